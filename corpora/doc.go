@@ -1,0 +1,2 @@
+// Package corpora reads folders, archives and tables as streams of documents.
+package corpora
