@@ -1,0 +1,46 @@
+package ngram
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Unit is what an n-gram is a run of.
+type Unit uint8
+
+// The units, as package tokenize cuts them.
+const (
+	Words Unit = iota
+	Chars
+)
+
+// MaxOrder is the greatest length of an n-gram.
+const MaxOrder = 64
+
+// A Spec selects the n-grams of Min to Max units, with no padding at the ends
+// of the text.
+type Spec struct {
+	Unit     Unit
+	Min, Max int
+	// Punct counts punctuation marks as words.
+	Punct bool
+	// InWord keeps character n-grams inside words, each with a space added at
+	// both ends.
+	InWord bool
+}
+
+// Validate returns an error if the spec selects nothing or contradicts itself.
+// Such a spec finds no n-gram in any text.
+func (s Spec) Validate() error {
+	switch {
+	case s.Unit > Chars:
+		return fmt.Errorf("unknown unit %d", s.Unit)
+	case s.Min < 1 || s.Max < s.Min || s.Max > MaxOrder:
+		return fmt.Errorf("n-gram lengths %d..%d must ascend and lie in 1..%d", s.Min, s.Max, MaxOrder)
+	case s.InWord && s.Unit == Words:
+		return errors.New("inword applies to chars, not to words")
+	case s.Punct && s.Unit == Chars && !s.InWord:
+		return errors.New("chars always keeps punctuation; punct applies to it only with inword=true")
+	}
+	return nil
+}
