@@ -1,0 +1,104 @@
+package expr
+
+import (
+	"math"
+
+	"github.com/doccls/doccls/ngram"
+)
+
+// A Leaf is a kernel whose features can be listed: n-grams, or numeric coordinates.
+type Leaf struct {
+	// Field is the field that it reads, or "" for the text.
+	Field string
+	// Numeric marks the kernel linear, which has no Spec or Weighting.
+	Numeric   bool
+	Spec      ngram.Spec
+	Weighting ngram.Weighting
+}
+
+// A Form is a kernel with an explicit sparse map: the leaves' vectors side by
+// side, each times a number that depends on the document.
+type Form struct {
+	// Leaves are in the order in which they are written.
+	Leaves []Leaf
+	root   part
+}
+
+// A part is a weighted sum of parts, perhaps normalised, over the leaves
+// [from, to). With no parts it is the leaf from.
+type part struct {
+	from, to int
+	parts    []part
+	weight   float64
+	norm     bool
+}
+
+// Explicit returns n's form if it is made of words, chars and linear by sums,
+// weights, norm and field.
+func Explicit(n Node) (*Form, bool) {
+	f := new(Form)
+	root, ok := f.add(n, "")
+	if !ok {
+		return nil, false
+	}
+	f.root = root
+	return f, true
+}
+
+func (f *Form) add(n Node, field string) (part, bool) {
+	p := part{from: len(f.Leaves), weight: 1}
+	switch n := n.(type) {
+	case Spectrum:
+		f.Leaves = append(f.Leaves, Leaf{Field: field, Spec: n.Spec, Weighting: n.Weighting})
+	case Linear:
+		f.Leaves = append(f.Leaves, Leaf{Numeric: true})
+	case Field:
+		return f.add(n.Of, n.Name)
+	case Scale:
+		p.weight = n.Weight
+	case Norm:
+		p.norm = true
+	case Sum:
+	default:
+		return p, false
+	}
+	for _, o := range n.Operands() {
+		inner, ok := f.add(o, field)
+		if !ok {
+			return p, false
+		}
+		p.parts = append(p.parts, inner)
+	}
+	p.to = len(f.Leaves)
+	return p, true
+}
+
+// Scales takes each leaf's K_l(x,x) in self, and sets scales so that
+// K(x,y) = Σ_l scales_x[l] · scales_y[l] · K_l(x,y). It allocates nothing and
+// is safe for concurrent use.
+func (f *Form) Scales(self, scales []float64) { f.root.scale(self, scales) }
+
+// scale sets the scales of p's leaves and returns p's K(x,x).
+func (p *part) scale(self, scales []float64) float64 {
+	if p.parts == nil {
+		scales[p.from] = 1
+		return self[p.from]
+	}
+	var sum float64
+	for i := range p.parts {
+		sum += p.parts[i].scale(self, scales)
+	}
+	factor := math.Sqrt(p.weight)
+	switch {
+	case !p.norm:
+		sum = float64(sum * p.weight)
+	case sum > 0:
+		factor, sum = 1/math.Sqrt(sum), 1
+	default:
+		factor = 0
+	}
+	for l := p.from; l < p.to; l++ {
+		scales[l] *= factor
+	}
+	return sum
+}
