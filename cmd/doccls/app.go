@@ -1,0 +1,144 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"sync/atomic"
+
+	"golang.org/x/term"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/output"
+)
+
+// documents is a stream of documents, as package corpora yields them.
+type documents = iter.Seq2[corpora.Document, error]
+
+// An app is what every verb shares: the standard streams and the global flags.
+type app struct {
+	stdin io.Reader
+	// stdout takes results. It is not buffered. Its first error is kept and
+	// decides the exit status, even if a verb does not look at it.
+	stdout *resultWriter
+	// stderr takes warnings and progress.
+	stderr *statusWriter
+	format output.Format
+	// configData is the training data that --config names.
+	configData []string
+
+	started  bool // the command line was understood, and a verb began
+	skipped  atomic.Int64
+	cleanups []func()
+}
+
+func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
+	status := &statusWriter{w: stderr, columns: terminalColumns(stderr)}
+	return &app{
+		stdin:  stdin,
+		stdout: &resultWriter{w: stdout, columns: terminalColumns(stdout), status: status},
+		stderr: status,
+		format: output.FormatTable,
+	}
+}
+
+// run carries out a command line and returns the exit status.
+func (a *app) run(ctx context.Context, args []string) int {
+	root := newRootCommand(a)
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	a.stderr.clear()
+	for _, cleanup := range a.cleanups {
+		cleanup()
+	}
+	return a.exitStatus(ctx, cmd, err)
+}
+
+// atExit has cleanup called when the verb has ended, in whatever way.
+func (a *app) atExit(cleanup func()) { a.cleanups = append(a.cleanups, cleanup) }
+
+// printf writes to standard output. Pass users' text through [output.Line].
+func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.stdout, format, args...) }
+
+// notef writes a line to standard error, with control codes made visible.
+func (a *app) notef(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, output.Line(fmt.Sprintf(format, args...)))
+}
+
+// warnf is notef for a warning.
+func (a *app) warnf(format string, args ...any) { a.notef("warning: "+format, args...) }
+
+// skip names an input that was left out, and makes the exit status 3.
+func (a *app) skip(err error) {
+	a.skipped.Add(1)
+	a.notef("skipped %v", err)
+}
+
+// readable returns docs without the inputs that could not be read, each of
+// which goes to [app.skip].
+func (a *app) readable(docs documents) documents {
+	return func(yield func(corpora.Document, error) bool) {
+		for doc, err := range docs {
+			if err != nil && isSkip(err) {
+				a.skip(err)
+			} else if !yield(doc, err) {
+				return
+			}
+		}
+	}
+}
+
+// collect reads all of docs that is readable into memory.
+func (a *app) collect(ctx context.Context, docs documents) ([]corpora.Document, error) {
+	var all []corpora.Document
+	for doc, err := range a.readable(docs) {
+		if err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, doc)
+		a.progress("reading", len(all), 0)
+	}
+	return all, nil
+}
+
+func isSkip(err error) bool {
+	_, ok := errors.AsType[*corpora.SkipError](err)
+	return ok
+}
+
+// A resultWriter is standard output.
+type resultWriter struct {
+	w       io.Writer
+	columns int // 0 unless w is a terminal
+	status  *statusWriter
+	err     error
+}
+
+func (r *resultWriter) Write(b []byte) (n int, err error) {
+	if r.err != nil {
+		return 0, r.err
+	}
+	if r.columns > 0 {
+		r.status.clear()
+	}
+	n, r.err = r.w.Write(b)
+	return n, r.err
+}
+
+// terminalColumns returns the width of the terminal that w is, or 0 if it is none.
+func terminalColumns(w io.Writer) int {
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return 0
+	}
+	if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
+		return columns
+	}
+	return 80
+}

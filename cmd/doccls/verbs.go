@@ -1,0 +1,14 @@
+package main
+
+import "github.com/spf13/cobra"
+
+// verbs makes the commands, in the order that help lists them.
+var verbs = []func(*app) *cobra.Command{
+	// Learning and classifying.
+
+	// Working with a folder of documents.
+
+	// Comparing settings.
+
+	// Working with kernels.
+}
