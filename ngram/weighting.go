@@ -1,5 +1,7 @@
 package ngram
 
+import "math"
+
 // A TF says how an n-gram's count in a document becomes a value.
 type TF uint8
 
@@ -26,3 +28,14 @@ type Weighting struct {
 
 // NeedsFit reports whether the weighting depends on training documents.
 func (w Weighting) NeedsFit() bool { return w.IDF != 0 || w.Contrast != 0 || w.MinDF > 0 }
+
+// Value returns the term frequency of a count of at least 1.
+func (tf TF) Value(count float64) float64 {
+	switch {
+	case tf == Binary:
+		return 1
+	case tf == Log && count != 1:
+		return 1 + math.Log(count)
+	}
+	return count
+}

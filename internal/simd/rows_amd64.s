@@ -1,0 +1,198 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Registers: DI the sum or step, SI the matrix, DX the bytes in a row, R8 the
+// ids, R9 the values, R10 the scales, CX the count, BX the position, AX a row.
+
+#define EACH(loop, test, body) \
+	XORQ BX, BX; \
+	JMP  test; \
+loop: \
+	MOVL (R8)(BX*4), AX; \
+	body; \
+	INCQ BX; \
+test: \
+	CMPQ BX, CX; \
+	JLT  loop
+
+#define FINISH \
+	VZEROUPPER; \
+	RET
+
+#define GATHER_ROW(V) \
+	VBROADCASTSS (R9)(BX*4), V; \
+	IMULQ DX, AX
+
+#define GATHER(at, V, T, S) \
+	VMULPS at(SI)(AX*1), V, T; \
+	VADDPS T, S, S
+
+#define GATHER8 GATHER_ROW(Y4); GATHER(0, Y4, Y5, Y0)
+#define GATHER16 GATHER8; GATHER(32, Y4, Y5, Y1)
+#define GATHER24 GATHER16; GATHER(64, Y4, Y5, Y2)
+#define GATHER32 GATHER24; GATHER(96, Y4, Y5, Y3)
+#define GATHER16Z GATHER_ROW(Z4); GATHER(0, Z4, Z5, Z0)
+#define GATHER32Z GATHER16Z; GATHER(64, Z4, Z5, Z1)
+
+#define SCATTER_ROW(V) \
+	VMOVSS (R9)(BX*4), X4; \
+	VMULSS (R10)(AX*4), X4, X4; \
+	VBROADCASTSS X4, V; \
+	IMULQ DX, AX
+
+#define SCATTER(at, V, T, S) \
+	VMULPS S, V, T; \
+	VADDPS at(SI)(AX*1), T, T; \
+	VMOVUPS T, at(SI)(AX*1)
+
+#define SCATTER8 SCATTER_ROW(Y4); SCATTER(0, Y4, Y5, Y0)
+#define SCATTER16 SCATTER8; SCATTER(32, Y4, Y5, Y1)
+#define SCATTER24 SCATTER16; SCATTER(64, Y4, Y5, Y2)
+#define SCATTER32 SCATTER24; SCATTER(96, Y4, Y5, Y3)
+#define SCATTER16Z SCATTER_ROW(Z4); SCATTER(0, Z4, Z5, Z0)
+#define SCATTER32Z SCATTER16Z; SCATTER(64, Z4, Z5, Z1)
+
+// func gatherAVX2(sum *Row, w []float32, width int, ids []uint32, values []float32)
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-88
+	MOVQ   sum+0(FP), DI
+	MOVQ   w_base+8(FP), SI
+	MOVQ   width+32(FP), DX
+	MOVQ   ids_base+40(FP), R8
+	MOVQ   ids_len+48(FP), CX
+	MOVQ   values_base+64(FP), R9
+	SHLQ   $2, DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	CMPQ   DX, $64
+	JLT    width8
+	JEQ    width16
+	CMPQ   DX, $96
+	JEQ    width24
+	EACH(loop32, test32, GATHER32)
+	VMOVUPS Y3, 96(DI)
+
+store24:
+	VMOVUPS Y2, 64(DI)
+
+store16:
+	VMOVUPS Y1, 32(DI)
+
+store8:
+	VMOVUPS Y0, (DI)
+	FINISH
+
+width24:
+	EACH(loop24, test24, GATHER24)
+	JMP store24
+
+width16:
+	EACH(loop16, test16, GATHER16)
+	JMP store16
+
+width8:
+	EACH(loop8, test8, GATHER8)
+	JMP store8
+
+// func gatherAVX512(sum *Row, w []float32, width int, ids []uint32, values []float32)
+TEXT ·gatherAVX512(SB), NOSPLIT, $0-88
+	MOVQ   sum+0(FP), DI
+	MOVQ   w_base+8(FP), SI
+	MOVQ   width+32(FP), DX
+	MOVQ   ids_base+40(FP), R8
+	MOVQ   ids_len+48(FP), CX
+	MOVQ   values_base+64(FP), R9
+	SHLQ   $2, DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	CMPQ   DX, $64
+	JEQ    width16
+	EACH(loop32, test32, GATHER32Z)
+	VMOVUPS Z1, 64(DI)
+
+store16:
+	VMOVUPS Z0, (DI)
+	FINISH
+
+width16:
+	EACH(loop16, test16, GATHER16Z)
+	JMP store16
+
+// func scatterAVX2(step *Row, w []float32, width int, ids []uint32, values, scale []float32)
+TEXT ·scatterAVX2(SB), NOSPLIT, $0-112
+	MOVQ    step+0(FP), DI
+	MOVQ    w_base+8(FP), SI
+	MOVQ    width+32(FP), DX
+	MOVQ    ids_base+40(FP), R8
+	MOVQ    ids_len+48(FP), CX
+	MOVQ    values_base+64(FP), R9
+	MOVQ    scale_base+88(FP), R10
+	SHLQ    $2, DX
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	VMOVUPS 64(DI), Y2
+	VMOVUPS 96(DI), Y3
+	CMPQ    DX, $64
+	JLT     width8
+	JEQ     width16
+	CMPQ    DX, $96
+	JEQ     width24
+	EACH(loop32, test32, SCATTER32)
+	FINISH
+
+width24:
+	EACH(loop24, test24, SCATTER24)
+	FINISH
+
+width16:
+	EACH(loop16, test16, SCATTER16)
+	FINISH
+
+width8:
+	EACH(loop8, test8, SCATTER8)
+	FINISH
+
+// func scatterAVX512(step *Row, w []float32, width int, ids []uint32, values, scale []float32)
+TEXT ·scatterAVX512(SB), NOSPLIT, $0-112
+	MOVQ    step+0(FP), DI
+	MOVQ    w_base+8(FP), SI
+	MOVQ    width+32(FP), DX
+	MOVQ    ids_base+40(FP), R8
+	MOVQ    ids_len+48(FP), CX
+	MOVQ    values_base+64(FP), R9
+	MOVQ    scale_base+88(FP), R10
+	SHLQ    $2, DX
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	CMPQ    DX, $64
+	JEQ     width16
+	EACH(loop32, test32, SCATTER32Z)
+	FINISH
+
+width16:
+	EACH(loop16, test16, SCATTER16Z)
+	FINISH
+
+// func addBytesAVX2(sum []float32, row []byte, v float32)
+TEXT ·addBytesAVX2(SB), NOSPLIT, $0-52
+	MOVQ         sum_base+0(FP), DI
+	MOVQ         sum_len+8(FP), CX
+	MOVQ         row_base+24(FP), SI
+	VBROADCASTSS v+48(FP), Y0
+	XORQ         BX, BX
+	JMP          test
+
+loop:
+	VPMOVSXBD (SI)(BX*1), Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y0, Y1, Y1
+	VADDPS    (DI)(BX*4), Y1, Y1
+	VMOVUPS   Y1, (DI)(BX*4)
+	ADDQ      $8, BX
+
+test:
+	CMPQ BX, CX
+	JLT  loop
+	FINISH

@@ -1,0 +1,23 @@
+package simd
+
+// LowerAndClassify lower-cases the first len(classes) blocks of ASCII text in
+// place, and describes each in classes.
+func LowerAndClassify(text []byte, classes []Classes) {
+	lowerAndClassify(text[:len(classes)*Block], classes)
+}
+
+// Gather sets sum to Σ values[i] · w[ids[i]], for a matrix w whose rows have
+// the given width. The assembly does not check the ids: each must be a row of w.
+func Gather(sum *Row, w []float32, width int, ids []uint32, values []float32) {
+	gather(sum, w, width, ids, values[:len(ids)])
+}
+
+// Scatter adds values[i] · scale[ids[i]] · step to each row w[ids[i]]. The
+// assembly does not check the ids: each must be a row of w and of scale.
+func Scatter(step *Row, w []float32, width int, ids []uint32, values, scale []float32) {
+	scatter(step, w, width, ids, values[:len(ids)], scale)
+}
+
+// AddBytes adds v times a row of signed bytes to sum, whose length is a
+// multiple of Lanes.
+func AddBytes(sum []float32, row []byte, v float32) { addBytes(sum, row[:len(sum)], v) }

@@ -1,0 +1,17 @@
+//go:build !amd64 || purego
+
+package simd
+
+var best = plain
+
+func lowerAndClassify(text []byte, classes []Classes) { lowerAndClassifyPlain(text, classes) }
+
+func gather(sum *Row, w []float32, width int, ids []uint32, values []float32) {
+	gatherPlain(sum, w, width, ids, values)
+}
+
+func scatter(step *Row, w []float32, width int, ids []uint32, values, scale []float32) {
+	scatterPlain(step, w, width, ids, values, scale)
+}
+
+func addBytes(sum []float32, row []byte, v float32) { addBytesPlain(sum, row, v) }

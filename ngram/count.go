@@ -1,0 +1,118 @@
+package ngram
+
+import (
+	"iter"
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/doccls/doccls/internal/grams"
+	"github.com/doccls/doccls/tokenize"
+)
+
+// A counter holds the buffers that Count reuses.
+type counter struct {
+	extractor    grams.Extractor
+	window       grams.Window
+	symbols, all []uint64
+}
+
+var counters = sync.Pool{New: func() any { return new(counter) }}
+
+// Count returns how often each n-gram occurs in text.
+func (s Spec) Count(text string) Vector {
+	if s.Validate() != nil {
+		return Vector{}
+	}
+	c := counters.Get().(*counter)
+	defer counters.Put(c)
+	source := grams.Source{Chars: s.Unit == Chars, InWord: s.InWord, Punct: s.Punct}
+	c.symbols = c.extractor.Append(c.symbols[:0], source, text)
+	c.window.Reset(source, c.symbols)
+	c.all = c.all[:0]
+	for n := s.Min; n <= s.Max; n++ {
+		c.all = append(c.all, c.window.Order(n)...)
+	}
+	slices.Sort(c.all)
+
+	distinct := 0
+	for i, h := range c.all {
+		if i == 0 || h != c.all[i-1] {
+			distinct++
+		}
+	}
+	v := Vector{Hashes: make([]uint64, 0, distinct), Values: make([]float64, 0, distinct)}
+	for i, h := range c.all {
+		if i == 0 || h != c.all[i-1] {
+			v.Hashes, v.Values = append(v.Hashes, h), append(v.Values, 0)
+		}
+		v.Values[len(v.Values)-1]++
+	}
+	return v
+}
+
+// A Gram is one occurrence of an n-gram.
+type Gram struct {
+	Hash uint64
+	// Order is its n.
+	Order int
+	// Start and End are its byte offsets in the text as it was given.
+	Start, End int
+}
+
+// Grams returns every occurrence that Count counts, by position and then by
+// length. It is for finding n-grams in a text; Count is much faster.
+func (s Spec) Grams(text string) iter.Seq[Gram] {
+	return func(yield func(Gram) bool) {
+		if s.Validate() != nil {
+			return
+		}
+		units := s.units(text)
+		for i, first := range units {
+			hash := first.Hash
+			for n, last := range units[i:min(i+s.Max, len(units))] {
+				if last.Hash == grams.Break {
+					break
+				}
+				if n > 0 {
+					hash = grams.Roll(hash, last.Hash)
+				}
+				if n+1 >= s.Min && !yield(Gram{hash, n + 1, first.Start, last.End}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// units returns the symbols of text with their places. The spaces round a word
+// take up no room.
+func (s Spec) units(text string) []Gram {
+	var units []Gram
+	chars := func(text string, offset int) {
+		for c := range tokenize.Chars(text) {
+			r, _ := utf8.DecodeRuneInString(c.Text)
+			units = append(units, Gram{Hash: grams.Char(r), Start: offset + c.Start, End: offset + c.End})
+		}
+	}
+	if s.Unit == Chars && !s.InWord {
+		chars(text, 0)
+		return units
+	}
+	for w := range tokenize.Words(text, s.Punct) {
+		if s.Unit == Words {
+			units = append(units, Gram{Hash: grams.Word([]byte(w.Text)), Start: w.Start, End: w.End})
+			continue
+		}
+		units = append(units, Gram{Hash: grams.Char(' '), Start: w.Start, End: w.Start})
+		if written := text[w.Start:w.End]; tokenize.Fold(written) == w.Text {
+			chars(written, w.Start)
+		} else { // one written character, such as ½, holds several words
+			for _, r := range w.Text {
+				units = append(units, Gram{Hash: grams.Char(r), Start: w.Start, End: w.End})
+			}
+		}
+		units = append(units, Gram{Hash: grams.Char(' '), Start: w.End, End: w.End}, Gram{Hash: grams.Break})
+	}
+	return units
+}

@@ -1,0 +1,182 @@
+package ngram
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/doccls/doccls/internal/weigh"
+	"github.com/doccls/doccls/internal/wire"
+)
+
+// Weights are a Weighting fitted to training documents. They are safe for
+// concurrent use.
+type Weights struct {
+	tf TF
+	// An n-gram's factor is idf^p × contrast^q, or 0 if it is dropped. Only
+	// those that differ from an unseen n-gram's are listed, by ascending hash.
+	unseen  float64
+	hashes  []uint64
+	factors []float64
+	// Hashes are uniform, so their top bits say where in the list to look.
+	starts []uint32
+	shift  int
+}
+
+// Fit learns the weights from training documents. classes[i] holds the class
+// numbers of counts[i], counted from 0; only contrast needs them.
+func (w Weighting) Fit(counts []Vector, classes [][]int32) *Weights {
+	factor := func(df int, contrast float64) float64 {
+		if df < w.MinDF {
+			return 0
+		}
+		return weigh.Power(weigh.IDF(len(counts), df), w.IDF) * weigh.Power(contrast, w.Contrast)
+	}
+	fitted := &Weights{tf: w.TF, unseen: factor(0, weigh.Contrast(1, 1, 2))}
+	if w.NeedsFit() {
+		if classes = classes[:min(len(classes), len(counts))]; w.Contrast == 0 {
+			classes = nil
+		}
+		eachGram(counts, classes, func(hash uint64, df int, contrast float64) {
+			if f := factor(df, contrast); f != fitted.unseen {
+				fitted.hashes, fitted.factors = append(fitted.hashes, hash), append(fitted.factors, f)
+			}
+		})
+	}
+	fitted.index()
+	return fitted
+}
+
+// eachGram calls visit with each n-gram's statistics, by ascending hash.
+func eachGram(counts []Vector, classes [][]int32, visit func(hash uint64, df int, contrast float64)) {
+	var text []int
+	for d, of := range classes {
+		for _, c := range of {
+			if c >= 0 {
+				text = append(text, make([]int, max(0, int(c)+1-len(text)))...)
+				text[c] += len(counts[d].Hashes)
+			}
+		}
+	}
+	worth, present := weigh.Balance(text)
+	byClass := make([]int, len(text))
+	var touched []int32
+
+	all := sortedOccurrences(counts)
+	for from, to := 0, 0; from < len(all); from = to {
+		for ; to < len(all) && all[to].hash == all[from].hash; to++ {
+			if d := all[to].doc; d < len(classes) {
+				for _, c := range classes[d] {
+					if c >= 0 {
+						if byClass[c]++; byClass[c] == 1 {
+							touched = append(touched, c)
+						}
+					}
+				}
+			}
+		}
+		best, sum := 0.0, 0.0
+		for _, c := range touched {
+			n := float64(float64(byClass[c]) * worth[c])
+			best, sum, byClass[c] = max(best, n), sum+n, 0
+		}
+		touched = touched[:0]
+		visit(all[from].hash, to-from, weigh.Contrast(best, sum, present))
+	}
+}
+
+type occurrence struct {
+	hash uint64
+	doc  int
+}
+
+// sortedOccurrences lists which document holds which n-gram, by hash and then
+// by document. It deals them into buckets by the hash's top bits, so that what
+// is left to sort is short.
+func sortedOccurrences(counts []Vector) []occurrence {
+	total := 0
+	for _, v := range counts {
+		total += len(v.Hashes)
+	}
+	width := min(bits.Len(uint(total/4)), 20)
+	next := make([]int, 1<<width+1)
+	for _, v := range counts {
+		for _, h := range v.Hashes {
+			next[h>>(64-width)+1]++
+		}
+	}
+	for b := 1; b < len(next); b++ {
+		next[b] += next[b-1]
+	}
+	all := make([]occurrence, total)
+	for d, v := range counts {
+		for _, h := range v.Hashes {
+			all[next[h>>(64-width)]] = occurrence{h, d}
+			next[h>>(64-width)]++
+		}
+	}
+	from := 0
+	for _, to := range next[:1<<width] {
+		slices.SortStableFunc(all[from:to], func(a, b occurrence) int { return one(a.hash > b.hash) - one(a.hash < b.hash) })
+		from = to
+	}
+	return all
+}
+
+func (w *Weights) index() {
+	width := bits.Len(uint(len(w.hashes) / 2))
+	w.shift, w.starts = 64-width, make([]uint32, 1<<width+1)
+	for _, h := range w.hashes {
+		w.starts[h>>w.shift+1]++
+	}
+	for b := 1; b < len(w.starts); b++ {
+		w.starts[b] += w.starts[b-1]
+	}
+}
+
+func (w *Weights) factor(hash uint64) float64 {
+	if len(w.hashes) > 0 {
+		from, to := w.starts[hash>>w.shift], w.starts[hash>>w.shift+1]
+		if i := slices.Index(w.hashes[from:to], hash); i >= 0 {
+			return w.factors[int(from)+i]
+		}
+	}
+	return w.unseen
+}
+
+// Apply returns a document's weighted vector, given its counts.
+func (w *Weights) Apply(counts Vector) Vector {
+	n := min(len(counts.Hashes), len(counts.Values))
+	v := Vector{Hashes: make([]uint64, 0, n), Values: make([]float64, 0, n)}
+	for i, h := range counts.Hashes[:n] {
+		if f := w.factor(h); f != 0 {
+			v.Hashes, v.Values = append(v.Hashes, h), append(v.Values, w.tf.Value(counts.Values[i])*f)
+		}
+	}
+	return v
+}
+
+// MarshalBinary returns the weights in a form that every later release reads.
+func (w *Weights) MarshalBinary() ([]byte, error) {
+	var out wire.Writer
+	out.Int(int(w.tf))
+	out.Float(w.unseen)
+	wire.Put(&out, w.hashes)
+	wire.Put(&out, w.factors)
+	return out.Bytes, nil
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (w *Weights) UnmarshalBinary(data []byte) error {
+	in := wire.NewReader(slices.Clone(data))
+	read := Weights{tf: TF(in.Int(int(Log))), unseen: in.Float(), hashes: wire.Get[uint64](in), factors: wire.Get[float64](in)}
+	in.Check(len(read.hashes) == len(read.factors) && in.Len() == 0 && slices.IsSorted(read.hashes))
+	in.Check(!slices.ContainsFunc(read.factors, func(f float64) bool { return math.IsNaN(f) || math.IsInf(f, 0) }))
+	if err := in.Err(); err != nil {
+		return fmt.Errorf("n-gram weights: %w", err)
+	}
+	read.index()
+	*w = read
+	return nil
+}

@@ -1,0 +1,95 @@
+package tokenize
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// caseFolder has no state, so all goroutines share it.
+var caseFolder = cases.Fold()
+
+// Fold returns text after NFKC and case folding, with each invalid byte as a
+// space.
+func Fold(text string) string {
+	if asciiPrefix(text) == len(text) {
+		return strings.ToLower(text)
+	}
+	var f folder
+	return string(f.append(nil, text))
+}
+
+// A folder keeps the buffer between the two steps of folding.
+type folder struct{ composed []byte }
+
+func (f *folder) append(dst []byte, text string) []byte {
+	f.composed = norm.NFKC.AppendString(f.composed[:0], valid(text))
+	// Case folding fails on no input, and Append grows dst as needed.
+	dst, _, _ = transform.Append(caseFolder, dst, f.composed)
+	return dst
+}
+
+// valid replaces each invalid byte with a space, which keeps every offset.
+func valid(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	b := []byte(text)
+	for i := 0; i < len(b); {
+		r, size := utf8.DecodeRune(b[i:])
+		if r == utf8.RuneError && size == 1 {
+			b[i] = ' '
+		}
+		i += size
+	}
+	return string(b)
+}
+
+// An origin maps offsets in folded text back to the text as it was written.
+type origin struct {
+	// Piece i of the text, which folds independently of its neighbours, starts
+	// at written[i] and at folded[i]. A last entry marks the end.
+	written, folded []int
+	piece           int
+}
+
+func newOrigin(text string) *origin {
+	var (
+		o   origin
+		f   folder
+		out []byte
+	)
+	text = valid(text)
+	for at, size := 0, 0; ; {
+		o.written, o.folded = append(o.written, at), append(o.folded, size)
+		if at == len(text) {
+			return &o
+		}
+		n := 1
+		if asciiPrefix(text[at:min(at+2, len(text))]) == 2 {
+			size++
+		} else {
+			n = max(1, norm.NFKC.NextBoundaryInString(text[at:], true))
+			out = f.append(out[:0], text[at:at+n])
+			size += len(out)
+		}
+		at += n
+	}
+}
+
+// span returns the written range that covers a folded one. Calls must come in
+// ascending order.
+func (o *origin) span(start, end int) (int, int) {
+	last := len(o.folded) - 1
+	for o.piece+1 < last && o.folded[o.piece+1] <= start {
+		o.piece++
+	}
+	after := o.piece + 1
+	for after < last && o.folded[after] < end {
+		after++
+	}
+	return o.written[o.piece], o.written[after]
+}

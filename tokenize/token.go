@@ -1,0 +1,54 @@
+package tokenize
+
+import (
+	"iter"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Token is a word or a character.
+type Token struct {
+	// Text is the token after folding.
+	Text string
+	// Start and End are byte offsets in the text as it was given. Tokens that
+	// come from one written character, as "f" and "i" do from "ﬁ", share them.
+	Start, End int
+}
+
+// Words returns the words of text, and its punctuation marks too if punct is set.
+func Words(text string, punct bool) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		var s Scanner
+		buffer, spans := s.Scan(text, punct)
+		folded, from := string(buffer), newOrigin(text)
+		for _, span := range spans {
+			start, end := from.span(span.Start, span.End)
+			if !yield(Token{folded[span.Start:span.End], start, end}) {
+				return
+			}
+		}
+	}
+}
+
+// Chars returns the code points of the folded text, with each run of white
+// space as one space.
+func Chars(text string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		folded, from := Fold(text), newOrigin(text)
+		for at := 0; at < len(folded); {
+			r, size := utf8.DecodeRuneInString(folded[at:])
+			token, next := Token{Text: folded[at : at+size]}, at+size
+			for unicode.IsSpace(r) {
+				token.Text = " "
+				if r, size = utf8.DecodeRuneInString(folded[next:]); unicode.IsSpace(r) {
+					next += size
+				}
+			}
+			token.Start, token.End = from.span(at, next)
+			if !yield(token) {
+				return
+			}
+			at = next
+		}
+	}
+}
