@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/doccls/doccls/internal/bytesize"
 	"github.com/doccls/doccls/internal/expr"
 )
 
@@ -129,7 +130,8 @@ func validKernel(s string) error {
 }
 
 func validSize(s string) error {
-	return nil
+	_, err := bytesize.Parse(s)
+	return err
 }
 
 func validPath(s string) error {
