@@ -2,6 +2,7 @@ package ngram
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"math/bits"
 	"slices"
@@ -27,62 +28,70 @@ type Weights struct {
 // Fit learns the weights from training documents. classes[i] holds the class
 // numbers of counts[i], counted from 0; only contrast needs them.
 func (w Weighting) Fit(counts []Vector, classes [][]int32) *Weights {
-	factor := func(df int, contrast float64) float64 {
-		if df < w.MinDF {
-			return 0
-		}
-		return weigh.Power(weigh.IDF(len(counts), df), w.IDF) * weigh.Power(contrast, w.Contrast)
+	fitted := &Weights{tf: w.TF}
+	if w.MinDF <= 0 {
+		fitted.unseen = weigh.Factor(w.IDF, w.Contrast, len(counts), 0, 0, 0, 2)
 	}
-	fitted := &Weights{tf: w.TF, unseen: factor(0, weigh.Contrast(1, 1, 2))}
-	if w.NeedsFit() {
-		if classes = classes[:min(len(classes), len(counts))]; w.Contrast == 0 {
-			classes = nil
+	if !w.NeedsFit() {
+		return fitted
+	}
+	if w.Contrast == 0 {
+		classes = nil
+	}
+	all := sortedOccurrences(counts)
+	var text []int
+	for holders := range byHash(all, w.MinDF) {
+		for c := range classesOf(holders, classes) {
+			text = append(text, make([]int, max(0, c+1-len(text)))...)
+			text[c]++
 		}
-		eachGram(counts, classes, func(hash uint64, df int, contrast float64) {
-			if f := factor(df, contrast); f != fitted.unseen {
-				fitted.hashes, fitted.factors = append(fitted.hashes, hash), append(fitted.factors, f)
-			}
-		})
+	}
+	worth, present := weigh.Balance(text)
+	byClass := make([]int, len(text))
+	for holders := range byHash(all, w.MinDF) {
+		for c := range classesOf(holders, classes) {
+			byClass[c]++
+		}
+		best, sum := 0.0, 0.0
+		for c := range classesOf(holders, classes) {
+			n := float64(float64(byClass[c]) * worth[c])
+			best, sum, byClass[c] = max(best, n), sum+n, 0
+		}
+		if f := weigh.Factor(w.IDF, w.Contrast, len(counts), len(holders), best, sum, present); f != fitted.unseen {
+			fitted.hashes, fitted.factors = append(fitted.hashes, holders[0].hash), append(fitted.factors, f)
+		}
 	}
 	fitted.index()
 	return fitted
 }
 
-// eachGram calls visit with each n-gram's statistics, by ascending hash.
-func eachGram(counts []Vector, classes [][]int32, visit func(hash uint64, df int, contrast float64)) {
-	var text []int
-	for d, of := range classes {
-		for _, c := range of {
-			if c >= 0 {
-				text = append(text, make([]int, max(0, int(c)+1-len(text)))...)
-				text[c] += len(counts[d].Hashes)
+// byHash yields the occurrences of each n-gram that enough documents hold.
+func byHash(all []occurrence, least int) iter.Seq[[]occurrence] {
+	return func(yield func([]occurrence) bool) {
+		for from, to := 0, 0; from < len(all); from = to {
+			for to < len(all) && all[to].hash == all[from].hash {
+				to++
+			}
+			if to-from >= least && !yield(all[from:to]) {
+				return
 			}
 		}
 	}
-	worth, present := weigh.Balance(text)
-	byClass := make([]int, len(text))
-	var touched []int32
+}
 
-	all := sortedOccurrences(counts)
-	for from, to := 0, 0; from < len(all); from = to {
-		for ; to < len(all) && all[to].hash == all[from].hash; to++ {
-			if d := all[to].doc; d < len(classes) {
-				for _, c := range classes[d] {
-					if c >= 0 {
-						if byClass[c]++; byClass[c] == 1 {
-							touched = append(touched, c)
-						}
-					}
+// classesOf yields each class of each holder.
+func classesOf(holders []occurrence, classes [][]int32) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, h := range holders {
+			if h.doc >= len(classes) {
+				return
+			}
+			for _, c := range classes[h.doc] {
+				if c >= 0 && !yield(int(c)) {
+					return
 				}
 			}
 		}
-		best, sum := 0.0, 0.0
-		for _, c := range touched {
-			n := float64(float64(byClass[c]) * worth[c])
-			best, sum, byClass[c] = max(best, n), sum+n, 0
-		}
-		touched = touched[:0]
-		visit(all[from].hash, to-from, weigh.Contrast(best, sum, present))
 	}
 }
 

@@ -24,7 +24,7 @@ const (
 )
 
 // Settings say what to solve and with which means. All are resolved: none but
-// Budget and Progress may be zero.
+// Budget, MaxSteps and Progress may be zero.
 type Settings struct {
 	Learner   Learner
 	C         float64
@@ -37,6 +37,8 @@ type Settings struct {
 	// Threads and Memory (in bytes) never change the result.
 	Threads int
 	Memory  int64
+	// MaxSteps bounds the estimated work of a quadratic kernel; 0 is the default.
+	MaxSteps float64
 	// Progress, if not nil, is told how much of the work is done. It is called
 	// from one goroutine at a time.
 	Progress func(done, total int)

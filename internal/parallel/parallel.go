@@ -56,3 +56,22 @@ func For(ctx context.Context, threads, tasks int, do func(worker, task int) erro
 	}
 	return first
 }
+
+// Split cuts the items [0, n) into the given number of runs of about equal
+// cost. Run i is [bounds[i], bounds[i+1]), and may be empty.
+func Split(n, runs int, cost func(item int) int) (bounds []int) {
+	total := 0
+	for i := range n {
+		total += cost(i)
+	}
+	bounds = make([]int, runs+1)
+	item, sum := 0, 0
+	for run := 1; run < runs; run++ {
+		for ; item < n && sum < total/runs*run; item++ {
+			sum += cost(item)
+		}
+		bounds[run] = item
+	}
+	bounds[runs] = n
+	return bounds
+}

@@ -4,19 +4,28 @@ package weigh
 
 import "math"
 
-// IDF returns ln((1+N)/(1+df)) + 1 for an n-gram in df of N documents.
-func IDF(documents, df int) float64 { return math.Log(float64(1+documents)/float64(1+df)) + 1 }
-
-// Contrast returns ln((best+1)/(mean of the others+1)) + 0.02, given the
-// greatest and the sum of an n-gram's balanced document counts by class.
-func Contrast(best, sum float64, classes int) float64 {
-	others := max(0, sum-best) / float64(max(1, classes-1))
-	return math.Log((best+1)/(others+1)) + 0.02
+// Factor returns idf^p × contrast^q for an n-gram in df of the documents. best
+// and sum are the greatest and the sum of its balanced document counts over the
+// classes. An unseen n-gram has the contrast of one seen once.
+func Factor(p, q float64, documents, df int, best, sum float64, classes int) float64 {
+	factor := 1.0
+	if p != 0 {
+		factor = power(math.Log(float64(1+documents)/float64(1+df))+1, p)
+	}
+	if q != 0 {
+		if df == 0 {
+			best, sum = 1, 1
+		}
+		others := max(0, sum-best) / float64(max(1, classes-1))
+		factor *= power(max(0, math.Log((best+1)/(others+1)))+0.02, q)
+	}
+	return factor
 }
 
 // Balance returns what one document of each class counts for, so that all
 // classes seem to hold as much text, and the number of classes with any text.
-// A class's text is the sum of its documents' numbers of distinct n-grams.
+// A class's text is the sum, over its documents, of the distinct n-grams that
+// min_df keeps.
 func Balance(text []int) (worth []float64, classes int) {
 	total := 0
 	for _, t := range text {
@@ -33,17 +42,12 @@ func Balance(text []int) (worth []float64, classes int) {
 	return worth, classes
 }
 
-// Power returns x^p, quickly for the usual powers.
-func Power(x, p float64) float64 {
+func power(x, p float64) float64 {
 	switch p {
-	case 0:
-		return 1
 	case 0.5:
 		return math.Sqrt(x)
 	case 1:
 		return x
-	case 2:
-		return x * x
 	}
 	return math.Pow(x, p)
 }

@@ -1,0 +1,143 @@
+package incidence
+
+import (
+	"slices"
+
+	"github.com/doccls/doccls/internal/grams"
+)
+
+// Postings list, for some n-grams of one length, the documents that hold each.
+type postings struct {
+	hashes []uint64
+	df     []uint32
+	docs   []uint32  // df[0] for the first n-gram, then df[1], …
+	counts []float32 // beside docs, if wanted
+}
+
+// A group is the places where one n-gram starts. Groups lie end to end.
+type group struct {
+	hash uint64
+	size uint32
+}
+
+// A refiner holds one thread's buffers for splitting groups.
+type refiner struct {
+	*sequence
+	request        Request
+	groups, finer  []group
+	buffers        [2][]place
+	next, distinct []uint32
+	tally          []uint32 // by symbol; zero between groups
+	found          postings
+}
+
+// refine finds the n-grams that start with the symbols from..to-1, and returns
+// their postings by length.
+func (r *refiner) refine(from, to int) []postings {
+	if r.tally == nil {
+		r.tally = make([]uint32, len(r.hashes))
+	}
+	r.groups = r.groups[:0]
+	for s := from; s < to; s++ {
+		if size := r.first[s+1] - r.first[s]; size > 0 {
+			r.groups = append(r.groups, group{r.hashes[s], size})
+		}
+	}
+	places := r.places[r.first[from]:r.first[to]]
+	var all []postings
+	for n := 1; n <= r.request.Max; n++ {
+		if n > 1 {
+			r.buffers[n%2] = r.split(r.buffers[n%2], places, uint32(n-1))
+			places = r.buffers[n%2]
+		}
+		if n >= r.request.Min {
+			all = append(all, r.list(places))
+		}
+	}
+	return all
+}
+
+// split divides each group by the symbol that lies ahead of its places, and
+// drops the parts that end in a break or are too small. The loops are written
+// so that few branches depend on the data.
+func (r *refiner) split(dst, places []place, ahead uint32) []place {
+	r.next = resize(r.next, len(places))
+	for i, p := range places { // a loop of its own, so that its cache misses overlap
+		r.next[i] = r.symbols[p.position+ahead]
+	}
+	// A dropped part's places all go to a spare slot at the end.
+	dst, r.distinct, r.finer = resize(dst, len(places)+1), resize(r.distinct, len(places)+1), resize(r.finer, len(places)+1)
+	next, tally, distinct, finer := r.next, r.tally, r.distinct, r.finer
+	least, spare := uint32(max(1, r.request.Floor)), uint32(len(places))
+	var used, parts uint32
+	for _, g := range r.groups {
+		symbols, kinds := next[:g.size], uint32(0)
+		for _, s := range symbols {
+			distinct[kinds] = s
+			kinds += one(tally[s] == 0)
+			tally[s]++
+		}
+		tally[0] = 0
+		for _, s := range distinct[:kinds] {
+			size := tally[s]
+			keep := one(size >= least)
+			finer[parts] = group{grams.Roll(g.hash, r.hashes[s]), size}
+			tally[s] = spare ^ (spare^used)&-keep
+			used, parts = used+size&-keep, parts+keep
+		}
+		for i, s := range symbols {
+			at := tally[s]
+			dst[at], tally[s] = places[i], at+one(at != spare)
+		}
+		for _, s := range distinct[:kinds] {
+			tally[s] = 0
+		}
+		next, places = next[g.size:], places[g.size:]
+	}
+	r.groups, r.finer = finer[:parts], r.groups
+	return dst[:used]
+}
+
+// list returns the postings of the groups that reach the floor.
+func (r *refiner) list(places []place) postings {
+	f := &r.found
+	f.hashes, f.df = resize(f.hashes, len(r.groups)), resize(f.df, len(r.groups))
+	f.docs, r.next = resize(f.docs, len(places)+1), resize(r.next, len(places)+1)
+	docs, starts, least := f.docs, r.next, uint32(r.request.Floor)
+	if r.request.Counts {
+		f.counts = resize(f.counts, len(places))
+	}
+	var used, kept uint32
+	for _, g := range r.groups {
+		end, last := used, ^uint32(0)
+		for i, p := range places[:g.size] {
+			docs[end], starts[end] = p.doc, uint32(i)
+			end, last = end+one(p.doc != last), p.doc
+		}
+		if r.request.Counts {
+			starts[end] = g.size
+			for i := used; i < end; i++ {
+				f.counts[i] = float32(starts[i+1] - starts[i])
+			}
+		}
+		f.hashes[kept], f.df[kept] = g.hash, end-used
+		keep := one(end-used >= least)
+		used, kept = used+(end-used)&-keep, kept+keep
+		places = places[g.size:]
+	}
+	list := postings{hashes: slices.Clone(f.hashes[:kept]), df: slices.Clone(f.df[:kept]), docs: slices.Clone(docs[:used])}
+	if r.request.Counts {
+		list.counts = slices.Clone(f.counts[:used])
+	}
+	return list
+}
+
+// resize returns a slice of n elements with any values, in s's memory if it can.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+func one(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,129 @@
+package incidence
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/doccls/doccls/internal/bulk"
+	"github.com/doccls/doccls/internal/grams"
+	"github.com/doccls/doccls/internal/parallel"
+)
+
+// A sequence is a collection's text as symbol numbers, in order of first
+// appearance. Number 0 is a break, and one follows each document.
+type sequence struct {
+	symbols []uint32
+	hashes  []uint64 // by symbol number
+	// places holds every position but the breaks, grouped by symbol: those of
+	// symbol s are places[first[s]:first[s+1]], in ascending order.
+	places []place
+	first  []uint32
+}
+
+type place struct{ position, doc uint32 }
+
+// A stretch is the part of the collection that one thread reads, in its own numbering.
+type stretch struct {
+	from, to int // documents
+	offset   int // of its first symbol in the sequence
+	numbers  dictionary
+	symbols  []uint32
+	lengths  []uint32 // by document, with the break
+	global   []uint32 // by local number
+	next     []uint32 // by local number: where its next place goes
+}
+
+func newSequence(ctx context.Context, texts []string, source grams.Source, threads int) (*sequence, error) {
+	stretches := make([]stretch, min(threads, 1+len(texts)/64))
+	bounds := parallel.Split(len(texts), len(stretches), func(d int) int { return len(texts[d]) + 16 })
+	err := parallel.For(ctx, threads, len(stretches), func(_, t int) error {
+		stretches[t].from, stretches[t].to = bounds[t], bounds[t+1]
+		return stretches[t].read(ctx, texts, source)
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	var all dictionary
+	all.reset(len(stretches[0].numbers.hashes))
+	length := 0
+	for t := range stretches {
+		s := &stretches[t]
+		s.offset, length = length, length+len(s.symbols)
+		s.global = all.append(nil, s.numbers.hashes)
+	}
+	if length >= math.MaxUint32 {
+		return nil, errors.New("more than 4 billion words or characters do not fit in one index; train with --memory")
+	}
+
+	q := &sequence{symbols: bulk.Make[uint32](length), hashes: all.hashes, first: make([]uint32, len(all.hashes)+2)}
+	// first is one ahead while it counts, and then serves as each group's cursor.
+	for _, s := range stretches {
+		for local, g := range s.global[1:] {
+			q.first[g+2] += s.next[local+1]
+		}
+	}
+	for g := 1; g < len(q.first); g++ {
+		q.first[g] += q.first[g-1]
+	}
+	for _, s := range stretches {
+		for local, g := range s.global[1:] {
+			s.next[local+1], q.first[g+1] = q.first[g+1], q.first[g+1]+s.next[local+1]
+		}
+	}
+	q.first = q.first[:len(q.hashes)+1]
+	q.places = bulk.Make[place](int(q.first[len(q.hashes)]))
+	return q, parallel.For(ctx, threads, len(stretches), func(_, t int) error { return stretches[t].deal(ctx, q) })
+}
+
+// read numbers the stretch's symbols, and leaves their counts in next.
+func (s *stretch) read(ctx context.Context, texts []string, source grams.Source) error {
+	size := 0
+	for _, text := range texts[s.from:s.to] {
+		size += len(text)
+	}
+	expected := size / 4
+	if source.Chars {
+		expected = size + size/2
+	}
+	s.symbols = bulk.Make[uint32](expected + s.to - s.from)[:0]
+	s.numbers.reset(min(size/64, 1<<16))
+	var (
+		extractor grams.Extractor
+		hashes    []uint64
+	)
+	for _, text := range texts[s.from:s.to] {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		hashes = append(extractor.Append(hashes[:0], source, text), grams.Break)
+		s.symbols = s.numbers.append(s.symbols, hashes)
+		s.lengths = append(s.lengths, uint32(len(hashes)))
+	}
+	s.next = make([]uint32, len(s.numbers.hashes))
+	for _, local := range s.symbols {
+		s.next[local]++
+	}
+	return nil
+}
+
+// deal copies the stretch into the sequence, and each position into its group.
+func (s *stretch) deal(ctx context.Context, q *sequence) error {
+	rest, position := s.symbols, uint32(s.offset)
+	for d, length := range s.lengths {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for _, local := range rest[:length] {
+			if local != 0 {
+				q.symbols[position] = s.global[local]
+				q.places[s.next[local]] = place{position, uint32(s.from + d)}
+				s.next[local]++
+			}
+			position++
+		}
+		rest = rest[length:]
+	}
+	return nil
+}

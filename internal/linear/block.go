@@ -1,0 +1,132 @@
+package linear
+
+import (
+	"github.com/doccls/doccls/internal/bulk"
+	"github.com/doccls/doccls/internal/simd"
+)
+
+// A block is a run of machines that are trained side by side, one in each lane.
+// Weights are stored feature by feature, all lanes together, so that one cache
+// miss serves every class. No lane's result depends on its neighbours, so
+// machines can be cut into blocks to suit the threads.
+type block struct {
+	*Fold
+	first, lanes int // machines
+	width        int // lanes, rounded up for the vector instructions
+	// weights holds v by part, common feature and lane. A single feature's
+	// weight is implied by its one document's coefficient.
+	weights [][]float32
+	bias    [simd.MaxWidth]float64
+	// coefficients holds α·y by training document and lane.
+	coefficients []float32
+	positive     []uint32 // by training document, a bit for each lane
+}
+
+// reset makes the block the machines first..first+lanes-1 with no weights, in
+// the memory that it has.
+func (b *block) reset(f *Fold, first, lanes int) {
+	b.Fold, b.first, b.lanes, b.bias = f, first, lanes, [simd.MaxWidth]float64{}
+	if b.width = (lanes + simd.Lanes - 1) / simd.Lanes * simd.Lanes; f.targets.Machines() == 1 {
+		b.width = 1
+	}
+	if b.weights == nil {
+		b.weights = make([][]float32, len(f.parts))
+	}
+	for p := range f.parts {
+		b.weights[p] = zeros(b.weights[p], f.parts[p].Common*b.width)
+	}
+	b.coefficients = zeros(b.coefficients, len(f.train)*lanes)
+	b.positive = zeros(b.positive, len(f.train))
+	for i, classes := range f.targets.Of {
+		for _, c := range classes {
+			if lane := int(c) - first; lane >= 0 && lane < lanes {
+				b.positive[i] |= 1 << lane
+			}
+		}
+	}
+}
+
+func zeros[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return bulk.Make[T](n)
+	}
+	clear(s[:n])
+	return s[:n]
+}
+
+// sign returns y for a training document in a lane.
+func (b *block) sign(i, lane int) float64 { return float64(int(b.positive[i]>>lane&1)*2 - 1) }
+
+// dot sets sum to each lane's Σ w·x over the document's common features, given
+// its factor for each leaf.
+func (b *block) dot(sum *simd.Row, doc int, factors []float32) {
+	var row simd.Row
+	*sum = row
+	for p := range b.parts {
+		part := &b.parts[p]
+		ids, tf := part.row(&part.Shared, doc)
+		if b.width == 1 {
+			row[0] = gatherOne(b.weights[p], ids, tf)
+		} else {
+			simd.Gather(&row, b.weights[p], b.width, ids, tf)
+		}
+		r := factors[part.leaf]
+		for lane, x := range row[:b.lanes] {
+			sum[lane] += float32(r * x)
+		}
+	}
+}
+
+// score returns the decision value of a training document, given its dot.
+func (b *block) score(dots *simd.Row, i, lane int) float64 {
+	return float64(dots[lane]) + b.bias[lane] + float64(b.private[i]*float64(b.coefficients[i*b.lanes+lane]))
+}
+
+func (b *block) factorsOf(i int) []float32 {
+	return b.factors[i*len(b.form.Leaves):][:len(b.form.Leaves)]
+}
+
+// add adds step to a training document's coefficients, and its vector times
+// step to the weights.
+func (b *block) add(step *simd.Row, i int) {
+	for lane, x := range step[:b.lanes] {
+		b.coefficients[i*b.lanes+lane] += x
+		b.bias[lane] += float64(x)
+	}
+	var row simd.Row
+	factors := b.factorsOf(i)
+	for p := range b.parts {
+		part := &b.parts[p]
+		ids, tf := part.row(&part.Shared, b.train[i])
+		for lane, x := range step[:b.lanes] {
+			row[lane] = factors[part.leaf] * x
+		}
+		if b.width == 1 {
+			scatterOne(row[0], b.weights[p], ids, tf, part.square)
+		} else {
+			simd.Scatter(&row, b.weights[p], b.width, ids, tf, part.square)
+		}
+	}
+}
+
+// gatherOne is simd.Gather for a single machine. Two sums let two additions
+// run at once.
+func gatherOne(w []float32, ids []uint32, tf []float32) float32 {
+	var even, odd float32
+	tf = tf[:len(ids)]
+	for i := 1; i < len(ids); i += 2 {
+		even += float32(tf[i-1] * w[ids[i-1]])
+		odd += float32(tf[i] * w[ids[i]])
+	}
+	if last := len(ids) - 1; len(ids)%2 == 1 {
+		even += float32(tf[last] * w[ids[last]])
+	}
+	return even + odd
+}
+
+func scatterOne(step float32, w []float32, ids []uint32, tf, square []float32) {
+	tf, square = tf[:len(ids)], square[:len(w)]
+	for i, id := range ids {
+		w[id] += float32(float32(tf[i]*square[id]) * step)
+	}
+}

@@ -1,0 +1,184 @@
+package linear
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/bulk"
+	"github.com/doccls/doccls/internal/expr"
+	"github.com/doccls/doccls/internal/grams"
+	"github.com/doccls/doccls/internal/incidence"
+	"github.com/doccls/doccls/ngram"
+)
+
+// A Corpus holds documents, and indexes each kind of n-gram in them once, when
+// a kernel first needs it. It is safe for concurrent use.
+type Corpus struct {
+	docs    []corpora.Document
+	threads int
+
+	mu     sync.Mutex
+	tables map[tableKey]*table
+}
+
+// NewCorpus returns a corpus that indexes on the given number of threads.
+func NewCorpus(docs []corpora.Document, threads int) *Corpus {
+	return &Corpus{docs: docs, threads: threads, tables: make(map[tableKey]*table)}
+}
+
+type tableKey struct {
+	field  string
+	source grams.Source
+	order  int // 0 for numeric rows
+	floor  int
+	tf     ngram.TF
+}
+
+// A table is the term frequencies of the n-grams of one kind and length.
+type table struct {
+	incidence.Matrix
+	ones []float32 // every row's values, where the matrix has none
+}
+
+// row returns a document's entries on one side of the table.
+func (t *table) row(side *incidence.Rows, doc int) ([]uint32, []float32) {
+	from, to := side.Start[doc], side.Start[doc+1]
+	if side.Values == nil {
+		return side.IDs[from:to], t.ones[:to-from]
+	}
+	return side.IDs[from:to], side.Values[from:to]
+}
+
+func (t *table) sides() [2]*incidence.Rows { return [2]*incidence.Rows{&t.Shared, &t.Single} }
+
+func sourceOf(s ngram.Spec) grams.Source {
+	return grams.Source{Chars: s.Unit == ngram.Chars, InWord: s.InWord, Punct: s.Punct}
+}
+
+// textOf returns what a leaf reads in a document.
+func textOf(doc *corpora.Document, field string) string {
+	if field == "" {
+		return doc.Text
+	}
+	text, _ := doc.Field(field)
+	return text
+}
+
+// coordinateHash stands in for an n-gram's hash in a numeric row.
+func coordinateHash(index int) uint64 { return grams.Mix(uint64(index) + 1) }
+
+// orders returns the n-gram lengths of a leaf, with 0 for a numeric one.
+func orders(leaf expr.Leaf) (least, most int) {
+	if leaf.Numeric {
+		return 0, 0
+	}
+	return leaf.Spec.Min, leaf.Spec.Max
+}
+
+func keyOf(leaf expr.Leaf, order int) tableKey {
+	return tableKey{leaf.Field, sourceOf(leaf.Spec), order, max(1, leaf.Weighting.MinDF), leaf.Weighting.TF}
+}
+
+// Index builds the tables that the leaves need and the corpus lacks. Leaves
+// that differ only in n-gram length share one pass over the text.
+func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, leaf := range leaves {
+		least, most := ngram.MaxOrder+1, -1
+		for _, other := range leaves {
+			from, to := orders(other)
+			for n := from; n <= to; n++ {
+				if key := keyOf(other, n); other.Numeric == leaf.Numeric && key == keyOf(leaf, n) && c.tables[key] == nil {
+					least, most = min(least, n), max(most, n)
+				}
+			}
+		}
+		if least > most {
+			continue
+		}
+		matrices, err := c.build(ctx, leaf, least, most)
+		if err != nil {
+			return err
+		}
+		for i, m := range matrices {
+			c.tables[keyOf(leaf, least+i)] = newTable(m, leaf.Weighting.TF)
+		}
+	}
+	return nil
+}
+
+func (c *Corpus) build(ctx context.Context, leaf expr.Leaf, least, most int) ([]*incidence.Matrix, error) {
+	if leaf.Numeric {
+		m, err := incidence.Numeric(ctx, c.docs, coordinateHash, c.threads)
+		return []*incidence.Matrix{m}, err
+	}
+	texts := make([]string, len(c.docs))
+	for d := range c.docs {
+		texts[d] = textOf(&c.docs[d], leaf.Field)
+	}
+	key := keyOf(leaf, least)
+	return incidence.Build(ctx, texts, incidence.Request{
+		Source: key.source, Min: least, Max: most, Floor: key.floor, Counts: key.tf != ngram.Binary,
+	}, c.threads)
+}
+
+func newTable(m *incidence.Matrix, tf ngram.TF) *table {
+	t, longest := &table{Matrix: *m}, 0
+	for _, side := range t.sides() {
+		for d, start := range side.Start[1:] {
+			longest = max(longest, start-side.Start[d])
+		}
+		if tf == ngram.Log {
+			for i, count := range side.Values {
+				side.Values[i] = logTF(uint32(count))
+			}
+		}
+	}
+	if tf == ngram.Binary {
+		t.ones = slices.Repeat([]float32{1}, longest)
+	}
+	return t
+}
+
+var smallLogTF = func() (values [64]float32) {
+	for count := 1; count < len(values); count++ {
+		values[count] = float32(ngram.Log.Value(float64(count)))
+	}
+	return values
+}()
+
+func logTF(count uint32) float32 {
+	if count < uint32(len(smallLogTF)) {
+		return smallLogTF[count]
+	}
+	return float32(ngram.Log.Value(float64(count)))
+}
+
+// A part is one table in its role in one leaf of a kernel.
+type part struct {
+	*table
+	leaf, order int
+	// square holds s² for each feature.
+	square []float32
+}
+
+// parts returns the parts of a kernel, by leaf and then by length.
+func (c *Corpus) parts(ctx context.Context, form *expr.Form) ([]part, error) {
+	if err := c.Index(ctx, form.Leaves); err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var parts []part
+	for l, leaf := range form.Leaves {
+		least, most := orders(leaf)
+		for n := least; n <= most; n++ {
+			t := c.tables[keyOf(leaf, n)]
+			parts = append(parts, part{table: t, leaf: l, order: n, square: bulk.Make[float32](len(t.Hashes))})
+		}
+	}
+	return parts, nil
+}

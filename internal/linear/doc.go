@@ -1,0 +1,15 @@
+// Package linear learns kernels that have an explicit sparse map, in time
+// linear in the text, and stores weights in place of support vectors.
+//
+// A document's coordinate for feature f of leaf l is
+//
+//	x_f = r_l · tf_f · s_f
+//
+// where s_f is the feature's idf and contrast factor, and r_l the document's
+// factor from weights and norms. Only tf is stored for each entry, so folds and
+// weightings share one matrix. The solver keeps v_f = s_f · w_f, so that a score
+// is Σ_l r_l Σ_f tf_f · v_f and needs no s_f at all.
+//
+// A [Corpus] indexes documents, a [Fold] fits s and r to some of them and trains
+// on those, and a [Model] classifies new text.
+package linear

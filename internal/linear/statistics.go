@@ -1,0 +1,165 @@
+package linear
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/doccls/doccls/internal/bulk"
+	"github.com/doccls/doccls/internal/parallel"
+	"github.com/doccls/doccls/internal/weigh"
+	"github.com/doccls/doccls/ngram"
+)
+
+// weigh fits each feature's s² to the training documents. Its plain twin is
+// ngram.Weighting.Fit.
+func (f *Fold) weigh(ctx context.Context, docs, threads int) error {
+	inTrain := make([]bool, docs)
+	members := make([][]int, f.targets.Classes)
+	for i, d := range f.train {
+		inTrain[d] = true
+		for _, c := range f.targets.Of[i] {
+			members[c] = append(members[c], d)
+		}
+	}
+	f.df = make([][]uint32, len(f.parts))
+	text := make([][]int, len(f.parts))
+	err := parallel.For(ctx, threads, len(f.parts), func(_, p int) error {
+		f.df[p] = f.parts[p].frequencies(inTrain)
+		if w := f.form.Leaves[f.parts[p].leaf].Weighting; w.Contrast != 0 {
+			text[p] = f.parts[p].text(members, f.df[p], w.MinDF, len(f.train) == docs)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return parallel.For(ctx, threads, len(f.parts), func(_, p int) error {
+		part := &f.parts[p]
+		s := scaler{weighting: f.form.Leaves[part.leaf].Weighting, documents: len(f.train)}
+		if s.weighting.Contrast == 0 {
+			for id, df := range f.df[p] {
+				part.square[id] = s.square(spread{}, df)
+			}
+			return nil
+		}
+		leafText := make([]int, len(members))
+		for q := range f.parts {
+			if f.parts[q].leaf == part.leaf {
+				for c, n := range text[q] {
+					leafText[c] += n
+				}
+			}
+		}
+		var worth []float64
+		worth, s.classes = weigh.Balance(leafText)
+		spreads, err := part.spreads(ctx, members, worth)
+		for id, spread := range spreads {
+			part.square[id] = s.square(spread, f.df[p][id])
+		}
+		return err
+	})
+}
+
+// frequencies returns each feature's number of training documents.
+func (t *table) frequencies(inTrain []bool) []uint32 {
+	if !slices.Contains(inTrain, false) {
+		return t.DF
+	}
+	df := bulk.Make[uint32](len(t.DF))
+	copy(df, t.DF)
+	for d, in := range inTrain {
+		for _, side := range t.sides() {
+			if !in {
+				for _, id := range side.IDs[side.Start[d]:side.Start[d+1]] {
+					df[id]--
+				}
+			}
+		}
+	}
+	return df
+}
+
+// text returns, for each class, how many entries of its documents min_df keeps.
+// On the whole corpus, that is every entry of the table.
+func (t *table) text(members [][]int, df []uint32, minDF int, whole bool) []int {
+	text := make([]int, len(members))
+	for c, docs := range members {
+		for _, d := range docs {
+			for _, side := range t.sides() {
+				ids := side.IDs[side.Start[d]:side.Start[d+1]]
+				kept := len(ids)
+				if minDF > 1 && !whole {
+					for _, id := range ids {
+						kept -= one(int(df[id]) < minDF)
+					}
+				}
+				text[c] += kept
+			}
+		}
+	}
+	return text
+}
+
+// A spread is the greatest and the sum of a feature's balanced document counts
+// by class.
+type spread struct{ best, sum float32 }
+
+func (t *table) spreads(ctx context.Context, members [][]int, worth []float64) ([]spread, error) {
+	spreads := bulk.Make[spread](len(t.DF))
+	counts, touched := bulk.Make[uint32](len(t.DF)), bulk.Make[uint32](len(t.DF)+1)
+	for c, docs := range members {
+		n := 0
+		for _, d := range docs {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			for _, side := range t.sides() {
+				for _, id := range side.IDs[side.Start[d]:side.Start[d+1]] {
+					touched[n] = id
+					n += one(counts[id] == 0)
+					counts[id]++
+				}
+			}
+		}
+		for _, id := range touched[:n] {
+			count, s := float32(float32(counts[id])*float32(worth[c])), &spreads[id]
+			// Floats that are not negative compare as their bits do, with no branch.
+			s.best = math.Float32frombits(max(math.Float32bits(s.best), math.Float32bits(count)))
+			s.sum, counts[id] = s.sum+count, 0
+		}
+	}
+	return spreads, nil
+}
+
+// A scaler computes s². Most features are rare and have the same statistics as
+// many others, so it remembers recent results to save the logarithms.
+type scaler struct {
+	weighting          ngram.Weighting
+	documents, classes int
+	recent             [1 << 12]struct {
+		spread spread
+		df     uint32 // plus 1, so that 0 is an empty entry
+		square float32
+	}
+}
+
+func (s *scaler) square(sp spread, df uint32) float32 {
+	mixed := (math.Float32bits(sp.best)*0x9e3779b1 ^ math.Float32bits(sp.sum) + df) * 0x85ebca6b
+	entry := &s.recent[mixed>>20]
+	if entry.spread != sp || entry.df != df+1 {
+		factor := weigh.Factor(s.weighting.IDF, s.weighting.Contrast, s.documents, int(df), float64(sp.best), float64(sp.sum), s.classes)
+		if int(df) < s.weighting.MinDF {
+			factor = 0
+		}
+		entry.spread, entry.df, entry.square = sp, df+1, float32(factor*factor)
+	}
+	return entry.square
+}
+
+func one(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
