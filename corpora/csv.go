@@ -1,0 +1,205 @@
+package corpora
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+)
+
+const (
+	delimiters = ",\t;|"
+	// noDelimiter occurs in no line. A table of one column has it.
+	noDelimiter = '\n'
+)
+
+var errOpenQuote = errors.New("a quote is opened and not closed")
+
+// A csvReader cuts lines into records as RFC 4180 has it. Unlike encoding/csv
+// it bounds a record's size, and a stray quote costs one row at most rather
+// than swallowing those after it.
+type csvReader struct {
+	lines *lineReader
+	comma byte
+	cells []string
+	taken []csvLine // the lines of the last record
+	again []csvLine // lines to be read once more, last first
+}
+
+type csvLine struct {
+	text   string
+	number int
+	// alone marks a line that a failed record has run across. No record that
+	// starts there may go on to the next line, which keeps the work linear.
+	alone bool
+	err   error
+}
+
+func (r *csvReader) take() csvLine {
+	var line csvLine
+	if n := len(r.again); n > 0 {
+		line, r.again = r.again[n-1], r.again[:n-1]
+	} else {
+		text, err := r.lines.next()
+		line = csvLine{text: string(text), number: r.lines.number, err: err}
+	}
+	r.taken = append(r.taken, line)
+	return line
+}
+
+// keep puts back all but the first n lines of the last record.
+func (r *csvReader) keep(n int) {
+	for _, line := range slices.Backward(r.taken[n:]) {
+		r.again = append(r.again, line)
+	}
+	r.taken = r.taken[:n]
+}
+
+// record returns the next record's cells, valid until the next call. A blank
+// line has none.
+func (r *csvReader) record() ([]string, error) {
+	r.taken, r.cells = r.taken[:0], r.cells[:0]
+	first := r.take()
+	if first.err != nil || strings.TrimSpace(first.text) == "" {
+		return nil, first.err
+	}
+	if r.split(first) {
+		return r.cells, nil
+	}
+	for i := 1; i < len(r.taken)-1; i++ {
+		r.taken[i].alone = true
+	}
+	r.keep(1)
+	if r.comma == '\t' || r.comma == noDelimiter { // Many writers of these know no quoting.
+		return strings.Split(first.text, string(r.comma)), nil
+	}
+	return nil, &badRow{first.number, errOpenQuote}
+}
+
+// split fills r.cells, and reports whether every quoted cell was closed.
+func (r *csvReader) split(first csvLine) bool {
+	for rest := first.text; ; rest = rest[1:] {
+		if inner, ok := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); ok {
+			before := len(r.taken)
+			cell, after, closed := r.quoted(inner, first.alone)
+			after = strings.TrimLeft(after, " ")
+			if closed && (after == "" || after[0] == r.comma) {
+				if r.cells, rest = append(r.cells, cell), after; rest == "" {
+					return true
+				}
+				continue
+			}
+			if !closed || len(r.taken) > before {
+				return false
+			}
+			// The cell only starts with a quotation, as in: "Jaws" is a film.
+		}
+		end := strings.IndexByte(rest, r.comma)
+		if end < 0 {
+			r.cells = append(r.cells, rest)
+			return true
+		}
+		r.cells, rest = append(r.cells, rest[:end]), rest[end:]
+	}
+}
+
+// quoted reads from just after an opening quote to the closing one, on this
+// line or a later one, and returns also what follows that.
+func (r *csvReader) quoted(text string, alone bool) (cell, after string, closed bool) {
+	var b strings.Builder
+	for {
+		i := strings.IndexByte(text, '"')
+		switch {
+		case i < 0:
+			b.WriteString(text)
+			b.WriteByte('\n')
+			// Each line that is held for going back costs more than its text.
+			if alone || int64(b.Len()+64*len(r.taken)) > r.lines.limit {
+				return "", "", false
+			}
+			line := r.take()
+			if line.err != nil {
+				return "", "", false
+			}
+			text = line.text
+		case i+1 < len(text) && text[i+1] == '"':
+			if b.Len() == 0 {
+				b.Grow(min(len(text), headSize))
+			}
+			b.WriteString(text[:i+1])
+			text = text[i+2:]
+		case b.Len() == 0:
+			return text[:i], text[i+1:], true
+		default:
+			b.WriteString(text[:i])
+			return b.String(), text[i+1:], true
+		}
+	}
+}
+
+// header finds the header, and with it the delimiter: the one that cuts the
+// most cells out of a row that names the wanted columns. It returns nil and no
+// error for an empty file.
+func (r *csvReader) header(s *scan) (*header, error) {
+	var search headerSearch
+	for search.rows < maxTitleRows {
+		var best *header
+		var bestComma byte
+		blank := false
+		for _, r.comma = range []byte(delimiters) {
+			cells, err := r.record()
+			if err == io.EOF {
+				return nil, search.err
+			} else if err != nil && !errors.Is(err, errOpenQuote) {
+				return nil, err
+			}
+			if err == nil && isBlank(cells) {
+				blank = true
+			} else if h := search.try(s, cells); h != nil && (best == nil || len(h.names) > len(best.names)) {
+				best, bestComma = h, r.comma
+			}
+			r.keep(0)
+		}
+		if best == nil || blank {
+			if r.take(); !blank {
+				search.rows++
+			}
+			r.taken = r.taken[:0]
+			continue
+		}
+		if r.comma = bestComma; len(best.names) == 1 {
+			r.comma = noDelimiter
+		}
+		if best.numbered {
+			return best, nil
+		}
+		_, err := r.record()
+		return best, err
+	}
+	return nil, search.err
+}
+
+// delimited emits the rows of a CSV or TSV file.
+func (s *scan) delimited(c *content) error {
+	r := &csvReader{lines: s.newLineReader(c, s.maxRow())}
+	h, err := r.header(s)
+	if h == nil || err != nil {
+		return err
+	}
+	return s.rows(c, func() (Document, error) {
+		for {
+			cells, err := r.record()
+			if err != nil {
+				return Document{}, err
+			}
+			if h.isFiller(cells) {
+				continue
+			}
+			d, err := h.document(cells, false)
+			if err != nil {
+				err = &badRow{r.taken[0].number, err}
+			}
+			return d, err
+		}
+	})
+}

@@ -1,0 +1,68 @@
+package corpora
+
+import (
+	"bytes"
+	"errors"
+)
+
+const fastTextPrefix = "__label__"
+
+// fastTextSpace holds the bytes that fastText cuts words at.
+const fastTextSpace = " \t\v\f\r\x00"
+
+// fastText emits the lines of a fastText file. As there, every word that starts
+// with the prefix is a label, wherever it stands.
+func (s *scan) fastText(c *content) error {
+	var (
+		cache        labelCache
+		text, marked []byte
+	)
+	return s.lineRows(c, "", func(line []byte) (Document, error) {
+		text, marked = text[:0], marked[:0]
+		for {
+			start, end := findFastTextLabel(line)
+			if words := bytes.Trim(line[:start], fastTextSpace); len(words) > 0 {
+				text = append(append(text, ' '), words...)
+			}
+			if start == end {
+				break
+			}
+			marked = append(append(marked, line[start+len(fastTextPrefix):end]...), ' ')
+			line = line[end:]
+		}
+		labels, ok := cache.known[string(marked)]
+		if !ok {
+			for label := range bytes.SplitSeq(marked, []byte(" ")) {
+				labels = append(labels, string(label))
+			}
+			labels = cache.put(string(marked), labels)
+		}
+		if len(labels) == 0 && !s.Unlabelled {
+			return Document{}, errors.New("no word starts with " + fastTextPrefix)
+		}
+		return Document{Text: string(text[min(1, len(text)):]), Labels: labels}, nil
+	})
+}
+
+// findFastTextLabel returns the bounds of the first word that is a label, or
+// the line's length twice.
+func findFastTextLabel(line []byte) (start, end int) {
+	for {
+		i := bytes.Index(line[start:], []byte(fastTextPrefix))
+		if i < 0 {
+			return len(line), len(line)
+		}
+		if start += i; start == 0 || bytes.IndexByte([]byte(fastTextSpace), line[start-1]) >= 0 {
+			if n := bytes.IndexAny(line[start:], fastTextSpace); n >= 0 {
+				return start, start + n
+			}
+			return start, len(line)
+		}
+		start += len(fastTextPrefix)
+	}
+}
+
+func hasFastTextLabel(line []byte) bool {
+	start, end := findFastTextLabel(line)
+	return end-start > len(fastTextPrefix)
+}

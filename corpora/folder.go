@@ -1,0 +1,175 @@
+package corpora
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// disk is the operating system's files, by their own paths. Unlike os.DirFS it
+// takes absolute paths and names that are not UTF-8.
+type disk struct{}
+
+func (disk) Open(name string) (fs.File, error)          { return os.Open(name) }
+func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
+func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+
+// A walk lists the files under one folder, in the order of their relative paths.
+type walk struct {
+	*queue
+	fsys   fs.FS
+	labels labelCache
+	// roots are the real paths of the folder and of the links that lead to where
+	// the walk is. A link into or above one of them would repeat files.
+	roots []string
+}
+
+// A child is an item of a folder.
+type child struct {
+	path   string
+	key    string // its name in NFC; a folder's ends in "/", which sorts it as its files sort
+	size   int64
+	target string // the real path of a link to a folder
+	err    error
+}
+
+func (c child) isFolder() bool { return strings.HasSuffix(c.key, "/") }
+
+func (s *scan) folder(fsys fs.FS, name string) error {
+	return s.queued(func(q *queue) error {
+		w := &walk{queue: q, fsys: fsys}
+		if _, ok := fsys.(disk); ok {
+			w.roots = []string{realPath(name)}
+		}
+		children, err := w.list(name)
+		if err != nil {
+			return s.unreadable(name, err)
+		}
+		hasFolders := slices.ContainsFunc(children, child.isFolder)
+		notice := func(c child) bool { return !c.isFolder() && isNotice(c.key) }
+		switch {
+		case !hasFolders && !s.Unlabelled && len(children) > 0:
+			return errNoClasses
+		case hasFolders && !slices.ContainsFunc(children, func(c child) bool { return !c.isFolder() && !notice(c) }):
+			// These are class folders, even if their labels are not wanted.
+			children = slices.DeleteFunc(children, notice)
+		}
+		return w.visit(children, "")
+	})
+}
+
+func (w *walk) visit(children []child, prefix string) error {
+	for _, c := range children {
+		e := entry{id: c.path, key: prefix + c.key, name: filepath.ToSlash(c.path), size: c.size, err: c.err}
+		if c.isFolder() {
+			if err := w.descend(c, e); err != nil {
+				return err
+			}
+			continue
+		}
+		if c.err == nil {
+			e.open = func() (io.ReadCloser, error) { return w.fsys.Open(c.path) }
+		}
+		if w.s.Unlabelled || classify(&e, &w.labels) {
+			if err := w.add(e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *walk) descend(c child, e entry) error {
+	if c.target != "" {
+		w.roots = append(w.roots, c.target)
+		defer func() { w.roots = w.roots[:len(w.roots)-1] }()
+	}
+	children, err := w.list(c.path)
+	if err != nil {
+		e.err = err
+		return w.add(e)
+	}
+	return w.visit(children, e.key)
+}
+
+func (w *walk) list(folder string) ([]child, error) {
+	items, err := fs.ReadDir(w.fsys, folder)
+	if err != nil {
+		return nil, err
+	}
+	children := make([]child, 0, len(items))
+	for _, item := range items {
+		if isClutter(item.Name()) {
+			continue
+		}
+		if c, ok := w.child(folder, item); ok {
+			children = append(children, c)
+		}
+	}
+	slices.SortStableFunc(children, func(a, b child) int { return strings.Compare(a.key, b.key) })
+	return children, nil
+}
+
+// child describes an item. It returns false for a link that goes in a circle.
+func (w *walk) child(folder string, item fs.DirEntry) (child, bool) {
+	c := child{path: path.Join(folder, item.Name()), key: cleanName(item.Name())}
+	if w.roots != nil {
+		// Not filepath.Join, which would take "link/.." for ".".
+		c.path = strings.TrimRight(folder, "/"+string(filepath.Separator)) + string(filepath.Separator) + item.Name()
+		if folder == "." {
+			c.path = item.Name()
+		}
+	}
+	if item.IsDir() {
+		c.key += "/"
+		return c, true
+	}
+	info, err := fs.Stat(w.fsys, c.path)
+	switch {
+	case errors.Is(err, syscall.ELOOP):
+		return c, false
+	case err != nil:
+		c.err = err
+	case info.Mode().IsRegular():
+		c.size = info.Size()
+	case !info.IsDir():
+		c.err = errIrregular
+	case w.roots == nil:
+		c.err = errors.New("a link to a folder, which is not followed here")
+	default:
+		c.key += "/"
+		c.target = realPath(c.path)
+		return c, !slices.ContainsFunc(w.roots, func(root string) bool {
+			return holds(c.target, root) || holds(root, c.target)
+		})
+	}
+	return c, true
+}
+
+// realPath resolves links as far as it can.
+func realPath(name string) string {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
+	}
+	if abs, err := filepath.Abs(name); err == nil {
+		name = abs
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved // The working directory may itself lie behind a link.
+	}
+	return name
+}
+
+// holds says whether a walk of outer reaches inner.
+func holds(outer, inner string) bool {
+	rel, err := filepath.Rel(outer, inner)
+	return err == nil && (rel == "." || !slices.ContainsFunc(strings.Split(rel, string(filepath.Separator)), func(part string) bool {
+		return part == ".."
+	}))
+}

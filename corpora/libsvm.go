@@ -1,0 +1,63 @@
+package corpora
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+func (s *scan) libsvm(c *content) error {
+	var labels labelCache
+	return s.lineRows(c, "#", func(line []byte) (Document, error) {
+		d, err := parseLIBSVM(line, &labels)
+		if err == nil && len(d.Labels) == 0 && !s.Unlabelled {
+			err = errors.New("no label before the first index:value")
+		}
+		return d, err
+	})
+}
+
+// parseLIBSVM reads "label index:value index:value # comment". Commas separate
+// several labels. A number is one label however it is written: +1 is 1.
+func parseLIBSVM(line []byte, cache *labelCache) (Document, error) {
+	var d Document
+	line, _, _ = bytes.Cut(line, []byte("#"))
+	first := true
+	for word := range bytes.FieldsSeq(line) {
+		index, value, isPair := bytes.Cut(word, []byte(":"))
+		wasFirst := first
+		first = false
+		if wasFirst && !isPair {
+			var ok bool
+			if d.Labels, ok = cache.known[string(word)]; !ok {
+				labels := strings.Split(string(word), ",")
+				for i, label := range labels {
+					labels[i] = wholeNumber(label)
+				}
+				d.Labels = cache.put(string(word), labels)
+			}
+			continue
+		}
+		if string(index) == "qid" {
+			continue
+		}
+		i, err := strconv.ParseUint(string(index), 10, 31)
+		if err != nil || !isPair {
+			return Document{}, fmt.Errorf("%s is not index:value", excerpt(string(word)))
+		}
+		x, err := strconv.ParseFloat(string(value), 64)
+		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+			return Document{}, fmt.Errorf("the value in %s is not a finite number", excerpt(string(word)))
+		}
+		if n := len(d.Vector); n == 0 {
+			d.Vector = make([]Component, 0, min(bytes.Count(line, []byte(":")), headSize))
+		} else if last := d.Vector[n-1].Index; int(i) <= last {
+			return Document{}, fmt.Errorf("index %d follows %d; indices must ascend", i, last)
+		}
+		d.Vector = append(d.Vector, Component{int(i), x})
+	}
+	return d, nil
+}

@@ -1,0 +1,86 @@
+package corpora
+
+import (
+	"fmt"
+	"io"
+	"sync/atomic"
+)
+
+// ordinaryRatio is the most that real text shrinks by under compression, with
+// room to spare: prose shrinks to a third, and logs to a twentieth.
+const ordinaryRatio = 100
+
+func (s *scan) errTooLong() error {
+	return fmt.Errorf("more than %s of text in one document; raise the limit with --max-text", byteSize(s.MaxText))
+}
+
+func (s *scan) errTooDeep() error {
+	return fmt.Errorf("containers nested more than %d deep; raise the limit with --max-depth", s.MaxDepth)
+}
+
+// maxRow is the longest row of a table: its text, which escapes may have
+// doubled, and its other columns.
+func (s *scan) maxRow() int64 { return 2*s.MaxText + 64<<10 }
+
+// A budget bounds what is unpacked from one file, through all its layers.
+type budget struct {
+	fixed    int64        // Reader.MaxUnpacked
+	piped    bool         // the file's size is not known, so packed grows as it is read
+	packed   atomic.Int64 // the file's size
+	unpacked atomic.Int64
+}
+
+func (s *scan) newBudget(size int64) *budget {
+	b := &budget{fixed: s.MaxUnpacked, piped: size == unknownSize}
+	b.packed.Store(max(size, 0))
+	return b
+}
+
+// check refuses a total of n unpacked bytes if that is over the limit.
+func (b *budget) check(n int64) error {
+	limit := b.fixed
+	if limit == 0 {
+		limit = max(defaultMaxUnpacked, ordinaryRatio*b.packed.Load())
+	}
+	if n > limit || n < 0 {
+		return fmt.Errorf("unpacks to more than %s; raise the limit with --max-unpacked", byteSize(limit))
+	}
+	return nil
+}
+
+func (b *budget) spend(n int64) error { return b.check(b.unpacked.Add(n)) }
+
+// A metered reader spends a budget on what it reads.
+type metered struct {
+	io.Reader
+	budget *budget
+}
+
+func (m metered) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	if over := m.budget.spend(int64(n)); over != nil {
+		return 0, over
+	}
+	return n, err
+}
+
+// A counted reader adds up what it reads.
+type counted struct {
+	io.Reader
+	total *atomic.Int64
+}
+
+func (c counted) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.total.Add(int64(n))
+	return n, err
+}
+
+func byteSize(n int64) string {
+	for i, unit := range []string{"GiB", "MiB", "KiB"} {
+		if size := int64(1) << (30 - 10*i); n >= size && n%size == 0 {
+			return fmt.Sprintf("%d %s", n/size, unit)
+		}
+	}
+	return fmt.Sprintf("%d bytes", n)
+}

@@ -1,0 +1,201 @@
+package corpora
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+
+	"golang.org/x/text/encoding"
+
+	"github.com/doccls/doccls/internal/parallel"
+)
+
+const (
+	defaultMaxText     = 64 << 20
+	defaultMaxUnpacked = 1 << 30
+	defaultMaxDepth    = 4
+)
+
+// A Reader holds the settings for reading documents. The zero Reader reads
+// labelled data within the default limits.
+//
+// Documents of one class may share their Labels slice: replace it rather than
+// write to it.
+type Reader struct {
+	// TextColumn and LabelColumn name a table's columns, in any case. They
+	// default to "text", and to "label" or "labels". For a table with no header
+	// they are column numbers, counted from 1.
+	TextColumn, LabelColumn string
+	// Encoding, such as "windows-1250" or "shift_jis", overrules detection for
+	// text that has no byte-order mark.
+	Encoding string
+	// SkipBadRows makes a malformed row of a labelled table a *SkipError.
+	// Without it such a row ends the stream.
+	SkipBadRows bool
+	// Unlabelled reads documents that are to be classified, in constant memory.
+	// No labels are needed, though a table's are kept. Every file under a folder
+	// is a document, and so is a named file that is not a table or an archive.
+	// A tar archive is read in its stored order.
+	Unlabelled bool
+	// Lines takes each line of a text file as a document, even an empty one.
+	Lines bool
+	// Whole, with Unlabelled, gives exactly one result a file: a table is one
+	// document, and an archive or a mailbox is a *SkipError.
+	Whole bool
+	// MaxText is the most bytes of text in a document. Zero means 64 MiB.
+	MaxText int64
+	// MaxUnpacked is the most bytes that are unpacked from one file. Zero means
+	// 1 GiB, or for an archive or a compressed file 100 times its size if that
+	// is more, which ordinary data of any size stays below.
+	MaxUnpacked int64
+	// MaxDepth is how many containers may lie one inside another. Zero means 4.
+	MaxDepth int
+	// Threads is how many files are read at once. Zero means one a core.
+	Threads int
+	// Formats reads PDF, office files and mail. If it is nil, those that are not
+	// text are skipped.
+	Formats Formats
+}
+
+// Open returns the labelled documents at these paths, as the zero [Reader]
+// reads them.
+func Open(paths ...string) iter.Seq2[Document, error] { return Reader{}.Open(paths...) }
+
+// Slice returns a stream of these documents.
+func Slice(docs []Document) iter.Seq2[Document, error] {
+	return func(yield func(Document, error) bool) {
+		for _, d := range docs {
+			if !yield(d, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Open returns the documents at these paths, one path after another. Rows come
+// in their stored order, and files in the byte order of their relative paths.
+// Each loop over the stream reads the paths anew.
+func (r Reader) Open(paths ...string) iter.Seq2[Document, error] {
+	return r.OpenFS(disk{}, paths...)
+}
+
+// OpenFS is like [Reader.Open] for names in fsys. It follows no link to a folder.
+func (r Reader) OpenFS(fsys fs.FS, names ...string) iter.Seq2[Document, error] {
+	return r.stream(func(s *scan) error {
+		// A mistyped path is reported before the others have been worked through.
+		infos := make([]fs.FileInfo, len(names))
+		for i, name := range names {
+			var err error
+			if infos[i], err = fs.Stat(fsys, name); errors.Is(err, fs.ErrNotExist) {
+				return fmt.Errorf("%s: %w", name, cause(err))
+			}
+		}
+		for i, name := range names {
+			if err := s.source(name, func() error { return s.path(fsys, name, infos[i]) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Read returns the documents in one file's content, such as standard input.
+// The name starts their ids, and its extension, if any, tells the format. With
+// Lines, and in JSON Lines, each document is yielded as soon as its line has
+// arrived.
+func (r Reader) Read(content io.Reader, name string) iter.Seq2[Document, error] {
+	return r.stream(func(s *scan) error {
+		return s.source(name, func() error {
+			return s.named(entry{id: name, name: name, size: unknownSize}, content)
+		})
+	})
+}
+
+// Check reports a setting that no data could be read with.
+func (r Reader) Check() error {
+	switch {
+	case r.MaxText < 0:
+		return errors.New("--max-text must not be negative")
+	case r.MaxUnpacked < 0:
+		return errors.New("--max-unpacked must not be negative")
+	case r.MaxDepth < 0:
+		return errors.New("--max-depth must not be negative")
+	case r.Whole && r.Lines:
+		return errors.New("a file cannot be read both whole and by lines")
+	}
+	_, err := namedEncoding(r.Encoding)
+	return err
+}
+
+// A scan is one pass over a stream. Its methods return errStopped once the
+// consumer has left, and only the consumer's goroutine may emit.
+type scan struct {
+	Reader                      // with defaults filled in, but for MaxUnpacked
+	override  encoding.Encoding // Encoding, or nil
+	yield     func(Document, error) bool
+	documents int
+}
+
+var errStopped = errors.New("the consumer stopped")
+
+func (r Reader) stream(read func(*scan) error) iter.Seq2[Document, error] {
+	return func(yield func(Document, error) bool) {
+		err := r.Check()
+		if err == nil {
+			s := &scan{Reader: r, yield: yield}
+			s.MaxText = min(cmp.Or(r.MaxText, defaultMaxText), 1<<40)
+			s.MaxDepth = cmp.Or(r.MaxDepth, defaultMaxDepth)
+			s.Threads = parallel.Threads(r.Threads)
+			s.Whole = r.Whole && r.Unlabelled
+			s.override, _ = namedEncoding(r.Encoding) // Check has seen the error.
+			err = read(s)
+		}
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(Document{}, err)
+		}
+	}
+}
+
+// source reads one thing that the caller named, and puts its name on any error.
+func (s *scan) source(name string, read func() error) error {
+	before := s.documents
+	err := read()
+	if err == nil && s.documents == before && !s.Unlabelled {
+		err = errors.New("no documents")
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func (s *scan) emit(d Document) error {
+	s.documents++
+	if !s.yield(d, nil) {
+		return errStopped
+	}
+	return nil
+}
+
+// skip reports err, if there is one, as the reason why id was not read.
+func (s *scan) skip(id string, err error) error {
+	if err == nil || errors.Is(err, errStopped) {
+		return err
+	}
+	if !s.yield(Document{ID: id}, &SkipError{ID: id, Err: cause(err)}) {
+		return errStopped
+	}
+	return nil
+}
+
+// cause strips the operation and the path from a file system's error, since
+// every message starts with the path already.
+func cause(err error) error {
+	if e, ok := err.(*fs.PathError); ok { //nolint:errorlint // A wrapped one has context worth keeping.
+		return e.Err
+	}
+	return err
+}
