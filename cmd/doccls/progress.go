@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/output"
 )
 
@@ -89,4 +90,18 @@ func (s *statusWriter) replaceBar(bar string) {
 	}
 	_, _ = io.WriteString(s.w, "\r"+strings.Repeat(" ", s.drawn)+"\r"+bar)
 	s.drawn = output.Width(bar)
+}
+
+// counting returns docs, and shows how many have passed as a stage's progress.
+func (a *app) counting(stage string, docs documents) documents {
+	return func(yield func(corpora.Document, error) bool) {
+		done := 0
+		for doc, err := range docs {
+			done++
+			a.progress(stage, done, 0)
+			if !yield(doc, err) {
+				return
+			}
+		}
+	}
 }
