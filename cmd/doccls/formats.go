@@ -1,15 +1,60 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
+	"time"
+
 	"github.com/spf13/pflag"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/corpora/formats"
 )
 
 // formatFlags are the flags for heavy file formats. They are part of [dataFlags].
-type formatFlags struct{}
+type formatFlags struct {
+	extract    []string
+	pdfTimeout time.Duration
+	cache      string
+	noCache    bool
+}
 
-func (*formatFlags) register(*pflag.FlagSet) {}
+func (f *formatFlags) register(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.extract, "extract", nil, "read files with another program: `EXT=COMMAND`, such as 'doc=antiword {}'")
+	flags.DurationVar(&f.pdfTimeout, "pdf-timeout", 30*time.Second, "most `TIME` to read one PDF")
+	flags.StringVar(&f.cache, "cache", "", "keep extracted text in `DIR` (default: doccls in the user's cache folder)")
+	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
+}
 
 // plug sets reader.Formats.
-func (*formatFlags) plug(*app, *corpora.Reader) error { return nil }
+func (f *formatFlags) plug(_ *app, reader *corpora.Reader) error {
+	if f.pdfTimeout <= 0 {
+		return usagef("--pdf-timeout is %v; it must be positive", f.pdfTimeout)
+	}
+	opts := formats.Options{CacheDir: f.cacheDir(), PDFTimeout: f.pdfTimeout}
+	for _, text := range f.extract {
+		converter, err := formats.ParseConverter(text)
+		if err != nil {
+			return usagef("--extract: %w", err)
+		}
+		opts.Converters = append(opts.Converters, converter)
+	}
+	// The set is not closed: it holds only memory, which goes with the process.
+	reader.Formats = formats.New(opts)
+	return nil
+}
+
+// cacheDir is empty if there is to be no cache, or the user has no place for one.
+func (f *formatFlags) cacheDir() string {
+	if f.noCache {
+		return ""
+	}
+	if f.cache != "" {
+		return f.cache
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "doccls")
+}

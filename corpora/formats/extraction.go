@@ -1,0 +1,162 @@
+package formats
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/corpora/formats/internal/parquet"
+)
+
+// An extraction is the reading of one document, with all that is nested in it.
+// It gathers the text and counts against the limits.
+type extraction struct {
+	set    *Set
+	decode func(b []byte, declared string) (string, error)
+	limits
+	text   pendingText
+	fields []corpora.Field
+	// nested counts the files met inside others.
+	nested int
+}
+
+func newExtraction(s *Set, f corpora.File) *extraction {
+	return &extraction{
+		set: s, decode: f.Decode,
+		limits: limits{maxText: f.MaxText, maxUnpacked: f.MaxUnpacked, maxDepth: f.MaxDepth},
+		text:   pendingText{max: f.MaxText},
+	}
+}
+
+func (x *extraction) document(in input) (corpora.Document, error) {
+	if err := x.read(in); err != nil {
+		return corpora.Document{}, err
+	}
+	text := strings.ToValidUTF8(string(bytes.TrimSpace(x.text.bytes)), "\uFFFD")
+	return corpora.Document{Text: text, Fields: x.fields}, nil
+}
+
+// read adds the text of a file.
+func (x *extraction) read(in input) error {
+	var err error
+	switch in.kind {
+	case plainFile:
+		err = x.plain(in.content, "")
+	case htmlFile:
+		err = x.htmlFile(in.content, "")
+	case markdownFile:
+		err = x.markdown(in.content)
+	case rtfFile:
+		err = x.rtf(in.content)
+	case mailFile:
+		err = x.mail(in.content)
+	case mboxFile:
+		for message := range messages(in.content) {
+			if err = x.mail(message); err != nil {
+				break
+			}
+		}
+	case compoundFile:
+		err = compoundCause(in.content)
+	case imageFile:
+		err = errors.New("an image, and doccls has no OCR; name an OCR program with --extract 'EXT=COMMAND'")
+	default:
+		err = x.readWhole(in)
+	}
+	if x.text.full {
+		return x.tooMuchText()
+	}
+	return err
+}
+
+// readWhole adds the text of a file that cannot be read as a stream.
+func (x *extraction) readWhole(in input) error {
+	file, err := x.spool(in.content)
+	if err != nil {
+		return err
+	}
+	defer file.close()
+	switch in.kind {
+	case convertedFile:
+		return x.convert(extension(in.name), file)
+	case pdfFile:
+		return x.pdf(file)
+	case parquetFile:
+		return parquet.Rows(file, file.Size(), x.unpack, x.addRow)
+	}
+	return x.inside(func() error {
+		return x.cached("zip", file, func() error { return x.zip(file) })
+	})
+}
+
+// attached adds the text of a file that lies inside another. The outer document
+// is worth reading without it, so only a limit is an error: any other cause is
+// recorded in a field.
+func (x *extraction) attached(name string, content io.Reader) error {
+	x.nested++
+	x.text.endLine()
+	start := len(x.text.bytes)
+	in, err := x.set.open(name, content)
+	if err == nil {
+		err = x.read(in)
+	}
+	if _, isLimit := errors.AsType[limitError](err); isLimit {
+		return fmt.Errorf("in %q: %w", name, err)
+	}
+	if err != nil {
+		x.text.bytes = x.text.bytes[:start]
+		x.fields = append(x.fields, corpora.Field{Name: "Unread-Attachment", Text: name + ": " + err.Error()})
+	}
+	x.text.endLine()
+	return nil
+}
+
+// plain adds text in a declared or unknown encoding.
+func (x *extraction) plain(r io.Reader, charset string) error {
+	text, err := x.decodeAll(r, charset)
+	x.text.addString(strings.ReplaceAll(text, "\r\n", "\n"))
+	return err
+}
+
+func (x *extraction) decodeAll(r io.Reader, charset string) (string, error) {
+	b, err := x.readAll(r)
+	if err != nil {
+		return "", err
+	}
+	return x.decode(b, charset)
+}
+
+// table hands the rows of a file to emit.
+func (x *extraction) table(f corpora.File, emit func([]string) error) error {
+	in, err := x.set.open(f.Name, f.Content)
+	if err != nil {
+		return err
+	}
+	file, err := x.spool(in.content)
+	if err != nil {
+		return err
+	}
+	defer file.close()
+	if in.kind == parquetFile {
+		return parquet.Rows(file, file.Size(), x.unpack, emit)
+	}
+	return x.inside(func() error { return x.workbookRows(file, emit) })
+}
+
+// addRow adds a table's row as a line of text.
+func (x *extraction) addRow(row []string) error {
+	for _, cell := range row {
+		if cell != "" {
+			x.text.endWord()
+			x.text.addString(cell)
+		}
+	}
+	x.text.endLine()
+	if x.text.full {
+		return x.tooMuchText()
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+package formats
+
+import (
+	"errors"
+	"io"
+	"path"
+	"slices"
+)
+
+// A relation is a link from one part of an Office Open XML file to another.
+type relation struct {
+	id, role, part string
+}
+
+// relations returns the links from a part, or from the file if part is empty.
+func (b *bundle) relations(part string) (found []relation, err error) {
+	dir, file := path.Split(part)
+	name := dir + "_rels/" + file + ".rels"
+	if !b.has(name) {
+		return nil, nil
+	}
+	err = b.scan(name, func(s *xmlScanner) error {
+		if s.opens("relationship") {
+			a := s.attrs("id", "type", "target")
+			// Transitional and strict files differ in all but a type's last word.
+			found = append(found, relation{a[0], path.Base(a[1]), b.resolve(part, a[2])})
+		}
+		return nil
+	})
+	return found, err
+}
+
+func partsByID(relations []relation) map[string]string {
+	parts := make(map[string]string, len(relations))
+	for _, r := range relations {
+		parts[r.id] = r.part
+	}
+	return parts
+}
+
+// mainPart returns the document, presentation or workbook, and its links.
+func (b *bundle) mainPart() (string, []relation, error) {
+	top, err := b.relations("")
+	if err != nil {
+		return "", nil, err
+	}
+	i := slices.IndexFunc(top, func(r relation) bool { return r.role == "officeDocument" })
+	if i < 0 || path.Ext(top[i].part) == ".bin" {
+		return "", nil, errors.New("a kind of Office file that is not supported; name a converter with --extract 'EXT=COMMAND'")
+	}
+	links, err := b.relations(top[i].part)
+	return top[i].part, links, err
+}
+
+func hasRole(links []relation, role string) bool {
+	return slices.ContainsFunc(links, func(r relation) bool { return r.role == role })
+}
+
+// openXML adds the text of a DOCX, PPTX or XLSX file.
+func (b *bundle) openXML() error {
+	main, links, err := b.mainPart()
+	switch {
+	case err != nil:
+		return err
+	case hasRole(links, "worksheet"):
+		return b.workbookText(main, links)
+	case hasRole(links, "slide"):
+		return b.slides(main, links)
+	}
+	if err := b.linked(links, "header"); err != nil {
+		return err
+	}
+	if err := b.paragraphs(main); err != nil {
+		return err
+	}
+	return b.linked(links, "aFChunk", "diagramData", "footnotes", "endnotes", "footer")
+}
+
+// slides adds each slide with its notes, in the order in which they are shown.
+func (b *bundle) slides(presentation string, links []relation) error {
+	parts := partsByID(links)
+	return b.scan(presentation, func(s *xmlScanner) error {
+		if !s.opens("sldid") {
+			return nil
+		}
+		slide, ok := parts[s.attrs(":id")[0]]
+		if !ok {
+			return nil // the list of a section, which names slides by number
+		}
+		if err := b.paragraphs(slide); err != nil {
+			return err
+		}
+		links, err := b.relations(slide)
+		if err != nil {
+			return err
+		}
+		return b.linked(links, "diagramData", "notesSlide")
+	})
+}
+
+// linked adds the text of the parts that have these roles.
+func (b *bundle) linked(links []relation, roles ...string) (err error) {
+	for _, role := range roles {
+		for _, link := range links {
+			switch {
+			case link.role != role || !b.has(link.part):
+			case role == "aFChunk": // HTML or RTF that Word merges in on opening
+				err = b.read(link.part, func(r io.Reader) error { return b.x.attached(link.part, r) })
+			default:
+				err = b.paragraphs(link.part)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// paragraphs adds the text of a part in WordprocessingML or DrawingML. Both
+// keep it in elements t inside paragraphs p; deleted text and field codes have
+// other names.
+func (b *bundle) paragraphs(part string) error {
+	text, inText := &b.x.text, false
+	return b.scan(part, func(s *xmlScanner) error {
+		if s.event == xmlText {
+			if inText {
+				text.add(s.tokens.Text())
+			}
+			return nil
+		}
+		switch string(s.name) {
+		case "t":
+			inText = s.event == xmlStart
+		case "p", "br", "cr":
+			text.endLine()
+		case "tab", "ptab":
+			text.endWord()
+		case "nobreakhyphen":
+			if s.event == xmlStart {
+				text.addString("-")
+			}
+		case "fallback", "movefrom", "rt":
+			// Each repeats text that stands elsewhere: for older readers, where
+			// it was moved to, or in its usual script.
+			if s.event == xmlStart {
+				s.skip()
+			}
+		}
+		return nil
+	})
+}

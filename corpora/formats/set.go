@@ -1,0 +1,98 @@
+package formats
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/doccls/doccls/corpora"
+)
+
+// Options configure a Set. The zero value is ready to use and keeps no cache.
+type Options struct {
+	// CacheDir is a folder in which to keep extracted text, by the hash of the
+	// file's content, and the compiled PDF engine. It is made when first
+	// needed, readable by its owner alone. A cache that cannot be written costs
+	// time, and is no error.
+	CacheDir string
+	// PDFTimeout is the longest that one PDF may take. Zero means 30 seconds.
+	PDFTimeout time.Duration
+	// Converters read the files with their extensions, in place of this
+	// package. Of two for one extension, the later counts.
+	Converters []Converter
+}
+
+// A Set reads every format of this package. It implements [corpora.Formats],
+// and is safe to use from many goroutines.
+type Set struct {
+	converters []Converter
+	cache      cache
+	pdf        pdfEngines
+}
+
+var _ corpora.Formats = (*Set)(nil)
+
+// New returns a Set. It starts nothing and touches no file.
+func New(opts Options) *Set {
+	return &Set{
+		converters: slices.Clone(opts.Converters),
+		cache:      cache{dir: opts.CacheDir},
+		pdf:        pdfEngines{cacheDir: opts.CacheDir, timeout: cmp.Or(opts.PDFTimeout, 30*time.Second)},
+	}
+}
+
+// Close frees the memory of the PDF engine, if one was started. No file may be
+// in the middle of being read.
+func (s *Set) Close() error { return s.pdf.close() }
+
+// Recognize says what a file holds, from its name and first bytes.
+func (s *Set) Recognize(name string, head []byte) corpora.Shape {
+	switch s.identify(name, head) {
+	case plainFile, zipFile:
+		return corpora.Unrecognized
+	case mboxFile:
+		return corpora.ManyDocuments
+	case workbookFile, parquetFile:
+		return corpora.Table
+	}
+	return corpora.OneDocument
+}
+
+// Documents reads the document that a file holds, or each message of an mbox.
+func (s *Set) Documents(f corpora.File) iter.Seq2[corpora.Document, error] {
+	return func(yield func(corpora.Document, error) bool) {
+		in, err := s.open(f.Name, f.Content)
+		switch {
+		case err != nil:
+			yield(corpora.Document{}, err)
+		case in.kind == mboxFile:
+			for message := range messages(in.content) {
+				if !yield(newExtraction(s, f).document(input{kind: mailFile, content: message})) {
+					return
+				}
+			}
+		default:
+			yield(newExtraction(s, f).document(in))
+		}
+	}
+}
+
+// errStopped ends the reading of a table whose rows are no longer wanted.
+var errStopped = errors.New("stopped")
+
+// Rows reads the rows of an XLSX or Parquet file.
+func (s *Set) Rows(f corpora.File) iter.Seq2[[]string, error] {
+	return func(yield func([]string, error) bool) {
+		err := newExtraction(s, f).table(f, func(row []string) error {
+			if !yield(row, nil) {
+				return errStopped
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(nil, err)
+		}
+	}
+}
