@@ -20,14 +20,14 @@ type dataFlags struct {
 }
 
 func (d *dataFlags) register(cmd *cobra.Command) {
-	d.maxText, d.maxUnpacked = 64<<20, 1<<30
+	d.maxText = 64 << 20
 	flags := cmd.Flags()
 	flags.StringVar(&d.textColumn, "text-column", "", "`NAME` of a table's text column (default text)")
 	flags.StringVar(&d.labelColumn, "label-column", "", "`NAME` of a table's label column (default label or labels)")
 	flags.StringVar(&d.encoding, "encoding", "", "read text in this `ENCODING`, such as shift_jis (default: detect it)")
 	flags.BoolVar(&d.skipBadRows, "skip-bad-rows", false, "name a malformed table row and go on, instead of failing")
 	flags.Var(&d.maxText, "max-text", "most text in one document")
-	flags.Var(&d.maxUnpacked, "max-unpacked", "most data unpacked from one office file or mail")
+	flags.Var(&d.maxUnpacked, "max-unpacked", "most data unpacked from one file (default 1GiB, or 100 times an archive's size)")
 	flags.IntVar(&d.maxDepth, "max-depth", 4, "follow containers inside containers `N` deep")
 	d.formats.register(flags)
 	flags.IntVar(&d.threads, "threads", 0, "work on `N` threads (default: one a core)")
@@ -50,6 +50,9 @@ func (d *dataFlags) reader(app *app) (corpora.Reader, error) {
 		return reader, usagef("--threads is %d; it cannot be negative", d.threads)
 	case d.maxDepth < 1:
 		return reader, usagef("--max-depth is %d; it must be at least 1", d.maxDepth)
+	}
+	if err := reader.Check(); err != nil {
+		return reader, usageError{err}
 	}
 	err := d.formats.plug(app, &reader)
 	return reader, err

@@ -21,6 +21,7 @@ func TestMain(m *testing.M) {
 // commands they have:
 //
 //	status N PROGRAM ARG...   run a program, and require exit status N
+//	samples                   write the data that [writeSamples] lists
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
@@ -31,7 +32,8 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": scriptStatus,
+			"status":  scriptStatus,
+			"samples": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(writeSamples(ts.MkAbs("."))) },
 		},
 	})
 }
