@@ -13,6 +13,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/doccls/doccls/internal/gunzip"
 )
 
 const (
@@ -114,14 +116,16 @@ func (c *content) close() {
 // decompress takes off one layer, on another goroutine if ahead is set.
 func (c *content) decompress(ahead bool) error {
 	var r io.Reader
-	switch c.kind {
-	case gzipped:
+	switch {
+	case c.kind == gzipped && c.size != unknownSize:
+		r = gunzip.NewReader(c.buffer)
+	case c.kind == gzipped: // This one does not wait for input that it can do without.
 		z, err := gzip.NewReader(bufio.NewReaderSize(c.buffer, bufferSize))
 		if err != nil {
 			return damaged(err)
 		}
 		r = z
-	case zstandard:
+	case c.kind == zstandard:
 		z, err := zstd.NewReader(c.buffer, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
 			return damaged(err)

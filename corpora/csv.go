@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	delimiters = ",\t;|"
+	delimiters = "\t,;|"
 	// noDelimiter occurs in no line. A table of one column has it.
 	noDelimiter = '\n'
 )
@@ -155,7 +155,7 @@ func (r *csvReader) header(s *scan) (*header, error) {
 			}
 			if err == nil && isBlank(cells) {
 				blank = true
-			} else if h := search.try(s, cells); h != nil && (best == nil || len(h.names) > len(best.names)) {
+			} else if h := search.try(s, cells); h != nil && (best == nil || beats(h, best, bestComma)) {
 				best, bestComma = h, r.comma
 			}
 			r.keep(0)
@@ -177,6 +177,15 @@ func (r *csvReader) header(s *scan) (*header, error) {
 		return best, err
 	}
 	return nil, search.err
+}
+
+// beats says whether h is a likelier reading of a row than the best so far. A
+// row of data, unlike a header, may have more commas in its text than it has tabs.
+func beats(h, best *header, bestComma byte) bool {
+	if h.numbered != best.numbered {
+		return best.numbered
+	}
+	return len(h.names) > len(best.names) && (!best.numbered || bestComma != '\t' || len(best.names) == 1)
 }
 
 // delimited emits the rows of a CSV or TSV file.

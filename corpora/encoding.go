@@ -176,7 +176,13 @@ func guessEncoding(b []byte) encoding.Encoding {
 	if high >= 16 && high*10 >= len(b) && inRuns*3 >= high {
 		results, _ := chardet.NewTextDetector().DetectAll(b) // An error means no results.
 		for _, r := range results {
-			if e, err := namedEncoding(r.Charset); err == nil && e != nil && r.Confidence > 10 && !strings.HasPrefix(r.Charset, "UTF") {
+			e, _ := namedEncoding(r.Charset)
+			if e == nil || r.Confidence <= 10 || strings.HasPrefix(r.Charset, "UTF") {
+				continue
+			}
+			// The detector overlooks bytes that an encoding lacks. The sample's last
+			// character may be cut in two.
+			if strings.Count(decodeAs(e, b), "\ufffd") <= 1 {
 				return e
 			}
 		}

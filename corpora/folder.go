@@ -146,7 +146,8 @@ func (w *walk) child(folder string, item fs.DirEntry) (child, bool) {
 		c.key += "/"
 		c.target = realPath(c.path)
 		return c, !slices.ContainsFunc(w.roots, func(root string) bool {
-			return holds(c.target, root) || holds(root, c.target)
+			above := !slices.Contains(way(c.target, root), "..")
+			return above || !slices.ContainsFunc(way(root, c.target), isClutter) // which ".." is
 		})
 	}
 	return c, true
@@ -166,10 +167,11 @@ func realPath(name string) string {
 	return name
 }
 
-// holds says whether a walk of outer reaches inner.
-func holds(outer, inner string) bool {
-	rel, err := filepath.Rel(outer, inner)
-	return err == nil && (rel == "." || !slices.ContainsFunc(strings.Split(rel, string(filepath.Separator)), func(part string) bool {
-		return part == ".."
-	}))
+// way returns the steps of the relative path from one folder to another.
+func way(from, to string) []string {
+	rel, err := filepath.Rel(from, to)
+	if err != nil {
+		return []string{".."}
+	}
+	return slices.DeleteFunc(strings.Split(rel, string(filepath.Separator)), func(step string) bool { return step == "." })
 }
