@@ -32,6 +32,10 @@ func (s *scan) fastText(c *content) error {
 		}
 		labels, ok := cache.known[string(marked)]
 		if !ok {
+			// fastText would take the rest of such a line for the label, in silence.
+			if bytes.Contains(marked, []byte("\u00a0")) {
+				return Document{}, errors.New("a label runs on over a no-break space; use a plain space")
+			}
 			for label := range bytes.SplitSeq(marked, []byte(" ")) {
 				labels = append(labels, string(label))
 			}

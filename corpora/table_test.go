@@ -160,6 +160,7 @@ func TestFastTextLabelsStandAnywhere(t *testing.T) {
 	for _, r := range []Reader{{}, {Unlabelled: true}} {
 		readString(r, "train.txt", content).wantDocs(t, "1|a|first", "2|b|last", "3|a+b|in the x__label__c middle")
 	}
+	readString(Reader{}, "train", content+"__label__a\u00a0pasted").wantError(t, "line 5: ", "no-break space")
 	readString(Reader{}, "train", content+"bare\n").wantError(t, "line 5: no word starts with __label__")
 }
 

@@ -1,0 +1,134 @@
+package bench
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/doccls/doccls/corpora"
+)
+
+func synthetic(t *testing.T, s Synthetic) []byte {
+	t.Helper()
+	var b bytes.Buffer
+	if err := s.Write(&b); err != nil {
+		t.Fatal(err)
+	}
+	return b.Bytes()
+}
+
+func TestSyntheticTextFollowsItsSeed(t *testing.T) {
+	s := Synthetic{Bytes: 10000, Classes: 3, Words: 10}
+	first := synthetic(t, s)
+	if !bytes.Equal(first, synthetic(t, s)) {
+		t.Error("one seed gave two texts")
+	}
+	if s.Seed++; bytes.Equal(first, synthetic(t, s)) {
+		t.Error("two seeds gave one text")
+	}
+}
+
+func TestSyntheticVocabularyGrowsByHeapsLaw(t *testing.T) {
+	vocabulary := func(size int64) float64 {
+		text := synthetic(t, Synthetic{Bytes: size, Classes: 7, Words: 100})
+		words, classes, docs, total := map[string]bool{}, map[string]bool{}, 0, 0
+		for d, err := range (corpora.Reader{}).Read(bytes.NewReader(text), "-") {
+			if err != nil {
+				t.Fatal(err)
+			}
+			docs, classes[d.Labels[0]] = docs+1, true
+			for word := range strings.FieldsSeq(d.Text) {
+				total, words[word] = total+1, true
+			}
+		}
+		if over := int64(len(text)) - size; over < 0 || over > 2000 || len(classes) != 7 || total/docs < 95 || total/docs > 105 {
+			t.Errorf("%d bytes, %d classes, %d words a document", len(text), len(classes), total/docs)
+		}
+		return float64(len(words))
+	}
+	if exponent := math.Log10(vocabulary(3e6) / vocabulary(3e5)); exponent < 0.5 || exponent > 0.7 {
+		t.Errorf("the vocabulary grows with exponent %.2f, want about 0.6", exponent)
+	}
+}
+
+// standIns returns a corpus, and a setup whose doccls and peer are shell
+// scripts that write their arguments to the file calls.
+func standIns(t *testing.T) (s Setup, corpus string, calls func() []string) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a POSIX shell")
+	}
+	dir := t.TempDir()
+	const start = "#!/bin/sh\ncd \"$(dirname \"$0\")\"\necho \"$@\" >> calls\n"
+	for name, content := range map[string]string{
+		"train.csv": "text,label\nIt's late,b c\n",
+		"test.csv":  "text,label\n\"Late, again\",b c\n",
+		"doccls":    start + `case $1 in train) printf 12345 > "$4";; eval) echo '{"accuracy": 0.875}';; esac`,
+		// Its times are 1, 4 and 9 seconds, whose median is not their mean.
+		"peer": start + `[ $1 = broken ] && { echo no such peer >&2; exit 1; }; n=$(grep -c '^slow' calls)
+echo "{\"peer\": \"$1\", \"accuracy\": 80, \"train_s\": $((n*n)), \"predict_s\": 2, \"peak_mb\": 100, \"model_mb\": null}"`,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s = Setup{Doccls: dir + "/doccls", Script: dir + "/peer", Repeats: 3, PeerRepeats: 3, Scratch: dir, Log: io.Discard}
+	return s, dir, func() []string {
+		text, _ := os.ReadFile(dir + "/calls")
+		return strings.Split(strings.ReplaceAll(string(text), dir+"/", ""), "\n")
+	}
+}
+
+func TestCompareTakesMediansOfWholeProcesses(t *testing.T) {
+	s, corpus, calls := standIns(t)
+	s.Peers, s.TrainFlags = []string{"slow"}, []string{"--auto"}
+	c, err := s.Compare(t.Context(), corpus)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := (Result{Name: "slow", Accuracy: 80, Train: 4, Classify: 2, TrainMiB: 100}); c.Peers[0] != want {
+		t.Errorf("peer %+v, want %+v", c.Peers[0], want)
+	}
+	if d := c.Doccls; d.Accuracy != 87.5 || d.ModelMB != 5e-6 || d.Train <= 0 || d.ClassifyMiB <= 0 {
+		t.Errorf("doccls %+v", d)
+	}
+	for _, want := range []string{"train train.csv -o doccls.model --auto", "classify doccls.model test.csv --format json --threads 1"} {
+		if !slices.Contains(calls(), want) {
+			t.Errorf("no call %q among %q", want, calls())
+		}
+	}
+	s.Peers = []string{"broken"}
+	if _, err := s.Compare(t.Context(), corpus); err == nil || !strings.Contains(err.Error(), "no such peer") {
+		t.Errorf("a failing peer gave error %v", err)
+	}
+}
+
+func TestColdStartGivesBothProgramsTheSameFile(t *testing.T) {
+	s, corpus, calls := standIns(t)
+	c, err := s.Cold(t.Context(), corpus, s.Script)
+	if err != nil || c.Bytes != len("late , again\n") {
+		t.Fatalf("%+v, error %v", c, err)
+	}
+	if want := []string{"classify doccls.model one.txt", "predict fasttext.bin one.txt"}; !slices.Equal(calls()[2:4], want) {
+		t.Errorf("calls %q", calls())
+	}
+	if text, _ := os.ReadFile(corpus + "/fasttext.txt"); string(text) != "__label__b_c it ' s late\n" {
+		t.Errorf("fastText learned from %q", text)
+	}
+}
+
+func TestRatiosAreMultiplesOfDoccls(t *testing.T) {
+	table := Comparison{
+		Doccls:    Result{Accuracy: 90, Train: 2, Classify: 0.5, TrainMiB: 100, ClassifyMiB: 20, ModelMB: 1},
+		OneThread: Result{Classify: 1},
+		Peers:     []Result{{Name: "p", Accuracy: 88.5, Train: 50, Classify: 3, TrainMiB: 450}},
+	}.String()
+	if got, want := strings.Join(strings.Fields(table), " "), "p -1.50 25.00x 6.00x 3.00x 4.50x -"; !strings.HasSuffix(got, want) {
+		t.Errorf("the table does not end in %q:\n%s", want, table)
+	}
+}
