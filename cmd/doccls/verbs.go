@@ -12,4 +12,6 @@ var verbs = []func(*app) *cobra.Command{
 	// Comparing settings.
 
 	// Working with kernels.
+	newKernelCommand,
+	newGramCommand,
 }
