@@ -1,0 +1,151 @@
+package filing
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+// newJournal is the name of a journal until its plan is safely on disk.
+const newJournal = "new.tmp"
+
+// A run is a journal that is being carried out or undone.
+type run struct {
+	*Target
+	*journal
+	number   int
+	log      *os.File
+	inboxDir string
+}
+
+// begin writes j as the target's next journal.
+func (t *Target) begin(j *journal) (*run, error) {
+	last, err := lastJournal(t.dir)
+	if err != nil {
+		return nil, err
+	}
+	temporary := filepath.Join(t.dir, stateFolder, newJournal)
+	_ = os.Remove(temporary)
+	t.step()
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	t.step()
+	_, err = file.Write(j.encodePlan())
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return nil, fmt.Errorf("writing the journal: %w", err)
+	}
+	t.step()
+	if err := os.Rename(temporary, journalPath(t.dir, last+1)); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(syncFolder(filepath.Dir(temporary)), syncFolder(t.dir)); err != nil {
+		return nil, err
+	}
+	return t.reopen()
+}
+
+// reopen returns the target's latest journal, or ErrNothingToUndo.
+func (t *Target) reopen() (*run, error) {
+	number, err := lastJournal(t.dir)
+	if err != nil {
+		return nil, err
+	} else if number == 0 {
+		return nil, fmt.Errorf("%s: %w", t.dir, ErrNothingToUndo)
+	}
+	path := journalPath(t.dir, number)
+	b, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	j, length, err := parseJournal(b)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	r := &run{Target: t, journal: j, number: number}
+	if r.inboxDir, err = findInbox(t.dir, j.inbox); err != nil {
+		return nil, err
+	}
+	if length < len(b) {
+		if err := os.Truncate(path, int64(length)); err != nil {
+			return nil, err
+		}
+	}
+	r.log, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	return r, err
+}
+
+// realPath returns an absolute path with no link in it.
+func realPath(dir string) (string, error) {
+	if !filepath.IsAbs(dir) {
+		// Abs would take ".." from the shell's name for the working directory.
+		here, err := os.Getwd()
+		if err == nil {
+			here, err = filepath.EvalSymlinks(here)
+		}
+		if err != nil {
+			return "", err
+		}
+		if filepath.VolumeName(dir) == "" && !os.IsPathSeparator(dir[0]) {
+			dir = filepath.Join(here, dir)
+		} else if dir, err = filepath.Abs(dir); err != nil {
+			return "", err
+		}
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// recordInbox returns the inbox as a journal names it.
+func recordInbox(target, inbox string) (string, error) {
+	target, errTarget := realPath(target)
+	inbox, errInbox := realPath(inbox)
+	if relative, err := filepath.Rel(target, inbox); err == nil {
+		inbox = relative
+	}
+	return filepath.ToSlash(inbox), errors.Join(errTarget, errInbox)
+}
+
+// findInbox undoes recordInbox, and prefers a path as short as the target's.
+func findInbox(target, recorded string) (string, error) {
+	inbox := filepath.FromSlash(recorded)
+	if filepath.IsAbs(inbox) {
+		return inbox, nil
+	}
+	resolved, err := realPath(target)
+	short, long := filepath.Join(target, inbox), filepath.Join(resolved, inbox)
+	if sameFile(short, long) {
+		return short, nil
+	}
+	return long, err
+}
+
+// paths returns an entry's places in the inbox and in the target.
+func (r *run) paths(i int) (inInbox, inTarget string) {
+	e := r.entries[i]
+	return filepath.Join(r.inboxDir, filepath.FromSlash(e.from)), filepath.Join(r.dir, filepath.FromSlash(e.to))
+}
+
+// partial names the copy of an entry that is being written beside path.
+func (r *run) partial(i int, path string) string {
+	return filepath.Join(filepath.Dir(path), fmt.Sprintf(".doccls-%d-%d-%x.tmp", r.number, i+1, r.entries[i].digest[:4]))
+}
+
+// record notes an entry's new state. It does not wait for the disk: a line that
+// is lost leaves the entry to be judged by its hash.
+func (r *run) record(i int, s state) error {
+	r.entries[i].state = s
+	return r.append(string(s), strconv.Itoa(i+1))
+}
+
+func (r *run) append(words ...string) error {
+	r.step()
+	if _, err := r.log.Write(appendLine(nil, words...)); err != nil {
+		return fmt.Errorf("writing the journal: %w", err)
+	}
+	return nil
+}
+
+func (r *run) close() error { return errors.Join(r.log.Sync(), r.log.Close()) }

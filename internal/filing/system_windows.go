@@ -1,0 +1,27 @@
+package filing
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"golang.org/x/sys/windows"
+)
+
+const errCrossDevice = windows.ERROR_NOT_SAME_DEVICE
+
+// renameNew renames a file, and fails with fs.ErrExist if the name is taken.
+func renameNew(from, to string) error {
+	from16, errFrom := windows.UTF16PtrFromString(from)
+	to16, errTo := windows.UTF16PtrFromString(to)
+	if err := errors.Join(errFrom, errTo); err != nil {
+		return err
+	}
+	return windows.MoveFileEx(from16, to16, windows.MOVEFILE_WRITE_THROUGH)
+}
+
+// syncFolder has nothing to wait for, since renameNew writes through.
+func syncFolder(string) error { return nil }
+
+// copyOwner leaves a copy to inherit its rights from its folder.
+func copyOwner(*os.File, fs.FileInfo) {}

@@ -1,0 +1,106 @@
+package filing
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// A change is something done to a file since the sort. Unlike an obstacle such
+// as a read-only folder, it is not worth a second try.
+type change string
+
+func (c change) Error() string { return string(c) }
+
+// errNeverMoved marks an entry that the sort did not reach.
+var errNeverMoved = errors.New("never moved")
+
+// Undone says what an undo did.
+type Undone struct {
+	// Moves lead from the class folders to the inbox.
+	Moves []Move
+	// Copies says that the sort made copies, which are removed and not moved.
+	Copies bool
+	// Blocked counts the moves that met an obstacle. If there are any, the
+	// journal stays, and the next Undo tries them again.
+	Blocked int
+}
+
+// Undo takes back the last sort, finished or not. It leaves alone each file that
+// has changed since, and gives the reason in that move's Err.
+func (t *Target) Undo(ctx context.Context) (u Undone, err error) {
+	r, err := t.reopen()
+	if err != nil {
+		return u, err
+	}
+	u.Copies = r.copy
+	resumed := r.undoing
+	if !resumed {
+		if err := errors.Join(r.append("undo"), r.log.Sync()); err != nil {
+			return u, errors.Join(err, r.close())
+		}
+	}
+	for i := range r.entries {
+		if r.entries[i].state == settled {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return u, errors.Join(err, r.close())
+		}
+		failure := r.restore(i, resumed)
+		if inInbox, inTarget := r.paths(i); !errors.Is(failure, errNeverMoved) {
+			u.Moves = append(u.Moves, Move{inTarget, inInbox, failure})
+		}
+		if _, changed := errors.AsType[change](failure); failure != nil && !changed && !errors.Is(failure, errNeverMoved) {
+			u.Blocked++
+		} else if err := r.record(i, settled); err != nil {
+			return u, errors.Join(err, r.close())
+		}
+	}
+	if u.Blocked > 0 {
+		return u, r.close()
+	}
+	return u, r.discard()
+}
+
+// restore takes one entry out of its class folder.
+func (r *run) restore(i int, resumed bool) error {
+	e := r.entries[i]
+	home, filedAt := r.paths(i)
+	_ = os.Remove(r.partial(i, home))
+	_ = os.Remove(r.partial(i, filedAt))
+	now, err := fingerprintOf(filedAt)
+	intact := err == nil && now.digest == e.digest
+	gone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	switch {
+	case e.state == pending && !intact && (gone || exists(home)):
+		return errNeverMoved
+	case gone && e.heldBy(home):
+		return nil
+	case gone:
+		return change("it has been moved or removed since the sort")
+	case err != nil && !errors.Is(err, errIrregular):
+		return err
+	case !intact:
+		return change("it has changed since the sort")
+	}
+	if err := checkFolder(filepath.Dir(filedAt)); err != nil {
+		return err
+	}
+	switch {
+	case (r.copy || e.state == pending || resumed && e.untouched(home)) && e.heldBy(home):
+		// A copy, or a move in either direction that was stopped half way.
+		return r.removeTwin(filedAt, home)
+	case r.copy:
+		return change(fmt.Sprintf("its original %s has changed or gone since the sort", home))
+	}
+	r.step()
+	if err := os.MkdirAll(filepath.Dir(home), 0o777); err != nil {
+		return fmt.Errorf("cannot make %s: %w", filepath.Dir(home), cause(err))
+	}
+	return r.moveFile(i, filedAt, home)
+}
