@@ -7,6 +7,7 @@ var verbs = []func(*app) *cobra.Command{
 	// Learning and classifying.
 
 	// Working with a folder of documents.
+	newUndoCommand,
 	newTextCommand,
 
 	// Comparing settings.

@@ -30,6 +30,7 @@ type Set struct {
 	converters []Converter
 	cache      cache
 	pdf        pdfEngines
+	inMemory   int64 // a file of this size or more is spooled to disk
 }
 
 var _ corpora.Formats = (*Set)(nil)
@@ -40,6 +41,7 @@ func New(opts Options) *Set {
 		converters: slices.Clone(opts.Converters),
 		cache:      cache{dir: opts.CacheDir},
 		pdf:        pdfEngines{cacheDir: opts.CacheDir, timeout: cmp.Or(opts.PDFTimeout, 30*time.Second)},
+		inMemory:   maxInMemory,
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"os"
 )
 
-// maxInMemory is the size above which a file is spooled to disk.
+// maxInMemory is the most of a file that is held in memory.
 const maxInMemory = 32 << 20
 
 // A spooledFile gives random access to what arrived as a stream.
@@ -18,15 +18,15 @@ type spooledFile struct {
 }
 
 // spool reads r to its end. No file may be larger than what may be unpacked.
-func (l *limits) spool(r io.Reader) (spooledFile, error) {
-	r = io.LimitReader(r, min(l.maxUnpacked, math.MaxInt64-1)+1)
-	start, err := io.ReadAll(io.LimitReader(r, maxInMemory))
+func (x *extraction) spool(r io.Reader) (spooledFile, error) {
+	r = io.LimitReader(r, min(x.maxUnpacked, math.MaxInt64-1)+1)
+	start, err := io.ReadAll(io.LimitReader(r, x.set.inMemory))
 	if err != nil {
 		return spooledFile{}, err
 	}
 	size := int64(len(start))
 	file := spooledFile{SectionReader: io.NewSectionReader(bytes.NewReader(start), 0, size), bytes: start}
-	if size == maxInMemory {
+	if size == x.set.inMemory {
 		disk, err := os.CreateTemp("", "doccls-")
 		if err != nil {
 			return spooledFile{}, err
@@ -40,9 +40,9 @@ func (l *limits) spool(r io.Reader) (spooledFile, error) {
 		}
 		file.SectionReader = io.NewSectionReader(disk, 0, size)
 	}
-	if size > l.maxUnpacked {
+	if size > x.maxUnpacked {
 		file.close()
-		return spooledFile{}, l.tooLarge()
+		return spooledFile{}, x.tooLarge()
 	}
 	return file, nil
 }

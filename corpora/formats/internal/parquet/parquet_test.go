@@ -1,0 +1,143 @@
+package parquet
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/doccls/doccls/internal/testenv"
+	peer "github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
+	"pgregory.net/rapid"
+)
+
+func TestMain(m *testing.M) {
+	testenv.Seed()
+	os.Exit(m.Run())
+}
+
+var errLimit = errors.New("over the limit")
+
+func rowsOf(file []byte, limit int64) (rows [][]string, err error) {
+	err = Rows(bytes.NewReader(file), int64(len(file)), func(n int64) error {
+		if limit -= n; limit < 0 {
+			return errLimit
+		}
+		return nil
+	}, func(row []string) error {
+		rows = append(rows, row)
+		return nil
+	})
+	return rows, err
+}
+
+func written[T any](rows []T, options ...peer.WriterOption) []byte {
+	var file bytes.Buffer
+	if err := peer.Write(&file, rows, options...); err != nil {
+		panic(err)
+	}
+	return file.Bytes()
+}
+
+// record has a column in each encoding.
+type record struct {
+	Plain    string   `parquet:"plain,plain"`
+	Lengths  string   `parquet:"lengths"`
+	Prefixed string   `parquet:"prefixed,delta"`
+	Label    *string  `parquet:"label,optional,dict"`
+	Labels   []string `parquet:"labels,list"`
+	Small    int32    `parquet:"small,delta"`
+	Large    int64    `parquet:"large,delta"`
+	Split    float64  `parquet:"split,split"`
+	Inner    struct {
+		Flag bool  `parquet:"flag"`
+		ID   int64 `parquet:"id,dict"`
+	} `parquet:"inner"`
+}
+
+func TestRowsEqualWhatParquetGoWrote(t *testing.T) {
+	text := rapid.OneOf(rapid.String(), rapid.StringMatching("pre[ab]{0,3}"))
+	codecs := []compress.Codec{&peer.Uncompressed, &peer.Snappy, &peer.Gzip, &peer.Zstd, &peer.Brotli, &peer.Lz4Raw}
+	rapid.Check(t, func(t *rapid.T) {
+		want := [][]string{{"plain", "lengths", "prefixed", "label", "labels", "small", "large", "split", "inner.flag", "inner.id"}}
+		records := make([]record, rapid.IntRange(0, 300).Draw(t, "rows"))
+		for i := range records {
+			r := &records[i]
+			r.Plain, r.Prefixed, r.Label = text.Draw(t, ""), text.Draw(t, ""), rapid.Ptr(text, true).Draw(t, "")
+			r.Lengths, r.Labels = r.Plain+r.Prefixed, rapid.SliceOfN(text, 0, 3).Draw(t, "")
+			r.Small, r.Large, r.Split = rapid.Int32().Draw(t, ""), rapid.Int64().Draw(t, ""), float64(i)/4
+			r.Inner.Flag, r.Inner.ID = r.Small%2 == 0, r.Large%5
+			label := ""
+			if r.Label != nil {
+				label = *r.Label
+			}
+			labels, _ := json.Marshal(append([]string{}, r.Labels...))
+			want = append(want, []string{r.Plain, r.Lengths, r.Prefixed, label, string(labels),
+				fmt.Sprint(r.Small), fmt.Sprint(r.Large), fmt.Sprint(r.Split), fmt.Sprint(r.Inner.Flag), fmt.Sprint(r.Inner.ID)})
+		}
+		got, err := rowsOf(written(records,
+			peer.Compression(rapid.SampledFrom(codecs).Draw(t, "codec")), peer.DataPageVersion(rapid.IntRange(1, 2).Draw(t, "version")),
+			peer.PageBufferSize(rapid.SampledFrom([]int{1 << 16, 256}).Draw(t, "page")), peer.MaxRowsPerRowGroup(200)), 1<<30)
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %q, %v\nwant %q", got, err, want)
+		}
+	})
+}
+
+func TestLogicalTypesAreSpelledForPeople(t *testing.T) {
+	type typed struct {
+		Day     int32     `parquet:"day,date"`
+		At      time.Time `parquet:"at,timestamp(millisecond)"`
+		Price   int64     `parquet:"price,decimal(2:10)"`
+		Count   uint64    `parquet:"count"`
+		Key     [16]byte  `parquet:"key,uuid"`
+		Picture []byte    `parquet:"picture"`
+	}
+	got, err := rowsOf(written([]typed{{19723, time.Date(2024, 1, 1, 18, 0, 0, 5e8, time.UTC), -1250, 1 << 63, [16]byte{15: 1}, []byte("\xff\xd8")}}), 1<<20)
+	want := []string{"2024-01-01", "2024-01-01 18:00:00.5", "-12.50", "9223372036854775808", "00000000-0000-0000-0000-000000000001", ""}
+	if err != nil || !reflect.DeepEqual(got[1:], [][]string{want}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestEveryTruncationIsRefused(t *testing.T) {
+	file := written([]record{{Plain: "a"}})
+	for n := range len(file) {
+		if _, err := rowsOf(file[:n], 1<<20); err == nil {
+			t.Fatalf("accepted the first %d bytes", n)
+		}
+	}
+}
+
+func TestPagesCountAgainstTheLimit(t *testing.T) {
+	file := written([]record{{Plain: string(make([]byte, 1<<20))}}, peer.Compression(&peer.Zstd))
+	if _, err := rowsOf(file, 1<<19); !errors.Is(err, errLimit) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFooterThatClaimsAHugeListIsRefused(t *testing.T) {
+	footer := "\x15\x02\x19\xfc\xff\xff\xff\xff\x07" // a version, then 2^31-1 schema elements
+	if _, err := rowsOf([]byte("PAR1"+footer+"\x09\x00\x00\x00PAR1"), 1<<20); !errors.Is(err, errDamaged) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func FuzzRows(f *testing.F) {
+	records := []record{{Plain: "a", Labels: []string{"x", "y"}, Small: 7}, {Prefixed: "bb", Label: new("l")}}
+	f.Add(written(records, peer.DataPageVersion(1)))
+	f.Add(written(records, peer.DataPageVersion(2), peer.Compression(&peer.Snappy)))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		rows, _ := rowsOf(file, 1<<20)
+		for _, row := range rows {
+			if len(row) != len(rows[0]) {
+				t.Fatalf("a row has %d cells under %d names", len(row), len(rows[0]))
+			}
+		}
+	})
+}

@@ -1,0 +1,117 @@
+package formats
+
+import (
+	"bytes"
+	"compress/zlib"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/doccls/doccls/corpora"
+)
+
+func needsPDF(t testing.TB) {
+	if testing.Short() {
+		t.Skip("compiling the PDF engine takes seconds")
+	}
+}
+
+func deflated(text string, times int) string {
+	var b bytes.Buffer
+	w, _ := zlib.NewWriterLevel(&b, zlib.BestSpeed)
+	for range times {
+		_, _ = w.Write([]byte(text))
+	}
+	_ = w.Close()
+	return b.String()
+}
+
+// withEngine returns a set that need not compile the PDF engine again.
+func withEngine(t *testing.T, opts Options) *Set {
+	needsPDF(t)
+	read(t, "a.pdf", pdfOf("", "", page("warm")))
+	set := New(opts)
+	set.pdf.code = testSet.pdf.code
+	return set
+}
+
+func TestPDFPagesComeInOrderWithHyphenatedWordsJoined(t *testing.T) {
+	needsPDF(t)
+	file := pdfOf("", "", page(`caf\351 classi-`, "fication"), "", page("last"))
+	hasWords(t, read(t, "no extension", file).Text, "café classification last")
+	hasWords(t, read(t, "a.eml", attachment("a.pdf", file)).Text, "a.pdf café classification last")
+}
+
+func TestALargePDFIsReadFromDisk(t *testing.T) {
+	set := withEngine(t, Options{})
+	set.inMemory = 100
+	doc, err := readWith(corpora.Reader{Formats: set}, "a.pdf", pdfOf("", "", page("big")))
+	must(t, err)
+	hasWords(t, doc.Text, "big")
+}
+
+func TestUnreadablePDFsAreNamedWithTheirCause(t *testing.T) {
+	needsPDF(t)
+	key := "<" + strings.Repeat("ab", 32) + ">"
+	locked := "/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O" + key + "/U" + key + ">>"
+	refuses(t, corpora.Reader{}, "a.pdf", pdfOf("", locked, page("secret")), "locked with a password")
+	refuses(t, corpora.Reader{}, "a.pdf", pdfOf("", "", "0 0 9 9 re f"), "has no text")
+	refuses(t, corpora.Reader{}, "a.pdf", "%PDF-1.4\nnothing more", "damaged")
+}
+
+func TestPDFLimitsNameTheirFlagsAndLeaveTheSetWorking(t *testing.T) {
+	needsPDF(t)
+	good := pdfOf("", "", page("some words"))
+	refuses(t, corpora.Reader{MaxText: 5}, "a.pdf", good, "--max-text")
+	bomb := pdfOf("/Filter/FlateDecode", "", deflated(strings.Repeat(" ", 1<<20), 64))
+	refuses(t, corpora.Reader{MaxUnpacked: 1 << 20}, "a.pdf", bomb, "--max-unpacked")
+	hasWords(t, read(t, "a.pdf", good).Text, "some words")
+
+	hasty := withEngine(t, Options{PDFTimeout: time.Millisecond})
+	slow := pdfOf("/Filter/FlateDecode", "", deflated(strings.Repeat("q Q ", 1<<16), 64))
+	refuses(t, corpora.Reader{Formats: hasty}, "a.pdf", slow, "--pdf-timeout")
+	hasty.pdf.timeout = time.Minute
+	doc, err := readWith(corpora.Reader{Formats: hasty}, "a.pdf", good)
+	must(t, err)
+	hasWords(t, doc.Text, "some words")
+}
+
+func TestPDFsAreReadFromManyGoroutines(t *testing.T) {
+	needsPDF(t)
+	var wg sync.WaitGroup
+	for i := range 3 {
+		wg.Go(func() {
+			for j := range 5 {
+				want := fmt.Sprint("file ", i, j)
+				if doc, err := readWith(corpora.Reader{}, "a.pdf", pdfOf("", "", page(want))); doc.Text != want {
+					t.Errorf("got %q and %v, want %q", doc.Text, err, want)
+				}
+			}
+		})
+	}
+	wg.Wait()
+}
+
+func TestOnlyAnUncachedPDFStartsTheEngine(t *testing.T) {
+	dir := t.TempDir()
+	fresh := New(Options{CacheDir: dir})
+	for _, s := range samples {
+		_, err := readWith(corpora.Reader{Formats: fresh}, s.name, s.content)
+		must(t, err)
+	}
+	if fresh.pdf.code != nil {
+		t.Fatal("a file that is no PDF started the engine")
+	}
+	first := withEngine(t, Options{CacheDir: dir})
+	for _, set := range []*Set{first, fresh} {
+		doc, err := readWith(corpora.Reader{Formats: set}, "a.pdf", pdfOf("", "", page("kept")))
+		must(t, err)
+		hasWords(t, doc.Text, "kept")
+		refuses(t, corpora.Reader{Formats: set}, "b.pdf", pdfOf("", "", ""), "has no text")
+	}
+	if fresh.pdf.code != nil {
+		t.Error("a PDF in the cache started the engine")
+	}
+}
