@@ -82,3 +82,29 @@ func (c *Columns[T]) Row(ctx context.Context, x T, row []float64, threads int) e
 		return fill(from, row[from:to])
 	})
 }
+
+// An Item is one input made ready to be compared many times.
+type Item[T any] struct {
+	x     T
+	point *fitted.Point
+}
+
+// Prepare returns x as an Item of k.
+func Prepare[T any](ctx context.Context, k Kernel[T], x T) (item Item[T], err error) {
+	if k == nil {
+		return item, ErrNoKernel
+	}
+	if kernel, docs, ok := indexed(k, []T{x}); ok {
+		item.point, err = kernel.Point(ctx, docs[0])
+		return item, err
+	}
+	return Item[T]{x: x}, nil
+}
+
+// Compare returns k's value on two of its items.
+func Compare[T any](ctx context.Context, k Kernel[T], a, b Item[T]) (float64, error) {
+	if kernel, ok := any(k).(*fitted.Kernel); ok {
+		return kernel.Pair(ctx, a.point, b.point)
+	}
+	return eval(ctx, k, a.x, b.x)
+}

@@ -7,6 +7,7 @@
 package postings
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -75,23 +76,33 @@ func (ix *Index) makeDirectory() {
 
 // Query returns the part of v that the index knows.
 func (ix *Index) Query(v ngram.Vector) Query {
-	q := Query{make([]uint32, 0, len(v.Hashes)), make([]float64, 0, len(v.Hashes))}
+	q := Query{make([]uint32, len(v.Hashes)), make([]float64, len(v.Hashes))}
+	if len(ix.hashes) == 0 {
+		return Query{}
+	}
+	// Two short loops first fetch what the search will read, many misses at a time.
+	last, lastBucket := uint32(len(ix.hashes)-1), uint64(len(ix.directory)-2)
 	for i, h := range v.Hashes {
-		b := h >> ix.shift
-		if len(ix.directory) == 0 || b >= uint64(len(ix.directory)-1) {
-			break
-		}
-		from := ix.directory[b]
-		if at, ok := slices.BinarySearch(ix.hashes[from:ix.directory[b+1]], h); ok {
-			q.IDs, q.Values = append(q.IDs, from+uint32(at)), append(q.Values, v.Values[i])
+		q.IDs[i] = ix.directory[min(h>>ix.shift, lastBucket)]
+	}
+	for i, f := range q.IDs {
+		q.Values[i] = math.Float64frombits(ix.hashes[min(f, last)])
+	}
+	known := 0
+	for i, h := range v.Hashes {
+		from, to := q.IDs[i], ix.directory[min(h>>ix.shift, lastBucket)+1]
+		if at, ok := slices.BinarySearch(ix.hashes[from:to], h); ok {
+			q.IDs[known], q.Values[known] = from+uint32(at), v.Values[i]
+			known++
 		}
 	}
-	return q
+	return Query{q.IDs[:known], q.Values[:known]}
 }
 
 // Row sets row[j] to the inner product of q and document from+j.
 func (ix *Index) Row(q Query, from int, row []float64) {
 	clear(row)
+	ix.warm(q.IDs)
 	var reader *batch
 	for i, f := range q.IDs {
 		docs, values := ix.list(f)
@@ -107,6 +118,19 @@ func (ix *Index) Row(q Query, from int, row []float64) {
 			reader.add(row, float64(q.Values[i]*values[0]), ix.bitmaps[code/2], from)
 		}
 	}
+}
+
+// warm reads the head of each feature's list. Here nothing waits for a read,
+// so the cache misses overlap; in Row each would stall a branch.
+//
+//go:noinline
+func (ix *Index) warm(features []uint32) (sum uint64) {
+	for _, f := range features {
+		if start := int(ix.starts[f]); start < len(ix.docs) {
+			sum += uint64(ix.docs[start]) + math.Float64bits(ix.values[start])
+		}
+	}
+	return sum
 }
 
 func (ix *Index) list(f uint32) ([]uint32, []float64) {
