@@ -63,22 +63,25 @@ func (r *csvReader) record() ([]string, error) {
 	if first.err != nil || strings.TrimSpace(first.text) == "" {
 		return nil, first.err
 	}
-	if r.split(first) {
-		return r.cells, nil
+	if !r.split(first) {
+		for i := 1; i < len(r.taken)-1; i++ {
+			r.taken[i].alone = true
+		}
+		r.keep(1)
+		if r.comma != '\t' && r.comma != noDelimiter { // Many writers of these two know no quoting.
+			return nil, &badRow{first.number, errOpenQuote}
+		}
+		r.cells = strings.SplitN(first.text, string(r.comma), maxColumns+1)
 	}
-	for i := 1; i < len(r.taken)-1; i++ {
-		r.taken[i].alone = true
+	if len(r.cells) > maxColumns {
+		return nil, &badRow{first.number, errTooWide}
 	}
-	r.keep(1)
-	if r.comma == '\t' || r.comma == noDelimiter { // Many writers of these know no quoting.
-		return strings.Split(first.text, string(r.comma)), nil
-	}
-	return nil, &badRow{first.number, errOpenQuote}
+	return r.cells, nil
 }
 
 // split fills r.cells, and reports whether every quoted cell was closed.
 func (r *csvReader) split(first csvLine) bool {
-	for rest := first.text; ; rest = rest[1:] {
+	for rest := first.text; len(r.cells) <= maxColumns; rest = rest[1:] {
 		if inner, ok := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); ok {
 			before := len(r.taken)
 			cell, after, closed := r.quoted(inner, first.alone)
@@ -101,6 +104,7 @@ func (r *csvReader) split(first csvLine) bool {
 		}
 		r.cells, rest = append(r.cells, rest[:end]), rest[end:]
 	}
+	return true
 }
 
 // quoted reads from just after an opening quote to the closing one, on this
@@ -114,7 +118,7 @@ func (r *csvReader) quoted(text string, alone bool) (cell, after string, closed 
 			b.WriteString(text)
 			b.WriteByte('\n')
 			// Each line that is held for going back costs more than its text.
-			if alone || int64(b.Len()+64*len(r.taken)) > r.lines.limit {
+			if alone || int64(b.Len()+256*len(r.taken)) > r.lines.limit {
 				return "", "", false
 			}
 			line := r.take()

@@ -48,7 +48,9 @@ func (t *jsonTable) name(written []byte) jsonName {
 
 func (t *jsonTable) document(object []byte) (d Document, err error) {
 	var ok bool
-	if t.members, ok = scanObject(object, t.members[:0]); !ok {
+	if t.members, ok = scanObject(object, t.members[:0]); len(t.members) > maxColumns {
+		return d, errTooWide
+	} else if !ok {
 		return d, errNotObject(object)
 	}
 	var (

@@ -29,7 +29,7 @@ func scanObject(b []byte, members []member) ([]member, bool) {
 	}
 	for {
 		n := stringLength(b)
-		if n == 0 {
+		if n == 0 || len(members) > maxColumns {
 			return members, false
 		}
 		name := b[:n]

@@ -25,7 +25,7 @@ type labelCache struct {
 // put tidies labels and remembers them under key.
 func (c *labelCache) put(key string, labels []string) []string {
 	var tidy []string
-	seen := make(map[string]bool, len(labels))
+	seen := map[string]bool{}
 	for _, label := range labels {
 		label = norm.NFC.String(strings.Trim(strings.TrimSpace(label), "\x00"+byteOrderMark))
 		if label != "" && !seen[label] {

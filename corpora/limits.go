@@ -10,6 +10,12 @@ import (
 // room to spare: prose shrinks to a third, and logs to a twentieth.
 const ordinaryRatio = 100
 
+// maxColumns is six times what a spreadsheet holds. A column costs far more
+// memory than the one separator that makes it.
+const maxColumns = 100_000
+
+var errTooWide = fmt.Errorf("more than %d columns; wide numeric data belongs in a LIBSVM file", maxColumns)
+
 func (s *scan) errTooLong() error {
 	return fmt.Errorf("more than %s of text in one document; raise the limit with --max-text", byteSize(s.MaxText))
 }

@@ -151,6 +151,15 @@ func TestTheTextLimitIsExactAndCostsOneDocument(t *testing.T) {
 	readString(r, "-", "abcd\r\n"+strings.Repeat("x", 200000)+"\r\na").wantDocs(t, "1||abcd", "3||a").wantSkips(t, "-:2: line 2: more than 4 bytes")
 }
 
+func TestARowOfEndlessColumnsIsABadRow(t *testing.T) {
+	for name, content := range map[string]string{
+		"a.csv":   "text\tid\n" + strings.Repeat("\t", 1<<20) + "x\nb",
+		"a.jsonl": "\n{" + strings.Repeat(`"":1,`, 1<<18) + `"text":"a"}` + "\n" + `{"text":"b"}`,
+	} {
+		readString(Reader{Unlabelled: true}, name, content).wantDocs(t, "2||b").wantSkips(t, "line 2: more than 100000 columns")
+	}
+}
+
 func TestUnpackingStopsAtTheLimit(t *testing.T) {
 	text := strings.Repeat("word ", 2000)
 	files := []string{"a/1", text, "b/1", text}

@@ -178,7 +178,7 @@ func (z *Reader) inflate() (err error) {
 			break
 		}
 		at += length
-		if distance >= 16 {
+		if distance >= 16 && length <= 64 {
 			for {
 				*(*[16]byte)(z.out[to&outMask:]) = *(*[16]byte)(z.out[from&outMask:])
 				if from, to = from+16, to+16; to >= at {
@@ -187,15 +187,9 @@ func (z *Reader) inflate() (err error) {
 			}
 			continue
 		}
-		// The match overlaps itself. Once 16 bytes of it stand, a multiple of its
-		// period serves as the distance.
-		for end := min(at, to+16); to < end; from, to = from+1, to+1 {
-			z.out[to&outMask] = z.out[from&outMask]
-		}
-		if to < at {
-			for from = to - (15/distance+1)*distance; to < at; from, to = from+16, to+16 {
-				*(*[16]byte)(z.out[to&outMask:]) = *(*[16]byte)(z.out[from&outMask:])
-			}
+		// Where the match overlaps itself, each copy doubles what there is to copy.
+		for to < at {
+			to += uint(copy(z.out[to:at], z.out[from:to]))
 		}
 	}
 	z.bits, z.count, z.pos, z.written = bits, count, int(pos), int(at)
