@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -74,7 +75,7 @@ func (w *walk) visit(children []child, prefix string) error {
 			continue
 		}
 		if c.err == nil {
-			e.open = func() (io.ReadCloser, error) { return w.fsys.Open(c.path) }
+			e.open = func() (io.ReadCloser, error) { return w.open(c.path) }
 		}
 		if w.s.Unlabelled || classify(&e, &w.labels) {
 			if err := w.add(e); err != nil {
@@ -83,6 +84,15 @@ func (w *walk) visit(children []child, prefix string) error {
 		}
 	}
 	return nil
+}
+
+// open opens a regular file. O_NONBLOCK changes nothing for one, but saves the
+// four system calls by which package os would set and clear it.
+func (w *walk) open(name string) (fs.File, error) {
+	if _, ok := w.fsys.(disk); ok && runtime.GOOS != "windows" {
+		return os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	}
+	return w.fsys.Open(name)
 }
 
 func (w *walk) descend(c child, e entry) error {
