@@ -149,18 +149,18 @@ func TestMboxGivesEachMessageAndGoesOnAfterABadOne(t *testing.T) {
 	long := strings.Repeat("x", headSize) + envelope
 	mbox := envelope + "Subject: 1\n\n>From here\n>>From there\nFrom 10:00 on\nwe open\n" + long + "Subject: no\n\n" +
 		envelope + "Subject: 2\n\n" + strings.Repeat("too long ", 2000) + "\n" + envelope + "Subject: 3\n\nlast"
-	for _, end := range []string{"\n", "\r\n"} {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
 		var got []string
 		r := corpora.Reader{Unlabelled: true, Formats: testSet, MaxText: 10000}
-		for doc, err := range r.Read(strings.NewReader(strings.ReplaceAll(mbox, "\n", end)), "box") {
+		for doc, err := range r.Read(strings.NewReader(strings.ReplaceAll(mbox, "\n", end)), "a.mbox") {
 			if err != nil {
 				doc.Text = err.Error()
 			}
 			got = append(got, doc.ID, doc.Text)
 		}
 		want := []string{
-			"box:1", "Subject: 1\nFrom here\n>From there\nFrom 10:00 on\nwe open\n" + long + "Subject: no",
-			"box:2", "box:2: more than 10000 bytes of text; raise the limit with --max-text", "box:3", "Subject: 3\nlast",
+			"a.mbox:1", "Subject: 1\nFrom here\n>From there\nFrom 10:00 on\nwe open\n" + long + "Subject: no",
+			"a.mbox:2", "a.mbox:2: more than 10000 bytes of text; raise the limit with --max-text", "a.mbox:3", "Subject: 3\nlast",
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("got %.200q", got)
@@ -193,7 +193,7 @@ func TestCellsAreReadAsASpreadsheetShowsThem(t *testing.T) {
 
 func TestSheetsWithOneHeaderAreOneLabelledTable(t *testing.T) {
 	head := row("Text", "LABEL")
-	book := xlsx("", "hidden"+row("no"), "", head+row("one", "a"), row("Totals")+row("1"), head+row("two", " b "))
+	book := xlsx("", "hidden"+row("no"), "", row("Cover")+row("by", "me")+row("x"), head+row("one", "a"), row("Totals")+row("1"), head+row("two", " b "))
 	var got []string
 	for doc, err := range (corpora.Reader{Formats: testSet}).Read(strings.NewReader(book), "t.xlsx") {
 		must(t, err)

@@ -22,8 +22,8 @@ func survives(t *testing.T, name, content string) {
 		Name: name, Content: strings.NewReader(content), MaxText: maxText, MaxUnpacked: 1 << 20, MaxDepth: 4,
 		Decode: func(b []byte, _ string) (string, error) { return strings.ToValidUTF8(string(b), "?"), nil },
 	}
-	for doc := range testSet.Documents(file) {
-		if !utf8.ValidString(doc.Text) || len(doc.Text) > 3*maxText {
+	for doc, err := range testSet.Documents(file) {
+		if err != nil && doc.Text != "" || !utf8.ValidString(doc.Text) || len(doc.Text) > 3*maxText {
 			t.Fatalf("got %d bytes: %.100q", len(doc.Text), doc.Text)
 		}
 	}

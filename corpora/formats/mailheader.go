@@ -34,7 +34,7 @@ func isHeaderLine(b []byte) bool {
 // asciiCompatible undoes what an editor can do to a saved message: a byte-order
 // mark, UTF-16, or lines that end in CR alone.
 func (x *extraction) asciiCompatible(r *bufio.Reader) (*bufio.Reader, error) {
-	head, _ := r.Peek(1024)
+	head, _ := r.Peek(len(utf8BOM))
 	switch {
 	case starts(head, "\xff\xfe"), starts(head, "\xfe\xff"):
 		text, err := x.decodeAll(r, "")
@@ -42,11 +42,28 @@ func (x *extraction) asciiCompatible(r *bufio.Reader) (*bufio.Reader, error) {
 	case starts(head, utf8BOM):
 		_, err := r.Discard(len(utf8BOM))
 		return r, err
-	case bytes.Count(head, []byte("\r")) > 1 && !bytes.Contains(head, []byte("\n")):
-		b, err := x.readAll(r)
-		return bufio.NewReader(bytes.NewReader(bytes.ReplaceAll(b, []byte("\r"), []byte("\n")))), err
 	}
-	return r, nil
+	return withLineFeeds(r), nil
+}
+
+// withLineFeeds reads a file whose lines end in CR alone as if they ended in LF.
+func withLineFeeds(r *bufio.Reader) *bufio.Reader {
+	if head, _ := r.Peek(1024); bytes.Count(head, []byte("\r")) > 1 && !bytes.Contains(head, []byte("\n")) {
+		return bufio.NewReader(returnsAsFeeds{r})
+	}
+	return r
+}
+
+type returnsAsFeeds struct{ r io.Reader }
+
+func (r returnsAsFeeds) Read(p []byte) (int, error) {
+	n, err := r.r.Read(p)
+	for i, c := range p[:n] {
+		if c == '\r' {
+			p[i] = '\n'
+		}
+	}
+	return n, err
 }
 
 // readHeader returns a message's fields in order, unfolded but not decoded.

@@ -30,7 +30,7 @@ func messages(r *bufio.Reader) iter.Seq[*bufio.Reader] {
 		if mark, _ := r.Peek(len(utf8BOM)); starts(mark, utf8BOM) {
 			_, _ = r.Discard(len(mark))
 		}
-		message := bufio.NewReader(nil)
+		r, message := withLineFeeds(r), bufio.NewReader(nil)
 		for {
 			m := &mboxMessage{r: r}
 			message.Reset(m)

@@ -1,9 +1,7 @@
 package formats
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -66,49 +64,6 @@ func (b *bundle) workbookText(main string, links []relation) error {
 		err = w.rows(w.sheets[i], b.x.addRow)
 	}
 	return err
-}
-
-// workbookRows emits the first sheet that has any cells. A later sheet that
-// starts with the same row continues that table; any other is not part of it.
-func (x *extraction) workbookRows(file spooledFile, emit func([]string) error) error {
-	b, err := x.openBundle(file)
-	if err != nil {
-		return err
-	}
-	main, links, err := b.mainPart()
-	if err != nil {
-		return err
-	}
-	if !hasRole(links, "worksheet") {
-		return errors.New("not an Excel workbook")
-	}
-	w, err := b.openWorkbook(main, links, x.maxUnpacked)
-	if err != nil {
-		return err
-	}
-	var header []string
-	otherTable := errors.New("another table")
-	for _, sheet := range w.sheets {
-		continues := header != nil
-		err := w.rows(sheet, func(row []string) error {
-			switch {
-			case continues && len(row) == 0:
-				return nil
-			case continues && !slices.Equal(row, header):
-				return otherTable
-			case continues:
-				continues = false
-				return nil
-			case header == nil && len(row) > 0:
-				header = slices.Clone(row)
-			}
-			return emit(row)
-		})
-		if err != nil && !errors.Is(err, otherTable) {
-			return err
-		}
-	}
-	return nil
 }
 
 // rows emits a sheet's rows, each as wide as the widest so far. An empty row

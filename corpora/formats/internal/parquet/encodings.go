@@ -16,7 +16,7 @@ func (c *chunk) decode(encoding format.Encoding, b []byte, n int) (values []stri
 	isBytes := physical == format.ByteArray || physical == format.FixedLenByteArray
 	switch {
 	case n == 0:
-	case encoding == format.PlainDictionary, encoding == format.RLEDictionary:
+	case encoding == format.PlainDictionary, encoding == format.RLEDictionary: //nolint:staticcheck // Writers still use the deprecated name.
 		return c.lookUp(b, n)
 	case physical == format.Boolean:
 		return decodeBooleans(encoding, b, n)
