@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/parallel"
 )
@@ -22,6 +21,8 @@ type Matrix struct {
 	// Shared. The others are in one each, and their entries are in Single.
 	Common         int
 	Shared, Single Rows
+	// Symbols is the number of distinct words or characters, however rare.
+	Symbols int
 }
 
 // Rows is a sparse matrix, row by row.
@@ -70,12 +71,24 @@ func Build(ctx context.Context, texts []string, request Request, threads int) ([
 		}
 		return nil
 	})
-	matrices := make([]*Matrix, len(lists))
-	for n := 0; n < len(lists) && err == nil; n++ {
-		matrices[n], err = transpose(ctx, lists[n], len(texts), request.Counts, threads)
-		lists[n] = nil
+	if err != nil {
+		return nil, err
 	}
-	return matrices, err
+	matrices, symbols := make([]*Matrix, len(lists)), len(q.hashes)-1
+	for n := range lists {
+		if matrices[n], err = transpose(ctx, lists[n], len(texts), request.Counts, threads); err != nil {
+			return nil, err
+		}
+		matrices[n].Symbols, lists[n] = symbols, nil
+	}
+	return matrices, nil
+}
+
+// Symbols returns the number of distinct words or characters in the texts.
+func Symbols(ctx context.Context, texts []string, source grams.Source) (int, error) {
+	s := stretch{to: len(texts)}
+	err := s.read(ctx, texts, source)
+	return len(s.numbers.hashes) - 1, err
 }
 
 // Numeric returns the matrix of numeric rows. hash gives a coordinate's hash.
@@ -134,7 +147,7 @@ func transpose(ctx context.Context, lists []postings, docs int, counts bool, thr
 			bands[b].next[tier], features = features, features+bands[b].next[tier]
 		}
 	}
-	m.Hashes, m.DF = bulk.Make[uint64](int(features)), bulk.Make[uint32](int(features))
+	m.Hashes, m.DF = make([]uint64, int(features)), make([]uint32, int(features))
 	for side, rows := range m.sides() {
 		rows.Start = make([]int, docs+1)
 		entries := 0
@@ -145,8 +158,8 @@ func transpose(ctx context.Context, lists []postings, docs int, counts bool, thr
 			}
 			rows.Start[d+1] = entries
 		}
-		if rows.IDs = bulk.Make[uint32](entries); counts {
-			rows.Values = bulk.Make[float32](entries)
+		if rows.IDs = make([]uint32, entries); counts {
+			rows.Values = make([]float32, entries)
 		}
 	}
 	return m, parallel.For(ctx, threads, len(bands), func(_, b int) error { return bands[b].fill(ctx, m) })

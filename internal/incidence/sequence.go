@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 
-	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/parallel"
 )
@@ -57,7 +56,7 @@ func newSequence(ctx context.Context, texts []string, source grams.Source, threa
 		return nil, errors.New("more than 4 billion words or characters do not fit in one index; train with --memory")
 	}
 
-	q := &sequence{symbols: bulk.Make[uint32](length), hashes: all.hashes, first: make([]uint32, len(all.hashes)+2)}
+	q := &sequence{symbols: make([]uint32, length), hashes: all.hashes, first: make([]uint32, len(all.hashes)+2)}
 	// first is one ahead while it counts, and then serves as each group's cursor.
 	for _, s := range stretches {
 		for local, g := range s.global[1:] {
@@ -73,7 +72,7 @@ func newSequence(ctx context.Context, texts []string, source grams.Source, threa
 		}
 	}
 	q.first = q.first[:len(q.hashes)+1]
-	q.places = bulk.Make[place](int(q.first[len(q.hashes)]))
+	q.places = make([]place, int(q.first[len(q.hashes)]))
 	return q, parallel.For(ctx, threads, len(stretches), func(_, t int) error { return stretches[t].deal(ctx, q) })
 }
 
@@ -87,7 +86,7 @@ func (s *stretch) read(ctx context.Context, texts []string, source grams.Source)
 	if source.Chars {
 		expected = size + size/2
 	}
-	s.symbols = bulk.Make[uint32](expected + s.to - s.from)[:0]
+	s.symbols = make([]uint32, expected+s.to-s.from)[:0]
 	s.numbers.reset(min(size/64, 1<<16))
 	var (
 		extractor grams.Extractor

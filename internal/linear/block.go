@@ -1,7 +1,6 @@
 package linear
 
 import (
-	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/simd"
 )
 
@@ -16,7 +15,8 @@ type block struct {
 	// weights holds v by part, common feature and lane. A single feature's
 	// weight is implied by its one document's coefficient.
 	weights [][]float32
-	bias    [simd.MaxWidth]float64
+	// total is Σαy, which bias equals at a solution.
+	bias, total [simd.MaxWidth]float64
 	// coefficients holds α·y by training document and lane.
 	coefficients []float32
 	positive     []uint32 // by training document, a bit for each lane
@@ -25,7 +25,9 @@ type block struct {
 // reset makes the block the machines first..first+lanes-1 with no weights, in
 // the memory that it has.
 func (b *block) reset(f *Fold, first, lanes int) {
-	b.Fold, b.first, b.lanes, b.bias = f, first, lanes, [simd.MaxWidth]float64{}
+	b.Fold, b.first, b.lanes = f, first, lanes
+	clear(b.bias[:])
+	clear(b.total[:])
 	if b.width = (lanes + simd.Lanes - 1) / simd.Lanes * simd.Lanes; f.targets.Machines() == 1 {
 		b.width = 1
 	}
@@ -48,7 +50,7 @@ func (b *block) reset(f *Fold, first, lanes int) {
 
 func zeros[T any](s []T, n int) []T {
 	if cap(s) < n {
-		return bulk.Make[T](n)
+		return make([]T, n)
 	}
 	clear(s[:n])
 	return s[:n]
@@ -68,6 +70,7 @@ func (b *block) dot(sum *simd.Row, doc int, factors []float32) {
 		if b.width == 1 {
 			row[0] = gatherOne(b.weights[p], ids, tf)
 		} else {
+			simd.PrefetchRows(b.weights[p], b.width, ids)
 			simd.Gather(&row, b.weights[p], b.width, ids, tf)
 		}
 		r := factors[part.leaf]
@@ -86,12 +89,13 @@ func (b *block) factorsOf(i int) []float32 {
 	return b.factors[i*len(b.form.Leaves):][:len(b.form.Leaves)]
 }
 
-// add adds step to a training document's coefficients, and its vector times
-// step to the weights.
-func (b *block) add(step *simd.Row, i int) {
+// add adds step to a training document's coefficients, its vector times step to
+// the weights, and the share follow of step to the bias.
+func (b *block) add(step *simd.Row, i int, follow float64) {
 	for lane, x := range step[:b.lanes] {
 		b.coefficients[i*b.lanes+lane] += x
-		b.bias[lane] += float64(x)
+		b.total[lane] += float64(x)
+		b.bias[lane] += float64(follow * float64(x))
 	}
 	var row simd.Row
 	factors := b.factorsOf(i)
@@ -128,5 +132,14 @@ func scatterOne(step float32, w []float32, ids []uint32, tf, square []float32) {
 	tf, square = tf[:len(ids)], square[:len(w)]
 	for i, id := range ids {
 		w[id] += float32(float32(tf[i]*square[id]) * step)
+	}
+}
+
+// prefetch starts loading a training document's entries. Documents come in
+// random order, so the processor cannot foresee them.
+func (b *block) prefetch(i int) {
+	for p := range b.parts {
+		ids, _ := b.parts[p].row(&b.parts[p].Shared, b.train[i])
+		simd.Prefetch(ids)
 	}
 }

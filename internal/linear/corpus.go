@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/expr"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/incidence"
+	"github.com/doccls/doccls/internal/weights"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -53,32 +53,8 @@ func (t *table) row(side *incidence.Rows, doc int) ([]uint32, []float32) {
 
 func (t *table) sides() [2]*incidence.Rows { return [2]*incidence.Rows{&t.Shared, &t.Single} }
 
-func sourceOf(s ngram.Spec) grams.Source {
-	return grams.Source{Chars: s.Unit == ngram.Chars, InWord: s.InWord, Punct: s.Punct}
-}
-
-// textOf returns what a leaf reads in a document.
-func textOf(doc *corpora.Document, field string) string {
-	if field == "" {
-		return doc.Text
-	}
-	text, _ := doc.Field(field)
-	return text
-}
-
-// coordinateHash stands in for an n-gram's hash in a numeric row.
-func coordinateHash(index int) uint64 { return grams.Mix(uint64(index) + 1) }
-
-// orders returns the n-gram lengths of a leaf, with 0 for a numeric one.
-func orders(leaf expr.Leaf) (least, most int) {
-	if leaf.Numeric {
-		return 0, 0
-	}
-	return leaf.Spec.Min, leaf.Spec.Max
-}
-
 func keyOf(leaf expr.Leaf, order int) tableKey {
-	return tableKey{leaf.Field, sourceOf(leaf.Spec), order, max(1, leaf.Weighting.MinDF), leaf.Weighting.TF}
+	return tableKey{leaf.Field, weights.Source(leaf), order, max(1, leaf.Weighting.MinDF), leaf.Weighting.TF}
 }
 
 // Index builds the tables that the leaves need and the corpus lacks. Leaves
@@ -89,7 +65,7 @@ func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 	for _, leaf := range leaves {
 		least, most := ngram.MaxOrder+1, -1
 		for _, other := range leaves {
-			from, to := orders(other)
+			from, to := weights.Orders(other)
 			for n := from; n <= to; n++ {
 				if key := keyOf(other, n); other.Numeric == leaf.Numeric && key == keyOf(leaf, n) && c.tables[key] == nil {
 					least, most = min(least, n), max(most, n)
@@ -112,17 +88,21 @@ func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 
 func (c *Corpus) build(ctx context.Context, leaf expr.Leaf, least, most int) ([]*incidence.Matrix, error) {
 	if leaf.Numeric {
-		m, err := incidence.Numeric(ctx, c.docs, coordinateHash, c.threads)
+		m, err := incidence.Numeric(ctx, c.docs, weights.CoordinateHash, c.threads)
 		return []*incidence.Matrix{m}, err
 	}
-	texts := make([]string, len(c.docs))
-	for d := range c.docs {
-		texts[d] = textOf(&c.docs[d], leaf.Field)
-	}
 	key := keyOf(leaf, least)
-	return incidence.Build(ctx, texts, incidence.Request{
+	return incidence.Build(ctx, c.texts(leaf), incidence.Request{
 		Source: key.source, Min: least, Max: most, Floor: key.floor, Counts: key.tf != ngram.Binary,
 	}, c.threads)
+}
+
+func (c *Corpus) texts(leaf expr.Leaf) []string {
+	texts := make([]string, len(c.docs))
+	for d := range c.docs {
+		texts[d] = weights.Text(leaf, &c.docs[d])
+	}
+	return texts
 }
 
 func newTable(m *incidence.Matrix, tf ngram.TF) *table {
@@ -133,7 +113,7 @@ func newTable(m *incidence.Matrix, tf ngram.TF) *table {
 		}
 		if tf == ngram.Log {
 			for i, count := range side.Values {
-				side.Values[i] = logTF(uint32(count))
+				side.Values[i] = weights.LogTF(count)
 			}
 		}
 	}
@@ -141,20 +121,6 @@ func newTable(m *incidence.Matrix, tf ngram.TF) *table {
 		t.ones = slices.Repeat([]float32{1}, longest)
 	}
 	return t
-}
-
-var smallLogTF = func() (values [64]float32) {
-	for count := 1; count < len(values); count++ {
-		values[count] = float32(ngram.Log.Value(float64(count)))
-	}
-	return values
-}()
-
-func logTF(count uint32) float32 {
-	if count < uint32(len(smallLogTF)) {
-		return smallLogTF[count]
-	}
-	return float32(ngram.Log.Value(float64(count)))
 }
 
 // A part is one table in its role in one leaf of a kernel.
@@ -174,10 +140,10 @@ func (c *Corpus) parts(ctx context.Context, form *expr.Form) ([]part, error) {
 	defer c.mu.Unlock()
 	var parts []part
 	for l, leaf := range form.Leaves {
-		least, most := orders(leaf)
+		least, most := weights.Orders(leaf)
 		for n := least; n <= most; n++ {
 			t := c.tables[keyOf(leaf, n)]
-			parts = append(parts, part{table: t, leaf: l, order: n, square: bulk.Make[float32](len(t.Hashes))})
+			parts = append(parts, part{table: t, leaf: l, order: n, square: make([]float32, len(t.Hashes))})
 		}
 	}
 	return parts, nil

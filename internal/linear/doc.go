@@ -10,6 +10,6 @@
 // weightings share one matrix. The solver keeps v_f = s_f · w_f, so that a score
 // is Σ_l r_l Σ_f tf_f · v_f and needs no s_f at all.
 //
-// A [Corpus] indexes documents, a [Fold] fits s and r to some of them and trains
-// on those, and a [Model] classifies new text.
+// A [Corpus] indexes documents, and a [Fold] fits s and r to some of them and
+// trains on those. Package weights stores the result.
 package linear

@@ -13,6 +13,7 @@ import (
 // A Fold is a kernel fitted to some of a corpus's documents. Nothing in it
 // depends on the other documents or their labels.
 type Fold struct {
+	corpus  *Corpus
 	form    *expr.Form
 	parts   []part
 	train   []int           // documents of the corpus
@@ -31,7 +32,7 @@ func (c *Corpus) Fold(ctx context.Context, form *expr.Form, train []int, targets
 	if err != nil {
 		return nil, err
 	}
-	f := &Fold{form: form, parts: parts, train: train, targets: targets}
+	f := &Fold{corpus: c, form: form, parts: parts, train: train, targets: targets}
 	if err := f.weigh(ctx, len(c.docs), threads); err != nil {
 		return nil, err
 	}

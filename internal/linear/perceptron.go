@@ -36,7 +36,7 @@ func (b *block) perceive(ctx context.Context, s machine.Settings, report func(pa
 				steps[lane]++
 			}
 			if erred |= wrong; wrong != 0 {
-				b.add(&step, i)
+				b.add(&step, i, 1)
 			}
 		}
 		running &= erred
@@ -48,7 +48,7 @@ func (b *block) perceive(ctx context.Context, s machine.Settings, report func(pa
 			step[lane] = float32(-missing[i*b.lanes+lane] / float64(steps[lane]))
 		}
 		if step != (simd.Row{}) {
-			b.add(&step, i)
+			b.add(&step, i, 1)
 		}
 	}
 	outcomes := b.outcomes(0, running)

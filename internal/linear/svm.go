@@ -15,6 +15,10 @@ const (
 	mostPasses = 1000
 	// leastTolerance is what 32-bit weights can resolve.
 	leastTolerance = 1e-5
+	// leastGain is the share of the objective by which a pass must improve it,
+	// where there is no tolerance. Gains shrink geometrically, and held-out
+	// accuracy has stopped changing well before they are this small.
+	leastGain = 0.01
 )
 
 // descend solves each lane's SVM with squared hinge loss,
@@ -24,7 +28,14 @@ const (
 // by dual coordinate descent with shrinking (Hsieh et al. 2008, as in
 // LIBLINEAR), starting from the block's coefficients. A lane has converged
 // when, in a pass over all documents, its projected gradients span at most the
-// tolerance. report is told each pass's number.
+// tolerance; with a tolerance of 0, when a pass gains less than leastGain.
+// report is told each pass's number.
+//
+// The bias is Σαy. Were it to follow each step in full, it would take half of
+// every correction from a normalised document and undo it at the next one. So
+// it follows only a share of the way, and after each pass moves that share
+// closer to Σαy. This is the proximal point method on the bias: the solution is
+// the same, and it takes about half as many passes.
 func (b *block) descend(ctx context.Context, s machine.Settings, report func(pass int)) (unconverged uint32, err error) {
 	ridge, tolerance := 1/(2*s.C), max(s.Tolerance, leastTolerance)
 	running := uint32(1<<b.lanes - 1)
@@ -32,16 +43,20 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 	// so high that α is likely to stay there.
 	active := slices.Repeat([]uint32{running}, len(b.train))
 	var shrunk uint32
-	var ceiling, high, low [simd.MaxWidth]float64
+	var ceiling, high, low, gain, mass [simd.MaxWidth]float64
 	for lane := range ceiling {
 		ceiling[lane] = math.Inf(1)
 	}
-	order := machine.NewOrder(len(b.train), s.Seed)
+	order, follow := machine.NewOrder(len(b.train), s.Seed), b.follow(ridge)
 	for pass := 0; running != 0 && pass < mostPasses; pass++ {
 		clear(high[:])
 		clear(low[:])
+		clear(gain[:])
+		clear(mass[:])
 		skipped := shrunk
-		for n, i := range order.Next() {
+		docs := order.Next()
+		for n, i := range docs {
+			b.prefetch(docs[min(n+1, len(docs)-1)])
 			if n%batch == 0 && ctx.Err() != nil {
 				return 0, ctx.Err()
 			}
@@ -51,7 +66,7 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 			}
 			var dots, step simd.Row
 			b.dot(&dots, b.train[i], b.factorsOf(i))
-			moved, curvature := false, b.diagonal[i]+1+ridge
+			moved, curvature := false, b.diagonal[i]+follow+ridge
 			for ; lanes != 0; lanes &= lanes - 1 {
 				lane := bits.TrailingZeros32(lanes)
 				y := b.sign(i, lane)
@@ -65,20 +80,32 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 					continue
 				}
 				high[lane], low[lane] = max(high[lane], gradient), min(low[lane], gradient)
-				step[lane], moved = float32(y*max(-alpha, -gradient/curvature)), true
+				change := max(-alpha, -gradient/curvature)
+				gain[lane] -= float64(change * (gradient + float64(change*curvature/2)))
+				mass[lane] += alpha + change
+				step[lane], moved = float32(y*change), true
 			}
 			if moved {
-				b.add(&step, i)
+				b.add(&step, i, follow)
 			}
 		}
 		var again uint32
 		for lane := range b.lanes {
+			bit, lag := uint32(1)<<lane, float64(follow*(b.total[lane]-b.bias[lane]))
 			ceiling[lane] = high[lane]
-			if bit := uint32(1) << lane; high[lane]-low[lane] <= tolerance {
+			if s.Tolerance == 0 {
+				// At the solution the objective is −½Σα.
+				if ceiling[lane] = math.Inf(1); gain[lane] <= leastGain*mass[lane]/2 {
+					running &^= bit
+				}
+			} else if max(high[lane]-low[lane], math.Abs(lag)) <= tolerance {
 				if skipped&bit == 0 {
 					running &^= bit
 				}
 				again, ceiling[lane] = again|bit, math.Inf(1)
+			}
+			if running&bit != 0 {
+				b.bias[lane] += lag
 			}
 		}
 		for i := range active {
@@ -88,6 +115,16 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 		report(pass)
 	}
 	return running, nil
+}
+
+// follow returns the share of a step that the bias takes: small beside a
+// document's own curvature, but enough for the documents together to move it.
+func (f *Fold) follow(ridge float64) float64 {
+	n, sum := float64(len(f.train)), 0.0
+	for _, d := range f.diagonal {
+		sum += d + ridge
+	}
+	return min(1, sum/n*max(0.02, 30/n))
 }
 
 // outcomes describes each lane's solution. ridge is 1/2C.
@@ -117,7 +154,7 @@ func (b *block) outcomes(ridge float64, unconverged uint32) []machine.Outcome {
 	}
 	for lane := range outcomes {
 		o := &outcomes[lane]
-		o.Objective += (length[lane] + float64(b.bias[lane]*b.bias[lane])) / 2
+		o.Objective += (length[lane] + float64(b.total[lane]*b.total[lane])) / 2
 		if o.Converged = unconverged>>lane&1 == 0; length[lane] > 0 {
 			o.Margin = 1 / math.Sqrt(length[lane])
 		}

@@ -20,6 +20,12 @@ test: \
 	VZEROUPPER; \
 	RET
 
+#define START \
+	IMULQ DX, AX; \
+	PREFETCHT0 (SI)(AX*1)
+
+#define BOTH_ENDS START; PREFETCHT0 (DI)(AX*1)
+
 #define GATHER_ROW(V) \
 	VBROADCASTSS (R9)(BX*4), V; \
 	IMULQ DX, AX
@@ -196,3 +202,40 @@ test:
 	CMPQ BX, CX
 	JLT  loop
 	FINISH
+
+// func prefetch(values []uint32)
+TEXT ·prefetch(SB), NOSPLIT, $0-24
+	MOVQ values_base+0(FP), SI
+	MOVQ values_len+8(FP), CX
+	LEAQ (SI)(CX*4), CX
+	ANDQ $-64, SI
+	JMP  test
+
+loop:
+	PREFETCHT0 (SI)
+	ADDQ       $64, SI
+
+test:
+	CMPQ SI, CX
+	JCS  loop
+	RET
+
+// func prefetchRows(w []float32, width int, ids []uint32)
+TEXT ·prefetchRows(SB), NOSPLIT, $0-56
+	MOVQ w_base+0(FP), SI
+	MOVQ width+24(FP), DX
+	MOVQ ids_base+32(FP), R8
+	MOVQ ids_len+40(FP), CX
+	SHLQ $2, DX
+	LEAQ -1(SI)(DX*1), DI
+	EACH(loop, test, BOTH_ENDS)
+	RET
+
+// func prefetchEach(base unsafe.Pointer, size int, ids []uint32)
+TEXT ·prefetchEach(SB), NOSPLIT, $0-40
+	MOVQ base+0(FP), SI
+	MOVQ size+8(FP), DX
+	MOVQ ids_base+16(FP), R8
+	MOVQ ids_len+24(FP), CX
+	EACH(loop, test, START)
+	RET

@@ -1,5 +1,7 @@
 package simd
 
+import "unsafe"
+
 // LowerAndClassify lower-cases the first len(classes) blocks of ASCII text in
 // place, and describes each in classes.
 func LowerAndClassify(text []byte, classes []Classes) {
@@ -21,3 +23,16 @@ func Scatter(step *Row, w []float32, width int, ids []uint32, values, scale []fl
 // AddBytes adds v times a row of signed bytes to sum, whose length is a
 // multiple of Lanes.
 func AddBytes(sum []float32, row []byte, v float32) { addBytes(sum, row[:len(sum)], v) }
+
+// Prefetch starts bringing values into the cache.
+func Prefetch(values []uint32) { prefetch(values) }
+
+// PrefetchRows starts bringing the rows w[ids[i]] into the cache. Many more
+// such requests fit in flight than the loads that Gather would issue.
+func PrefetchRows(w []float32, width int, ids []uint32) { prefetchRows(w, width, ids) }
+
+// PrefetchEach starts bringing table[ids[i]] into the cache. An id beyond the
+// table does no harm.
+func PrefetchEach[T byte | uint64](table []T, ids []uint32) {
+	prefetchEach(unsafe.Pointer(unsafe.SliceData(table)), int(unsafe.Sizeof(T(0))), ids)
+}

@@ -2,7 +2,11 @@
 
 package simd
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 var best = func() level {
 	switch {
@@ -69,3 +73,12 @@ func scatterAVX512(step *Row, w []float32, width int, ids []uint32, values, scal
 
 //go:noescape
 func addBytesAVX2(sum []float32, row []byte, v float32)
+
+//go:noescape
+func prefetch(values []uint32)
+
+//go:noescape
+func prefetchRows(w []float32, width int, ids []uint32)
+
+//go:noescape
+func prefetchEach(base unsafe.Pointer, size int, ids []uint32)

@@ -2,6 +2,8 @@
 
 package simd
 
+import "unsafe"
+
 var best = plain
 
 func lowerAndClassify(text []byte, classes []Classes) { lowerAndClassifyPlain(text, classes) }
@@ -15,3 +17,9 @@ func scatter(step *Row, w []float32, width int, ids []uint32, values, scale []fl
 }
 
 func addBytes(sum []float32, row []byte, v float32) { addBytesPlain(sum, row, v) }
+
+func prefetch([]uint32) {}
+
+func prefetchRows([]float32, int, []uint32) {}
+
+func prefetchEach(unsafe.Pointer, int, []uint32) {}

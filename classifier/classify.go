@@ -1,0 +1,127 @@
+package classifier
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/learn"
+	"github.com/doccls/doccls/internal/machine"
+)
+
+// An Answer is a model's verdict on one document.
+type Answer struct {
+	// Label is the most probable class, or "" if there is a Reason.
+	Label string
+	// Confidence is the probability that the most probable class is right.
+	Confidence float64
+	// Labels are all that apply, the most probable first. They are nil unless
+	// the model was trained on documents with several.
+	Labels []string
+	Reason Reason
+}
+
+// A Reason says why there is no answer.
+type Reason string
+
+// The reasons.
+const (
+	// Empty is a document with nothing but white space.
+	Empty Reason = "empty"
+	// NoEvidence is a document with nothing in it that the model knows.
+	NoEvidence Reason = "no_evidence"
+	// LowConfidence is an answer that was held back as too unsure.
+	LowConfidence Reason = "low_confidence"
+	// Unreadable is a document that could not be read or scored.
+	Unreadable Reason = "unreadable"
+)
+
+// A Candidate is one class's standing for a document.
+type Candidate struct {
+	Label      string
+	Confidence float64
+	// Score is the machine's decision value, before calibration.
+	Score float64
+}
+
+// Classify returns the answer for a text.
+func (m *Model) Classify(text string) Answer {
+	answer, _ := m.ClassifyDocument(corpora.Document{Text: text})
+	return answer
+}
+
+// ClassifyDocument returns the answer for a document, with its fields or numeric
+// row. With an error, such as a kernel value that overflows, the Reason is
+// Unreadable.
+func (m *Model) ClassifyDocument(doc corpora.Document) (Answer, error) {
+	v, err := m.judge(doc)
+	defer m.scratch.Put(v)
+	return m.answer(v), err
+}
+
+// Rank returns every class, the most probable first, or none if the document
+// gets no answer.
+func (m *Model) Rank(doc corpora.Document) ([]Candidate, error) {
+	v, err := m.judge(doc)
+	defer m.scratch.Put(v)
+	return m.rank(v, len(v.scores)), err
+}
+
+// A verdict holds a document's score and probability for each class.
+type verdict struct {
+	scores, probabilities []float64
+	reason                Reason
+}
+
+// judge returns a verdict from the model's pool, even with an error.
+func (m *Model) judge(doc corpora.Document) (*verdict, error) {
+	v, ok := m.scratch.Get().(*verdict)
+	if !ok {
+		v = &verdict{scores: make([]float64, len(m.trained.Labels)), probabilities: make([]float64, len(m.trained.Labels))}
+	}
+	machines := len(m.trained.Outcomes)
+	evidence, err := m.trained.Scorer.Score(doc, v.scores[:machines])
+	switch {
+	case err != nil:
+		v.reason = Unreadable
+	case evidence == machine.Empty:
+		v.reason = Empty
+	case evidence == machine.Unknown:
+		v.reason = NoEvidence
+	default:
+		v.reason = ""
+		learn.ClassScores(v.scores, machines)
+		m.trained.Calibration.Probabilities(v.scores, v.probabilities)
+	}
+	return v, err
+}
+
+func (m *Model) answer(v *verdict) Answer {
+	if v.reason != "" {
+		return Answer{Reason: v.reason}
+	}
+	best := learn.Best(v.probabilities)
+	a := Answer{Label: m.trained.Labels[best], Confidence: v.probabilities[best]}
+	if m.trained.Multi {
+		a.Labels = []string{}
+		for _, c := range m.trained.Calibration.Chosen(v.probabilities) {
+			a.Labels = append(a.Labels, m.trained.Labels[c])
+		}
+	}
+	return a
+}
+
+func (m *Model) rank(v *verdict, top int) []Candidate {
+	if v.reason != "" || top <= 0 {
+		return nil
+	}
+	all := make([]Candidate, len(v.scores))
+	for c, label := range m.trained.Labels {
+		all[c] = Candidate{label, v.probabilities[c], v.scores[c]}
+	}
+	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	if top < len(all) {
+		return slices.Clone(all[:top])
+	}
+	return all
+}

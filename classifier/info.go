@@ -1,0 +1,89 @@
+package classifier
+
+import (
+	"slices"
+
+	"github.com/doccls/doccls/internal/dual"
+	"github.com/doccls/doccls/internal/expr"
+	"github.com/doccls/doccls/internal/machine"
+	"github.com/doccls/doccls/internal/modelfile"
+)
+
+// Info describes a model.
+type Info struct {
+	FormatVersion int
+	// Size is the length of its file.
+	Size int64
+
+	// Kernel and C are as the default rule or the search chose them.
+	Kernel  string
+	Learner Learner
+	// Loss is "" for a perceptron.
+	Loss         Loss
+	C, Tolerance float64
+	Seed         uint64
+	// Pruned says that weights were dropped and quantised.
+	Pruned bool
+
+	// Labels are in byte order, and Counts gives each one's training documents.
+	Labels     []string
+	Counts     []int
+	MultiLabel bool
+	Documents  int
+
+	// Features is the number of features stored. Dimensions is the base-10
+	// logarithm of the number in the kernel's space, and may be +Inf.
+	Features   int
+	Dimensions float64
+	// Machines has one entry for each class, or just one for two exclusive classes.
+	Machines []Machine
+	// SupportVectors are the keys of the documents that the model stores. A
+	// model with explicit weights has none.
+	SupportVectors []string
+	HeldOut        HeldOut
+}
+
+// A Machine describes the learning of one class against the rest.
+type Machine struct {
+	Label string
+	// Objective is the SVM's dual, signed as LIBSVM prints it.
+	Objective      float64
+	SupportVectors int
+	// Margin is 1/‖w‖.
+	Margin float64
+	// Mistakes counts the perceptron's updates.
+	Mistakes  int
+	Converged bool
+}
+
+// HeldOut is the accuracy on the documents that calibrated the model. There are
+// none if no class had a document to spare.
+type HeldOut struct {
+	Documents int
+	Accuracy  float64
+}
+
+// Info returns a description of the model.
+func (m *Model) Info() Info {
+	t, s := m.trained, m.trained.Settings
+	info := Info{
+		FormatVersion: modelfile.VersionOf(m.file), Size: int64(len(m.file)),
+		Kernel: t.Kernel.String(), Learner: SVM, Loss: SquaredHinge, C: s.C, Tolerance: s.Tolerance, Seed: s.Seed, Pruned: t.Lossy,
+		Labels: slices.Clone(t.Labels), Counts: slices.Clone(t.Counts), MultiLabel: t.Multi, Documents: t.Documents,
+		Features: t.Scorer.Features(), Dimensions: expr.Dimensions(t.Kernel, t.Sizes),
+		HeldOut: HeldOut{t.HeldOut.Documents, float64(t.HeldOut.Right) / float64(max(1, t.HeldOut.Documents))},
+	}
+	switch s.Learner {
+	case machine.Hinge:
+		info.Loss = Hinge
+	case machine.Perceptron:
+		info.Learner, info.Loss = Perceptron, ""
+	}
+	for c, o := range t.Outcomes {
+		info.Machines = append(info.Machines, Machine{t.Labels[c], o.Objective, o.SupportVectors, o.Margin, o.Mistakes, o.Converged})
+	}
+	if stored, ok := t.Scorer.(*dual.Machine); ok {
+		info.SupportVectors = stored.SupportVectors()
+	}
+	return info
+}

@@ -1,0 +1,193 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/dual"
+	"github.com/doccls/doccls/internal/expr"
+	"github.com/doccls/doccls/internal/machine"
+	"github.com/doccls/doccls/internal/parallel"
+	"github.com/doccls/doccls/internal/weights"
+)
+
+// A Job is a plan with what it takes to make a model of it.
+type Job struct {
+	Plan
+	Compression weights.Compression
+	// Validation, if there is any, takes the place of held-out training documents.
+	Validation []corpora.Document
+	// Answers is the most held-out answers to keep.
+	Answers int
+}
+
+// A Result is everything that a model file holds.
+type Result struct {
+	Kernel   expr.Node
+	Settings machine.Settings
+	// Lossy says that weights were pruned and quantised.
+	Lossy  bool
+	Labels []string
+	// Counts gives the training documents of each label.
+	Counts      []int
+	Multi       bool
+	Documents   int
+	Sizes       expr.Sizes
+	Scorer      machine.Scorer
+	Outcomes    []machine.Outcome
+	Calibration Calibration
+	HeldOut     HeldOut
+}
+
+// Train fits the machines to all documents, and calibrates them.
+func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
+	all := d.All()
+	r := &Result{
+		Kernel: job.Kernel, Settings: job.Settings, Lossy: job.Compression.Lossy,
+		Labels: d.Labels, Counts: d.Counts(all), Multi: d.Targets.Multi, Documents: len(all),
+	}
+	var err error
+	if r.Sizes, err = d.prepare(ctx, job.Plan); err != nil {
+		return nil, err
+	}
+
+	// A few machines cannot keep all threads busy, so the final fit and the
+	// held-out one then run side by side.
+	final, trial, together := job, job, 1
+	trial.Settings.Progress = nil
+	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() < 32*threads {
+		final.Settings.Threads, trial.Settings.Threads, together = threads-threads/2, threads/2, 2
+	}
+	err = parallel.For(ctx, together, 2, func(_, task int) (err error) {
+		if task == 0 {
+			r.Scorer, r.Outcomes, err = d.fit(ctx, all, final)
+			return err
+		}
+		var held heldOut
+		if job.Validation != nil {
+			held.targets = TargetsOf(job.Validation, d.Labels, d.Targets.Multi)
+			held.scores, held.known, err = ScoreAll(ctx, r.Scorer, job.Validation, d.Targets, job.Settings.Threads)
+		} else {
+			held, err = d.crossValidate(ctx, trial)
+		}
+		if err == nil {
+			r.Calibration, r.HeldOut = Assess(held.scores, held.known, held.targets, job.Answers)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if r.Scorer.Features() == 0 && job.Form != nil {
+		return nil, errors.New("the kernel finds nothing to learn from: the documents hold none of its n-grams, or too few for min_df")
+	}
+	return r, nil
+}
+
+// prepare refuses a plan that cannot work, and does what all its fits share.
+func (d *Dataset) prepare(ctx context.Context, p Plan) (expr.Sizes, error) {
+	for _, field := range expr.Fields(p.Kernel) {
+		if !slices.ContainsFunc(d.docs, func(doc corpora.Document) bool { _, ok := doc.Field(field); return ok }) {
+			var names []string
+			for _, f := range d.docs[0].Fields {
+				names = append(names, f.Name)
+			}
+			return expr.Sizes{}, fmt.Errorf("no document has the field %q; the first has %q", field, names)
+		}
+	}
+	if p.Form == nil {
+		if err := dual.Check(ctx, p.Kernel, d.docs, d.Targets, p.Settings); err != nil {
+			return expr.Sizes{}, err
+		}
+	} else if err := d.corpus.Index(ctx, p.Form.Leaves); err != nil {
+		return expr.Sizes{}, err
+	}
+	return d.corpus.Sizes(ctx, p.Kernel)
+}
+
+func (d *Dataset) fit(ctx context.Context, docs []int, job Job) (machine.Scorer, []machine.Outcome, error) {
+	if job.Form == nil {
+		return dual.Fit(ctx, job.Kernel, d.subset(docs), d.Targets.Subset(docs), job.Settings)
+	}
+	fold, err := d.corpus.Fold(ctx, job.Form, docs, d.Targets.Subset(docs), job.Settings.Threads)
+	if err != nil {
+		return nil, nil, err
+	}
+	return fold.Train(ctx, job.Settings, job.Compression)
+}
+
+// TargetsOf numbers the documents' labels by their place in labels, and leaves
+// out the others.
+func TargetsOf(docs []corpora.Document, labels []string, multi bool) machine.Targets {
+	t := machine.Targets{Classes: len(labels), Of: make([][]int32, len(docs)), Multi: multi}
+	for i, doc := range docs {
+		for _, label := range doc.Labels {
+			if c, ok := slices.BinarySearch(labels, label); ok {
+				t.Of[i] = append(t.Of[i], int32(c))
+			}
+		}
+		slices.Sort(t.Of[i])
+		t.Of[i] = slices.Compact(t.Of[i])
+	}
+	return t
+}
+
+// heldOut is the scores of documents by machines that did not see them.
+type heldOut struct {
+	scores  [][]float64
+	known   []bool
+	targets machine.Targets
+}
+
+// crossValidate holds out one fifth of the documents after another, until
+// enough have been scored. On large data that is a single, smaller part.
+func (d *Dataset) crossValidate(ctx context.Context, job Job) (heldOut, error) {
+	all, enough := d.All(), 1000
+	if d.Targets.Multi {
+		enough = 5000 // each class needs a threshold of its own
+	}
+	var held heldOut
+	var docs []int
+	for _, fold := range d.Folds(all, max(5, len(all)/5000), job.Settings.Seed) {
+		train, test := d.around(all, fold)
+		if len(test) == 0 || len(train) == 0 {
+			continue
+		}
+		if job.Form == nil {
+			// The cost of kernel rows is quadratic, so settle for less.
+			enough = 200
+			if most := max(2000, len(all)/2); len(train) > most {
+				train, _ = d.HoldOut(train, 1-float64(most)/float64(len(train)), job.Settings.Seed)
+			}
+		}
+		scores, known, err := d.score(ctx, train, test, job)
+		if err != nil {
+			return held, err
+		}
+		held.scores, held.known, docs = append(held.scores, scores...), append(held.known, known...), append(docs, test...)
+		if len(docs) >= enough {
+			break
+		}
+	}
+	held.targets = d.Targets.Subset(docs)
+	return held, nil
+}
+
+func (d *Dataset) score(ctx context.Context, train, test []int, job Job) ([][]float64, []bool, error) {
+	// Pruning to a size can cost accuracy, which the held-out scores must show.
+	if job.Compression.MaxSize > 0 {
+		scorer, _, err := d.fit(ctx, train, job)
+		if err != nil {
+			return nil, nil, err
+		}
+		return ScoreAll(ctx, scorer, d.subset(test), d.Targets, job.Settings.Threads)
+	}
+	trials, err := d.try(ctx, train, test, job.Plan)
+	if err != nil {
+		return nil, nil, err
+	}
+	return trials[0].Scores, trials[0].Known, nil
+}

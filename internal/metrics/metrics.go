@@ -1,0 +1,129 @@
+// Package metrics scores answers against the true labels.
+package metrics
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// bins is the number of equal ranges of confidence in the calibration error.
+const bins = 15
+
+// Metrics are the scores of a set of answers. All rates are fractions.
+type Metrics struct {
+	Documents int
+	// Accuracy is the share of documents whose answer is exactly their labels.
+	Accuracy float64
+	// MacroF1 is the mean over Classes, and MicroF1 pools their counts.
+	MacroF1, MicroF1 float64
+	// ECE is the expected calibration error of the best label's confidence,
+	// over 15 equal bins.
+	ECE float64
+	// Classes are the labels that are true of, or were given to, any document,
+	// in byte order.
+	Classes   []ClassMetrics
+	Confusion Confusion
+	// Unseen lists the true labels that the model does not know.
+	Unseen []string
+}
+
+// ClassMetrics are the scores of one label.
+type ClassMetrics struct {
+	Label                 string
+	Precision, Recall, F1 float64
+	// Support is the number of documents that truly have the label.
+	Support int
+}
+
+// A Confusion counts documents by true label (the row) and answer (the column).
+// A document with no answer is in no column. With several labels, each one that
+// was found counts on the diagonal, and each one missed counts against the best
+// label.
+type Confusion struct {
+	Labels []string
+	Matrix [][]int
+}
+
+// A Tally collects answers. The zero Tally is empty.
+type Tally struct {
+	documents, exact int
+	classes          map[string]*class
+	// By bin: the sum of confidences less the number of right answers.
+	excess [bins]float64
+}
+
+type class struct {
+	support, answers, right int
+	confused                map[string]int
+}
+
+func (t *Tally) class(label string) *class {
+	if t.classes == nil {
+		t.classes = make(map[string]*class)
+	}
+	if t.classes[label] == nil {
+		t.classes[label] = &class{confused: make(map[string]int)}
+	}
+	return t.classes[label]
+}
+
+// Add counts one document. answer has the best label first, whose confidence is
+// given, and is empty if there was no answer.
+func (t *Tally) Add(truth, answer []string, confidence float64) {
+	t.documents++
+	wanted, found := 0, 0
+	for i, label := range truth {
+		if slices.Contains(truth[:i], label) {
+			continue
+		}
+		c := t.class(label)
+		c.support, wanted = c.support+1, wanted+1
+		if slices.Contains(answer, label) {
+			c.right, found = c.right+1, found+1
+			c.confused[label]++
+		} else if len(answer) > 0 {
+			c.confused[answer[0]]++
+		}
+	}
+	if found == wanted && found == len(answer) {
+		t.exact++
+	}
+	for _, label := range answer {
+		t.class(label).answers++
+	}
+	if len(answer) > 0 {
+		bin := &t.excess[min(max(int(confidence*bins), 0), bins-1)]
+		if *bin += confidence; slices.Contains(truth, answer[0]) {
+			*bin--
+		}
+	}
+}
+
+// Result returns the scores so far.
+func (t *Tally) Result() Metrics {
+	labels := slices.Sorted(maps.Keys(t.classes))
+	m := Metrics{Documents: t.documents, Accuracy: ratio(t.exact, t.documents), Confusion: Confusion{Labels: labels}}
+	var all class
+	for _, label := range labels {
+		c := t.classes[label]
+		f1 := ratio(2*c.right, c.answers+c.support)
+		m.Classes = append(m.Classes, ClassMetrics{label, ratio(c.right, c.answers), ratio(c.right, c.support), f1, c.support})
+		m.MacroF1 += f1
+		all.right, all.answers, all.support = all.right+c.right, all.answers+c.answers, all.support+c.support
+		row := make([]int, len(labels))
+		for answer, n := range c.confused {
+			column, _ := slices.BinarySearch(labels, answer)
+			row[column] = n
+		}
+		m.Confusion.Matrix = append(m.Confusion.Matrix, row)
+	}
+	m.MacroF1 /= float64(max(1, len(labels)))
+	m.MicroF1 = ratio(2*all.right, all.answers+all.support)
+	for _, excess := range t.excess {
+		m.ECE += math.Abs(excess) / float64(max(1, t.documents))
+	}
+	return m
+}
+
+func ratio(part, whole int) float64 { return float64(part) / float64(max(1, whole)) }

@@ -1,0 +1,128 @@
+package weights
+
+import (
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/doccls/doccls/internal/perfect"
+)
+
+// Compression says what a model may give up to be small.
+type Compression struct {
+	// Lossy keeps 8 bits of each weight, and drops those that hardly move a score.
+	Lossy bool
+	// MaxSize, if not 0, drops more until the model's bytes fit. It needs Lossy.
+	MaxSize int64
+}
+
+// Negligible is the importance below which a lossy model drops a weight.
+// Importance is the sum, over the training documents, of the squares of what
+// the weight adds to their scores; the margin is 1.
+var Negligible = 1e-6
+
+// LeastWeight returns the size below which a lossy model drops a feature's
+// weights, given its leaf's reach.
+func LeastWeight(df uint32, reach float64) float32 {
+	return float32(math.Sqrt(Negligible / (float64(df) * reach)))
+}
+
+func importance(weight float32, df uint32, reach float64) float32 {
+	return weight * weight * (float32(df) * float32(reach))
+}
+
+// A level is an importance on a scale of 16 steps to each doubling.
+type level uint16
+
+const levels = 1 << 12
+
+func levelOf(importance float32) level { return level(math.Float32bits(importance) >> 19 % levels) }
+
+// above drops the feature's entries below a level, in place, and returns the rest.
+func (f *Feature) above(cut level, reach float64) []Entry {
+	kept := 0
+	for _, e := range f.Entries {
+		f.Entries[kept] = e
+		if levelOf(importance(e.Weight, f.DF, reach)) >= cut {
+			kept++
+		}
+	}
+	return f.Entries[:kept]
+}
+
+// A survey says what one table would hold at each level of pruning.
+type survey struct {
+	square, weight float32 // the greatest
+	bins           [levels]struct {
+		// Features count at the level of their most important weight, and bytes
+		// of rows where they first become needed.
+		features, bytes int
+		// What the features are expected to add to new documents: how many
+		// entries, and how much squared length.
+		occurrences, length float64
+	}
+}
+
+func (s *survey) take(features iter.Seq[*Feature], reach float64, minDF, machines int) {
+	size := entrySize(machines)
+	var largest uint32
+	for f := range features {
+		var top level
+		for _, e := range f.Entries {
+			at := levelOf(importance(e.Weight, f.DF, reach))
+			top, largest = max(top, at), max(largest, math.Float32bits(e.Weight)&^(1<<31))
+			if machines > 1 && !f.Repeats {
+				s.bins[at].bytes += size
+			}
+		}
+		bin := &s.bins[top]
+		if bin.features++; machines > 1 && !f.Repeats {
+			bin.bytes += 3
+		}
+		// As in leave-one-out: a document finds the features that enough others hold.
+		if int(f.DF) > max(1, minDF) {
+			bin.occurrences += float64(f.DF)
+			bin.length += float64(float64(f.DF) * float64(f.Square))
+		}
+		if f.Square > s.square {
+			s.square = f.Square
+		}
+	}
+	s.weight = math.Float32frombits(largest)
+}
+
+// A TooSmallError says that no model fits in the size that was asked for.
+type TooSmallError struct {
+	// Least is the size of the smallest model with any weight.
+	Least int64
+}
+
+func (e *TooSmallError) Error() string { return fmt.Sprintf("the weights need %d bytes", e.Least) }
+
+// cut returns the level below which weights are dropped.
+func (c Compression) cut(m *Model, surveys []survey) (level, error) {
+	if !c.Lossy {
+		return 0, nil
+	}
+	least := levelOf(float32(Negligible))
+	if c.MaxSize == 0 {
+		return least, nil
+	}
+	features, bytes := make([]int, len(surveys)), 0
+	for at, some := level(levels-1), false; at >= least; at-- {
+		size, total := encodedSize(m.form, len(m.bias)), 0
+		for i := range surveys {
+			features[i], bytes = features[i]+surveys[i].bins[at].features, bytes+surveys[i].bins[at].bytes
+			pilots, slots := perfect.Size(features[i])
+			size, total = size+2*pilots+8*slots+2*padding, total+features[i]
+		}
+		if size += bytes; int64(size) > c.MaxSize && total > 0 {
+			if !some {
+				return 0, &TooSmallError{int64(size)}
+			}
+			return at + 1, nil
+		}
+		some = total > 0
+	}
+	return least, nil
+}
