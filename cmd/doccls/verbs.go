@@ -5,6 +5,12 @@ import "github.com/spf13/cobra"
 // verbs makes the commands, in the order that help lists them.
 var verbs = []func(*app) *cobra.Command{
 	// Learning and classifying.
+	newDemoCommand,
+	newTrainCommand,
+	newClassifyCommand,
+	newEvalCommand,
+	newExplainCommand,
+	newInspectCommand,
 
 	// Working with a folder of documents.
 	newUndoCommand,

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/answers"
+)
+
+type classifyOptions struct {
+	data    dataFlags
+	abstain abstainFlags
+	lines   bool
+	top     int
+}
+
+func newClassifyCommand(app *app) *cobra.Command {
+	var opts classifyOptions
+	cmd := &cobra.Command{
+		Use:   "classify MODEL [PATH...]",
+		Short: "Give each document a label and a confidence",
+		Long: `Give each document a label and a confidence, one row an input, in input order.
+
+PATH is a file, a folder, an archive or a table. With - or no PATH, standard
+input is read. Answers are flushed whenever input pauses, so with --lines
+another program can keep doccls running and talk to it.`,
+		Example: `  doccls classify mail.model inbox/
+  doccls classify mail.model tickets.csv --text-column body --format csv
+  doccls classify mail.model inbox/ --min-confidence 0.8 --top 3
+  echo 'Where is my parcel?' | doccls classify mail.model --lines --format json`,
+		Args: takes("MODEL", "[PATH...]"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return opts.run(cmd.Context(), app, args[0], args[1:])
+		},
+	}
+	cmd.Flags().BoolVar(&opts.lines, "lines", false, "take each line as a document")
+	cmd.Flags().IntVar(&opts.top, "top", 0, "also list the `K` most probable classes")
+	opts.abstain.register(cmd)
+	opts.data.register(cmd)
+	return cmd
+}
+
+func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string, paths []string) error {
+	if opts.top < 0 {
+		return usagef("--top is %d; it cannot be negative", opts.top)
+	}
+	reader, err := opts.data.reader(app)
+	if err != nil {
+		return err
+	}
+	reader.Unlabelled, reader.Lines = true, opts.lines
+	load := mapModel
+	if opts.lines && (len(paths) == 0 || slices.Contains(paths, "-")) {
+		load = classifier.LoadFile // This may be a co-process.
+	}
+	model, err := load(modelPath)
+	if err != nil {
+		return err
+	}
+	stream := classifier.StreamOptions{Threads: opts.data.threads, Top: opts.top}
+	if stream.MinConfidence, err = opts.abstain.minConfidence(app, model); err != nil {
+		return err
+	}
+	if len(paths) == 0 {
+		paths = []string{"-"}
+		if file, ok := app.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+			app.notef("Reading standard input; Ctrl-D ends it.")
+		}
+	}
+
+	info := model.Info()
+	rows := answers.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
+	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && paths[0] != "-"
+	done := 0
+	for result, err := range model.ClassifyAll(ctx, app.open(reader, paths...), stream) {
+		if err != nil {
+			_ = rows.Flush() // The answers so far still stand.
+			return err
+		}
+		if err := rows.Write(&result); err != nil {
+			return err
+		}
+		if result.Err != nil {
+			app.skip(result.Err)
+		}
+		if done++; showsProgress && result.Last {
+			app.progress("classifying", done, 0)
+		}
+	}
+	if done == 0 {
+		app.warnf("there were no documents to classify")
+	}
+	return rows.Close()
+}

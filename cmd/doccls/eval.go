@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/atomicfile"
+)
+
+type evalOptions struct {
+	data    dataFlags
+	abstain abstainFlags
+	report  string
+}
+
+func newEvalCommand(app *app) *cobra.Command {
+	var opts evalOptions
+	cmd := &cobra.Command{
+		Use:   "eval MODEL DATA...",
+		Short: "Measure a model on labelled documents",
+		Long: `Measure a model on labelled documents that it was not trained on.
+
+Every document counts: one with no evidence, or with a label that the model
+never saw, is wrong. With --min-confidence or --precision, eval also says how
+many documents would be answered, and how many of those rightly.`,
+		Example: `  doccls eval mail.model recent/
+  doccls eval mail.model recent/ --min-confidence 0.8
+  doccls eval mail.model test.jsonl --report report.html`,
+		Args: takes("MODEL", "DATA..."),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return opts.run(cmd.Context(), app, args[0], args[1:])
+		},
+	}
+	cmd.Flags().StringVar(&opts.report, "report", "", "also write a page of charts to this HTML `FILE`")
+	opts.abstain.register(cmd)
+	opts.data.register(cmd)
+	return cmd
+}
+
+func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, paths []string) error {
+	reader, err := opts.data.reader(app)
+	if err != nil {
+		return err
+	}
+	model, err := mapModel(modelPath)
+	if err != nil {
+		return err
+	}
+	minConfidence, err := opts.abstain.minConfidence(app, model)
+	if err != nil {
+		return err
+	}
+	if opts.report != "" {
+		if err := checkReportPath(opts.report, append([]string{modelPath}, paths...)); err != nil {
+			return err
+		}
+	}
+
+	// Documents are held in memory only if they are needed twice.
+	docs := app.counting("classifying", app.readable(app.open(reader, paths...)))
+	var held []corpora.Document
+	if opts.report != "" || opts.abstain.given() {
+		if held, err = app.collect(ctx, app.open(reader, paths...)); err != nil {
+			return err
+		}
+		docs = corpora.Slice(held)
+	}
+	metrics, err := model.Evaluate(ctx, docs, opts.data.threads)
+	if err != nil {
+		return err
+	}
+	if len(metrics.Unseen) > 0 {
+		app.warnf("documents count as wrong if they have a label that the model never saw: %q", metrics.Unseen)
+	}
+	result := newEvaluation(metrics, model.Info().MultiLabel)
+	if opts.abstain.given() {
+		if result.Answered, err = countAnswered(ctx, model, docs, opts.data.threads, minConfidence); err != nil {
+			return err
+		}
+	}
+	return result.write(app)
+}
+
+// checkReportPath refuses a path that cannot be written, or that is an input.
+func checkReportPath(path string, inputs []string) error {
+	if report, err := os.Stat(path); err == nil {
+		for _, input := range inputs {
+			if info, err := os.Stat(input); err == nil && os.SameFile(report, info) {
+				return usagef("--report would overwrite the input %s; give it another name", input)
+			}
+		}
+	}
+	return atomicfile.Check(path)
+}
+
+func countAnswered(ctx context.Context, model *classifier.Model, docs documents, threads int, minConfidence float64) (*answered, error) {
+	multiLabel := model.Info().MultiLabel
+	total, given, right := 0, 0, 0
+	for result, err := range model.ClassifyAll(ctx, docs, classifier.StreamOptions{Threads: threads, MinConfidence: minConfidence}) {
+		if err != nil {
+			return nil, err
+		}
+		if total++; result.Reason != "" {
+			continue
+		}
+		given++
+		chosen := []string{result.Label}
+		if multiLabel {
+			chosen = slices.Sorted(slices.Values(result.Labels))
+		}
+		if slices.Equal(chosen, slices.Compact(slices.Sorted(slices.Values(result.Truth)))) {
+			right++
+		}
+	}
+	return &answered{
+		MinConfidence: minConfidence, Documents: given,
+		Coverage: float64(given) / float64(max(1, total)), Precision: float64(right) / float64(max(1, given)),
+	}, nil
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/nearest"
+	"github.com/doccls/doccls/internal/output"
+)
+
+type explainOptions struct {
+	data         dataFlags
+	paths        []string
+	label        string
+	top, similar int
+	lines, whole bool
+}
+
+func newExplainCommand(app *app) *cobra.Command {
+	var opts explainOptions
+	cmd := &cobra.Command{
+		Use:   "explain MODEL PATH",
+		Short: "Show why a document gets its label",
+		Long: `Show the n-grams that count for and against a document's label, and mark them in
+its text. For a kernel model, show the support vectors that weigh most.
+
+PATH is read as by classify, and each document in it is explained. JSON and CSV
+list every contribution: with the bias, they add up to the score.`,
+		Example: `  doccls explain mail.model inbox/letter.txt
+  doccls explain mail.model inbox/letter.txt --data mail/
+  echo 'The parcel was late' | doccls explain mail.model - --label billing`,
+		Args: takes("MODEL", "PATH"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return opts.run(cmd.Context(), app, args[0], args[1])
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.label, "label", "", "explain the score of this `LABEL`, not the answer's")
+	flags.IntVar(&opts.top, "top", 8, "show `K` n-grams on each side")
+	flags.BoolVar(&opts.whole, "whole", false, "show all of a long text, not only what surrounds the marks")
+	flags.StringArrayVar(&opts.paths, "data", nil, "also list the most similar documents in this labelled `DATA`")
+	flags.IntVar(&opts.similar, "similar", 5, "list `K` similar documents")
+	flags.BoolVar(&opts.lines, "lines", false, "take each line of PATH as a document")
+	opts.data.register(cmd)
+	return cmd
+}
+
+func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path string) error {
+	if opts.top < 1 || opts.similar < 1 {
+		return usagef("--top and --similar must be at least 1")
+	}
+	reader, err := opts.data.reader(app)
+	if err != nil {
+		return err
+	}
+	model, err := mapModel(modelPath)
+	if err != nil {
+		return err
+	}
+	if labels := model.Info().Labels; opts.label != "" && !slices.Contains(labels, opts.label) {
+		return usagef("the model has no label %q; it has %s", opts.label, output.Excerpt(strings.Join(labels, ", "), 200))
+	}
+	var index *nearest.Index
+	if len(opts.paths) > 0 {
+		docs, err := app.collect(ctx, app.open(reader, opts.paths...))
+		if err != nil {
+			return err
+		}
+		if index, err = nearest.NewIndex(ctx, model, docs, opts.data.threads); err != nil {
+			return err
+		}
+	}
+
+	reader.Unlabelled, reader.Lines = true, opts.lines
+	first := true
+	for doc, err := range app.readable(app.open(reader, path)) {
+		if err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
+		}
+		e, err := opts.explain(model, index, doc)
+		if err != nil {
+			return fmt.Errorf("%s: %w", doc.ID, err)
+		}
+		if err := e.write(app, opts, first); err != nil {
+			return err
+		}
+		first = false
+	}
+	if first && app.skipped.Load() == 0 {
+		return fmt.Errorf("%s: there is no document to explain", path)
+	}
+	return nil
+}
+
+func (opts *explainOptions) explain(model *classifier.Model, index *nearest.Index, doc corpora.Document) (explanation, error) {
+	e := explanation{ID: doc.ID, Contributions: []contribution{}, doc: doc}
+	answer, err := model.ClassifyDocument(doc)
+	if e.Reason = string(answer.Reason); err != nil || e.Reason != "" {
+		return e, err
+	}
+	if e.ranking, err = model.Rank(doc); err != nil {
+		return e, err
+	}
+	parts, err := model.Explain(doc, opts.label)
+	if err != nil {
+		return e, err
+	}
+	e.Label, e.Score, e.Bias, e.parts = &parts.Label, parts.Score, parts.Bias, parts.Contributions
+	for _, c := range e.ranking {
+		if c.Label == parts.Label {
+			e.Confidence = c.Confidence
+		}
+	}
+	for _, c := range parts.Contributions {
+		e.Contributions = append(e.Contributions, contribution{c.Text, c.Field, c.Spans, c.SupportVector, c.Value})
+	}
+	if index == nil {
+		return e, nil
+	}
+	neighbours, err := index.Search(doc, opts.similar)
+	for _, n := range neighbours {
+		e.Similar = append(e.Similar, similarDocument{n.Document.ID, n.Document.Labels, n.Similarity, output.Excerpt(n.Document.Text, 200)})
+	}
+	return e, err
+}

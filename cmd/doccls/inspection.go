@@ -1,0 +1,163 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/strongest"
+)
+
+// An inspection is what inspect says.
+type inspection struct {
+	FormatVersion int      `json:"format_version"`
+	Kernel        string   `json:"kernel"`
+	Learner       string   `json:"learner"`
+	Loss          string   `json:"loss,omitempty"`
+	C             float64  `json:"c,omitempty"`
+	Seed          uint64   `json:"seed"`
+	Labels        []string `json:"labels"`
+	MultiLabel    bool     `json:"multi_label"`
+	Documents     int      `json:"documents"`
+	Features      int      `json:"features"`
+	// Dimensions is null for a space of infinite dimension.
+	Dimensions     *float64          `json:"log10_dimensions"`
+	Bytes          int64             `json:"bytes"`
+	HeldOut        *heldOut          `json:"held_out"`
+	Machines       []machineFigures  `json:"machines"`
+	SupportVectors []string          `json:"support_vector_ids,omitempty"`
+	Strongest      []strongest.Class `json:"strongest,omitempty"`
+
+	info classifier.Info
+}
+
+type machineFigures struct {
+	Label          string   `json:"label"`
+	Objective      *float64 `json:"objective,omitempty"`
+	Mistakes       *int     `json:"mistakes,omitempty"`
+	SupportVectors int      `json:"support_vectors"`
+	Margin         float64  `json:"margin"`
+	Converged      bool     `json:"converged"`
+}
+
+func newInspection(info classifier.Info) inspection {
+	in := inspection{
+		FormatVersion: info.FormatVersion, Kernel: info.Kernel, Learner: string(info.Learner), Seed: info.Seed,
+		Labels: info.Labels, MultiLabel: info.MultiLabel, Documents: info.Documents, Features: info.Features,
+		Bytes: info.Size, HeldOut: heldOutOf(info), info: info,
+	}
+	if !math.IsInf(info.Dimensions, 0) {
+		in.Dimensions = &info.Dimensions
+	}
+	isSVM := info.Learner == classifier.SVM
+	if isSVM {
+		in.Loss, in.C = string(info.Loss), info.C
+	}
+	for _, m := range info.Machines {
+		figures := machineFigures{Label: m.Label, SupportVectors: m.SupportVectors, Margin: m.Margin, Converged: m.Converged}
+		if isSVM {
+			figures.Objective = &m.Objective
+		} else {
+			figures.Mistakes = &m.Mistakes
+		}
+		in.Machines = append(in.Machines, figures)
+	}
+	return in
+}
+
+func (in inspection) write(app *app) error {
+	switch {
+	case app.format == output.FormatJSON:
+		return output.JSON(app.stdout, in)
+	case app.format == output.FormatCSV && in.Strongest != nil:
+		return in.strongestTable().Write(app.stdout, app.format)
+	case app.format == output.FormatCSV && in.SupportVectors != nil:
+		return in.supportVectorTable().Write(app.stdout, app.format)
+	case app.format == output.FormatCSV:
+		return in.machineTable().Write(app.stdout, app.format)
+	}
+	f := newFacts()
+	f.add("Kernel", "%s", in.Kernel)
+	f.add("Learner", "%s", describeLearner(in.info))
+	f.add("Data", "%s in %s", output.Count(in.Documents, "document"), describeClasses(in.info))
+	f.add("Expect", "%s", describeAccuracy(in.info, "held-out document"))
+	f.add("Space", "%s", describeDimensions(in.info.Dimensions))
+	if kept := len(in.info.SupportVectors); kept > 0 {
+		f.add("Stored", "%s, with %s", output.Count(kept, "support vector"), output.Count(in.Features, "feature"))
+	} else {
+		f.add("Stored", "weights of %s", output.Count(in.Features, "feature"))
+	}
+	f.add("File", "%s, format %d", output.Size(in.Bytes), in.FormatVersion)
+	app.printf("%s\n%s", f, in.machineTable())
+	if in.SupportVectors != nil {
+		app.printf("\n%s", in.supportVectorTable())
+	}
+	if in.Strongest != nil {
+		f := newFacts()
+		for _, class := range in.Strongest {
+			var grams []string
+			for _, gram := range class.Grams {
+				grams = append(grams, describeGram(gram.Field, gram.Text))
+			}
+			f.add(class.Label, "%s", strings.Join(grams, " "))
+		}
+		app.printf("\nStrongest n-grams\n%s", f)
+	}
+	return nil
+}
+
+func describeDimensions(log10 float64) string {
+	switch {
+	case math.IsInf(log10, 1):
+		return "infinitely many dimensions"
+	case log10 < 9:
+		return output.Count(int(math.Round(math.Pow(10, log10))), "dimension")
+	}
+	return fmt.Sprintf("about 10^%.0f dimensions", log10)
+}
+
+// describeGram quotes an n-gram, since it may begin or end with a space or comma.
+func describeGram(field, text string) string {
+	text = `"` + strings.Join(strings.Fields(text), " ") + `"`
+	if field != "" {
+		return field + ":" + text
+	}
+	return text
+}
+
+func (in inspection) machineTable() *output.Table {
+	effort := "objective"
+	if in.info.Learner != classifier.SVM {
+		effort = "mistakes"
+	}
+	table := output.NewTable("label", "margin", "support_vectors", effort, "converged")
+	for _, m := range in.info.Machines {
+		cell := output.Float(m.Objective, 6)
+		if in.info.Learner != classifier.SVM {
+			cell = output.Int(m.Mistakes)
+		}
+		table.Add(output.Text(m.Label), output.Number(m.Margin, fmt.Sprintf("%#.4g", m.Margin)), output.Int(m.SupportVectors), cell, output.Text(strconv.FormatBool(m.Converged)))
+	}
+	return table
+}
+
+func (in inspection) supportVectorTable() *output.Table {
+	table := output.NewTable("support_vector")
+	for _, id := range in.SupportVectors {
+		table.Add(output.Text(id))
+	}
+	return table
+}
+
+func (in inspection) strongestTable() *output.Table {
+	table := output.NewTable("label", "text", "field", "weight", "documents")
+	for _, class := range in.Strongest {
+		for _, g := range class.Grams {
+			table.Add(output.Text(class.Label), output.Text(g.Text), output.Text(g.Field), output.Float(g.Weight, 4), output.Int(g.Documents))
+		}
+	}
+	return table
+}

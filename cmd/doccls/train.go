@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/atomicfile"
+	"github.com/doccls/doccls/internal/bytesize"
+	"github.com/doccls/doccls/internal/modelfile"
+)
+
+type trainOptions struct {
+	classifier.Options
+	data     dataFlags
+	path     string
+	validate []string
+}
+
+func newTrainCommand(app *app) *cobra.Command {
+	var opts trainOptions
+	cmd := &cobra.Command{
+		Use:   "train DATA... -o MODEL",
+		Short: "Learn a model from labelled documents",
+		Long: `Learn a model from labelled documents.
+
+DATA is a folder or archive with one subfolder a class; a table (CSV, TSV, JSON
+Lines, XLSX, Parquet); a fastText file; or a LIBSVM file. It may be compressed.
+An earlier model at MODEL is replaced only once the new one is complete.`,
+		Example: `  doccls train mail/ -o mail.model
+  doccls train tickets.csv --text-column body --label-column queue -o tickets.model
+  doccls train mail/ --auto --max-size 2MB -o mail.model
+  doccls train mail/ --kernel 'norm(words(3))' --c 4 -o trigrams.model`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				args = app.configData
+			}
+			if err := takes("DATA...")(cmd, args); err != nil {
+				return usageError{err}
+			}
+			if cmd.Flags().Changed("c") && opts.C == 0 {
+				return usagef("--c is 0; it must be above 0")
+			}
+			return opts.run(cmd.Context(), app, args)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&opts.path, "output", "o", "", "write the model to `MODEL`")
+	flags.BoolVar(&opts.Auto, "auto", false, "search for the best kernel and C, and print the winning flags")
+	flags.StringArrayVar(&opts.validate, "validate", nil, "calibrate confidence on this `DATA`, not on held-out training documents")
+	flags.Var((*bytesize.Size)(&opts.MaxSize), "max-size", "prune the model to fit this size, such as 2MB")
+	flags.StringVar(&opts.Kernel, "kernel", "", "kernel `EXPR`, such as 'norm(words(1..3))' (default: chosen from the data)")
+	flags.StringVar((*string)(&opts.Learner), "learner", "", "`NAME` of the learner: svm or perceptron (default svm)")
+	flags.StringVar((*string)(&opts.Loss), "loss", "", "`NAME` of the SVM's loss: squared-hinge or hinge (default squared-hinge)")
+	flags.Float64Var(&opts.C, "c", 0, "the SVM's cost `X` of a margin error (default: chosen with the kernel; 1 with --kernel)")
+	flags.Float64Var(&opts.Tolerance, "tolerance", 0, "stop the SVM when its optimality conditions hold to within `X`")
+	flags.IntVar(&opts.Epochs, "epochs", 0, "stop the perceptron after `N` passes")
+	flags.IntVar(&opts.Budget, "budget", 0, "let the perceptron store at most `N` documents")
+	flags.Uint64Var(&opts.Seed, "seed", 0, "seed `N` of the hold-out and of the solver's order")
+	flags.Var((*bytesize.Size)(&opts.Memory), "memory", "train in about this much memory, such as 1GB")
+	flags.IntVar(&opts.MaxClasses, "max-classes", 100_000, "refuse data with more than `N` classes")
+	flags.IntVar(&opts.MaxKernelDepth, "max-kernel-depth", 64, "refuse a kernel nested more than `N` deep")
+	flags.Float64Var(&opts.MaxSteps, "max-steps", 1e12, "refuse a subsequence or mismatch kernel that needs more than `N` steps")
+	opts.data.register(cmd)
+	completeWith(cmd, "learner", "svm", "perceptron")
+	completeWith(cmd, "loss", "squared-hinge", "hinge")
+	return cmd
+}
+
+func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) error {
+	began := time.Now()
+	if opts.path == "" {
+		return usagef("say where the model goes, with -o MODEL")
+	}
+	reader, err := opts.data.reader(app)
+	if err != nil {
+		return err
+	}
+	opts.Threads = opts.data.threads
+	opts.Progress = func(p classifier.Progress) { app.progress(p.Stage, p.Done, p.Total) }
+	if len(opts.validate) > 0 {
+		opts.Validate = app.readable(app.open(reader, opts.validate...))
+	}
+	if err := opts.Check(); err != nil {
+		return usageError{err}
+	}
+	toStdout := opts.path == "-" || isFile(app.stdout.w, opts.path) && atomicfile.IsStream(opts.path)
+	if toStdout && app.stdout.columns > 0 {
+		return usagef("a model is not text, so it is not written to a terminal; give -o a file")
+	}
+	if !toStdout {
+		if err := checkModelPath(opts.path); err != nil {
+			return err
+		}
+	}
+
+	model, err := classifier.Train(ctx, app.readable(app.open(reader, paths...)), opts.Options)
+	if err != nil {
+		return err
+	}
+	for _, warning := range model.Warnings() {
+		app.warnf("%v", warning)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var summaryTo io.Writer = app.stdout
+	if toStdout {
+		summaryTo = app.stderr
+		_, err = model.WriteTo(app.stdout)
+	} else {
+		err = model.Save(opts.path)
+	}
+	if err != nil {
+		return err
+	}
+	return summarize(opts, model.Info(), int(app.skipped.Load()), time.Since(began)).write(summaryTo, app.format)
+}
+
+// checkModelPath refuses, before any time is spent, a path that cannot be
+// written or that holds something other than a model, such as the data itself.
+func checkModelPath(path string) error {
+	if err := atomicfile.Check(path); err != nil || atomicfile.IsStream(path) {
+		return err
+	}
+	file, err := os.Open(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	head, err := io.ReadAll(io.LimitReader(file, 64))
+	if err == nil && len(head) > 0 && !bytes.HasPrefix(head, []byte(modelfile.Magic)) {
+		return fmt.Errorf("%s exists and is not a model; give -o another name, or remove it first", path)
+	}
+	return err
+}
+
+// isFile reports whether w is the open file at path.
+func isFile(w io.Writer, path string) bool {
+	file, ok := w.(*os.File)
+	if !ok {
+		return false
+	}
+	open, err := file.Stat()
+	if err != nil {
+		return false
+	}
+	named, err := os.Stat(path)
+	return err == nil && os.SameFile(open, named) && path != os.DevNull
+}
