@@ -21,4 +21,5 @@ var verbs = []func(*app) *cobra.Command{
 	// Working with kernels.
 	newKernelCommand,
 	newGramCommand,
+	newExportCommand,
 }
