@@ -90,7 +90,7 @@ func (b *buffer) peekBreak(n int) []byte {
 
 // failure returns the error that ended the input early, if one did.
 func (b *buffer) failure() error {
-	if b.err == io.EOF {
+	if isEnd(b.err) {
 		return nil
 	}
 	return b.err
@@ -111,3 +111,7 @@ func (b *buffer) Read(p []byte) (int, error) {
 	b.pos += n
 	return n, nil
 }
+
+// isEnd says whether err is the plain end of input. A wrapped io.EOF is the
+// cause of a failure, and must not pass for one.
+func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // As said above.

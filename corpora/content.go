@@ -155,7 +155,7 @@ type decompressed struct{ io.Reader }
 
 func (d decompressed) Read(p []byte) (int, error) {
 	n, err := d.Reader.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !isEnd(err) {
 		err = damaged(err)
 	}
 	return n, err

@@ -2,7 +2,6 @@ package corpora
 
 import (
 	"errors"
-	"io"
 	"slices"
 	"strings"
 )
@@ -152,7 +151,7 @@ func (r *csvReader) header(s *scan) (*header, error) {
 		blank := false
 		for _, r.comma = range []byte(delimiters) {
 			cells, err := r.record()
-			if err == io.EOF {
+			if isEnd(err) {
 				return nil, search.err
 			} else if err != nil && !errors.Is(err, errOpenQuote) {
 				return nil, err

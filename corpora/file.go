@@ -205,7 +205,7 @@ func (s *scan) formatsFile(c *content) File {
 }
 
 func ignoreEOF(err error) error {
-	if err == io.EOF {
+	if isEnd(err) {
 		return nil
 	}
 	return err

@@ -131,7 +131,7 @@ func (w *walk) child(folder string, item fs.DirEntry) (child, bool) {
 	c := child{path: path.Join(folder, item.Name()), key: cleanName(item.Name())}
 	if w.roots != nil {
 		// Not filepath.Join, which would take "link/.." for ".".
-		c.path = strings.TrimRight(folder, "/"+string(filepath.Separator)) + string(filepath.Separator) + item.Name()
+		c.path = strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator) + item.Name()
 		if folder == "." {
 			c.path = item.Name()
 		}

@@ -157,7 +157,7 @@ func (t *jsonTable) array(c *content) error {
 				return d, err
 			}
 		} else if _, err = decoder.Token(); err == nil {
-			if _, err = decoder.Token(); err == io.EOF {
+			if _, err = decoder.Token(); isEnd(err) {
 				return d, io.EOF
 			}
 			err = errors.New("more follows the end of the array")

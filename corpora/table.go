@@ -169,7 +169,7 @@ func (s *scan) formatsTable(c *content) error {
 	)
 	for h == nil {
 		var err error
-		if cells, err = next(); err == io.EOF || search.rows == maxTitleRows {
+		if cells, err = next(); isEnd(err) || search.rows == maxTitleRows {
 			return search.err
 		} else if err != nil {
 			return s.unreadable(c.id, err)

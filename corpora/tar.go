@@ -30,7 +30,7 @@ type tarReader struct {
 func (t *tarReader) next() (e entry, target string, err error) {
 	for {
 		h, err := t.r.Next()
-		if err == io.EOF {
+		if isEnd(err) {
 			if _, err := io.Copy(io.Discard, t.c.buffer); err != nil {
 				return entry{}, "", err
 			}
@@ -132,7 +132,7 @@ func (s *scan) sortTar(c *content, named bool) error {
 	for {
 		e, target, err := t.next()
 		switch {
-		case err == io.EOF:
+		case isEnd(err):
 			resolveLinks(files, links)
 			return s.sorted(c, files, named)
 		case err != nil:

@@ -20,7 +20,7 @@ func (s *scan) zip(c *content, named bool) error {
 	// The directory is at the end, so a stream has to be stored first.
 	at, size := c.at, c.size
 	if at == nil {
-		if all := c.peek(smallMember); c.buffer.err == io.EOF {
+		if all := c.peek(smallMember); isEnd(c.buffer.err) {
 			at, size = bytes.NewReader(all), int64(len(all))
 		} else {
 			var stored spool

@@ -26,7 +26,7 @@ const usage = `usage: go run ./internal/bench/cmd MODE [flags] CORPUS...
   cold      one small file from a new process, beside fastText
   generate  write a synthetic corpus
 
-A CORPUS is a folder with train and test. MODE -h lists a mode's flags.`
+A CORPUS is a folder with train and test. For a mode's flags, run MODE -h`
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
