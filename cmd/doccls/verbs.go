@@ -15,6 +15,7 @@ var verbs = []func(*app) *cobra.Command{
 	// Working with a folder of documents.
 	newUndoCommand,
 	newTextCommand,
+	newAuditCommand,
 
 	// Comparing settings.
 
