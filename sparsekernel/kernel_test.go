@@ -67,7 +67,7 @@ func TestExtremeValuesAreRightOrAnError(t *testing.T) {
 	// The features of a…a and of a…ab are (C(n,k), 0) and (C(n,k), C(n,k−1)).
 	const n = 500
 	run := strings.Repeat("a", n)
-	if got, err := value("norm(subsequence(64, decay=1)^2)", run, run+"b"); err != nil || math.Abs(got-1/(1+math.Pow(64.0/(n-63), 2))) > 1e-12 {
+	if got, err := value("norm(subsequence(64, decay=1)^2)", run, run+"b"); err != nil || math.Abs(got-1/(1+64.0*64/((n-63)*(n-63)))) > 1e-12 {
 		t.Errorf("past overflow: got %v, %v", got, err)
 	}
 	if _, err := value("subsequence(64, decay=1)^2", run, "a"); !errors.Is(err, sparsekernel.ErrNotFinite) {
