@@ -3,8 +3,6 @@ package filing
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -111,9 +109,8 @@ func (r *run) file(i int, resumed bool) error {
 	e := r.entries[i]
 	from, to := r.paths(i)
 	folder := filepath.Dir(to)
-	r.step()
-	if err := os.Mkdir(folder, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("cannot make %s: %w", folder, cause(err))
+	if err := r.makeFolder(folder); err != nil {
+		return err
 	}
 	if err := checkFolder(folder); err != nil {
 		return err

@@ -11,6 +11,23 @@ import (
 	"time"
 )
 
+// makeFolder makes a folder and those above it, and waits for the disk, so that
+// a power cut cannot take a moved file away with a folder.
+func (r *run) makeFolder(dir string) error {
+	r.step()
+	above := filepath.Dir(dir)
+	if exists(dir) || above == dir {
+		return nil
+	}
+	if err := r.makeFolder(above); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("cannot make %s: %w", dir, cause(err))
+	}
+	return syncFolder(above)
+}
+
 // moveFile gives an entry a name that must be free. If it fails, the file is
 // still at from, and nothing of it is at to.
 func (r *run) moveFile(i int, from, to string) error {

@@ -98,9 +98,8 @@ func (r *run) restore(i int, resumed bool) error {
 	case r.copy:
 		return change(fmt.Sprintf("its original %s has changed or gone since the sort", home))
 	}
-	r.step()
-	if err := os.MkdirAll(filepath.Dir(home), 0o777); err != nil {
-		return fmt.Errorf("cannot make %s: %w", filepath.Dir(home), cause(err))
+	if err := r.makeFolder(filepath.Dir(home)); err != nil {
+		return err
 	}
 	return r.moveFile(i, filedAt, home)
 }
