@@ -13,6 +13,7 @@ var verbs = []func(*app) *cobra.Command{
 	newInspectCommand,
 
 	// Working with a folder of documents.
+	newSortCommand,
 	newUndoCommand,
 	newTextCommand,
 	newAuditCommand,
