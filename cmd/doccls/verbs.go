@@ -19,6 +19,7 @@ var verbs = []func(*app) *cobra.Command{
 	newAuditCommand,
 
 	// Comparing settings.
+	newExperimentCommand,
 
 	// Working with kernels.
 	newKernelCommand,

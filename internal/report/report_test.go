@@ -1,0 +1,88 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/doccls/doccls/corpora"
+)
+
+// The interval's ends are the two p with (share − p)² = z² p(1 − p)/n.
+func TestWilsonSolvesTheScoreEquation(t *testing.T) {
+	for _, c := range []struct{ right, n int }{{81, 263}, {0, 20}, {29, 29}, {1, 2}} {
+		share := float64(c.right) / float64(c.n)
+		got := Wilson(share, c.n)
+		for _, p := range []float64{got.Low, got.High} {
+			if gap := (share-p)*(share-p) - 1.959964*1.959964*p*(1-p)/float64(c.n); math.Abs(gap) > 1e-7 || got.Low >= got.High {
+				t.Errorf("%d of %d: %v is off by %g", c.right, c.n, got, gap)
+			}
+		}
+	}
+}
+
+func TestKernelPCAOfTheLinearKernelIsPCA(t *testing.T) {
+	x := mat.NewDense(6, 3, []float64{2, 0, 1, 4, 1, 0, 9, 3, 1, 1, 5, 2, 0, 2, 7, 3, 3, 3})
+	var pc stat.PC
+	var directions, projected mat.Dense
+	if !pc.PrincipalComponents(x, nil) {
+		t.Fatal("no components")
+	}
+	pc.VectorsTo(&directions)
+	projected.Mul(x, &directions)
+	variances := pc.VarsTo(nil)
+
+	var gram mat.SymDense
+	gram.SymOuterK(1, x)
+	got, shares, err := kernelPCA(&gram)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for k := range got {
+		if want := variances[k] / (variances[0] + variances[1] + variances[2]); math.Abs(shares[k]-want) > 1e-9 {
+			t.Errorf("component %d has %v of the variance, want %v", k, shares[k], want)
+		}
+		want := mat.Col(nil, k, &projected)
+		mean := stat.Mean(want, nil)
+		sign := math.Copysign(1, (want[0]-mean)*got[k][0])
+		for i := range want {
+			if math.Abs(sign*got[k][i]-(want[i]-mean)) > 1e-9 {
+				t.Errorf("document %d, component %d: got %v, want %v", i, k, sign*got[k][i], want[i]-mean)
+			}
+		}
+	}
+}
+
+var fourAnswers = []Answer{{Confidence: 0.5}, {Confidence: 1, Right: true}, {Confidence: 0.5, Right: true}, {}}
+
+func TestCutsNeverPartEqualConfidences(t *testing.T) {
+	want := []cut{{1, 0.25, 1}, {0.5, 0.75, 2.0 / 3}, {0, 1, 0.5}}
+	if got := cuts(fourAnswers); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestReliabilityBinsHoldEveryAnswer(t *testing.T) {
+	want := []bin{{1, 0, 0}, {2, 0.5, 0.5}, {1, 1, 1}}
+	if got := reliabilityBins(fourAnswers); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestSampleKeepsSmallClassesAndSpreadsOverLargeOnes(t *testing.T) {
+	docs := slices.Repeat([]corpora.Document{{Labels: []string{"large"}}}, 90)
+	docs = append(docs, corpora.Document{Labels: []string{"small"}})
+	if got, want := sample(docs, 4), []int{0, 30, 60, 90}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestWorstConfusionsReadTruthFromRows(t *testing.T) {
+	got := heatMaps([]string{"a", "b"}, [][]int{{3, 1}, {5, 5}}).Worst
+	if want := []mixUp{{"b", "a", 5, 0.5}, {"a", "b", 1, 0.25}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
