@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -98,9 +97,8 @@ func (e explanation) markedText(app *app, opts *explainOptions) string {
 	}
 	var out strings.Builder
 	for _, field := range slices.Sorted(maps.Keys(byField)) {
-		text, heading := e.doc.Text, ""
+		text, heading := highlight.FieldText(e.doc, field), ""
 		if field != "" {
-			text, _ = e.doc.Field(field)
 			heading = output.Line(field) + ": "
 		}
 		reach := 60
@@ -115,25 +113,15 @@ func (e explanation) markedText(app *app, opts *explainOptions) string {
 
 // sides sets the top contributions for the label beside those against it.
 func (e explanation) sides(top int) *output.Table {
-	// A word and a run of characters may be spelt alike, and are shown as one.
-	var merged []contribution
-	position := map[string]int{}
-	for _, c := range e.Contributions {
-		if len(c.Spans) > 0 {
-			c.Text = describeGram(c.Field, c.Text)
-		}
-		if p, ok := position[c.Text]; ok {
-			merged[p].Value += c.Value
-		} else {
-			position[c.Text], merged = len(merged), append(merged, c)
-		}
-	}
-	slices.SortStableFunc(merged, func(a, b contribution) int { return cmp.Compare(b.Value, a.Value) })
-	cells := func(c contribution, shown bool) []output.Cell {
+	merged := highlight.Phrases(e.doc, e.parts)
+	cells := func(p highlight.Phrase, shown bool) []output.Cell {
 		if !shown {
 			return make([]output.Cell, 2)
 		}
-		return []output.Cell{output.Text(output.Excerpt(c.Text, 60)), output.Number(c.Value, fmt.Sprintf("%+.3f", c.Value))}
+		if e.kind() == "n-gram" {
+			p.Text = describeGram(p.Field, output.Excerpt(p.Text, 40))
+		}
+		return []output.Cell{output.Text(p.Text), output.Number(p.Value, fmt.Sprintf("%+.3f", p.Value))}
 	}
 	table := output.NewTable("for", "", "", "against", "")
 	for i := range min(top, len(merged)) {

@@ -119,9 +119,9 @@ func describeDimensions(log10 float64) string {
 	return fmt.Sprintf("about 10^%.0f dimensions", log10)
 }
 
-// describeGram quotes an n-gram, since it may begin or end with a space or comma.
+// describeGram quotes an n-gram, since it may hold spaces and punctuation.
 func describeGram(field, text string) string {
-	text = `"` + strings.Join(strings.Fields(text), " ") + `"`
+	text = `"` + text + `"`
 	if field != "" {
 		return field + ":" + text
 	}

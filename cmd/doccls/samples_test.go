@@ -54,7 +54,7 @@ func (tree fileTree) write(dir string) error {
 //	points.libsvm              two rings of points
 func writeSamples(dir string) error {
 	train, test := demoDocuments()
-	tree := fileTree{"inbox/letter.txt": "Hello,\n\nThe parcel came on time, but I was charged twice for it. Please refund one payment.\n"}
+	tree := fileTree{"inbox/letter.txt": "Hello,\n\nThe courier brought my parcel on time, but I was charged twice. Please refund one payment.\n"}
 	quote := func(s string) []byte {
 		b, _ := json.Marshal(s)
 		return b

@@ -1,5 +1,5 @@
-// Package highlight marks, in a document's own text, the words that count for
-// and against an answer.
+// Package highlight turns the contributions of n-grams into a document's own
+// words: phrases to list, and marks in its text.
 package highlight
 
 import (
@@ -10,7 +10,6 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/output"
-	"github.com/doccls/doccls/tokenize"
 )
 
 // A Mark is the stretch text[Start:End], and what it adds to a score.
@@ -24,16 +23,12 @@ type Mark struct {
 // contribution is shared out evenly over the words that it touches. A word
 // under a fifth as heavy as the heaviest is left out.
 func Words(text string, contributions []classifier.Contribution, n int) []Mark {
-	var words []Mark
-	for token := range tokenize.Words(text, true) {
-		words = append(words, Mark{Start: token.Start, End: token.End})
-	}
+	words := split(text)
 	for _, c := range contributions {
 		for _, span := range c.Spans {
-			first, _ := slices.BinarySearchFunc(words, span[0]+1, func(w Mark, at int) int { return cmp.Compare(w.End, at) })
-			last, _ := slices.BinarySearchFunc(words, span[1], func(w Mark, at int) int { return cmp.Compare(w.Start, at) })
-			for i := first; i < last; i++ {
-				words[i].Value += c.Value / float64(len(c.Spans)*(last-first))
+			touched := touching(words, span)
+			for i := range touched {
+				touched[i].Value += c.Value / float64(len(c.Spans)*len(touched))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/highlight"
 	"github.com/doccls/doccls/internal/parallel"
 )
 
@@ -24,7 +25,8 @@ type Class struct {
 	Grams []Gram `json:"grams"`
 }
 
-// A Gram is an n-gram that counts for a class.
+// A Gram is an n-gram that counts for a class. Runs of characters count
+// towards the words that they lie in.
 type Gram struct {
 	// Text is in lower case, with each run of white space as one space.
 	Text string `json:"text"`
@@ -66,7 +68,6 @@ func sum(ctx context.Context, model *classifier.Model, label string, docs []*cor
 	type name struct{ field, text string }
 	position := map[name]int{}
 	var grams []Gram
-	var lastSeen []int
 	n := min(len(docs), sampleSize)
 	for i := range n {
 		if err := ctx.Err(); err != nil {
@@ -77,19 +78,15 @@ func sum(ctx context.Context, model *classifier.Model, label string, docs []*cor
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", doc.ID, err)
 		}
-		for _, c := range explanation.Contributions {
-			key := name{c.Field, strings.ToLower(strings.Join(strings.Fields(c.Text), " "))}
+		for _, phrase := range highlight.Phrases(*doc, explanation.Contributions) {
+			key := name{phrase.Field, strings.ToLower(phrase.Text)}
 			p, ok := position[key]
 			if !ok {
 				p, position[key] = len(grams), len(grams)
-				grams, lastSeen = append(grams, Gram{Text: key.text, Field: key.field}), append(lastSeen, -1)
+				grams = append(grams, Gram{Text: key.text, Field: key.field})
 			}
-			grams[p].Weight += c.Value / float64(n)
-			// A word and a run of characters may be spelt alike, and are one entry.
-			if lastSeen[p] != i {
-				lastSeen[p] = i
-				grams[p].Documents++
-			}
+			grams[p].Weight += phrase.Value / float64(n)
+			grams[p].Documents++
 		}
 	}
 	grams = slices.DeleteFunc(grams, func(g Gram) bool { return g.Weight <= 0 })

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/doccls/doccls/internal/testenv"
+)
+
+var (
+	// A fenced block, and the comment on the line above it.
+	fencedBlock = regexp.MustCompile("(?ms)(?:^ *<!-- (not run|exit|file): ([^\n]*?) -->\n+)?^ *```(\\w*)\n(.*?)^ *```$")
+	// Commands that fetch, build or test the checkout.
+	checkoutCommand = regexp.MustCompile(`(?m)^ *(go |git clone |cd doccls\b|\.ci/run).*$`)
+)
+
+// TestCommandsInTheDocsRun runs each page's sh blocks in order, in a folder that
+// holds [writeSamples]'s data, mail.model and a copy of examples/. A comment on
+// the line above a block changes what is done with it:
+//
+//	<!-- not run: REASON -->   it needs outside data or tools
+//	<!-- exit: N -->           it must end with status N
+//	<!-- file: NAME -->        it is saved as NAME
+func TestCommandsInTheDocsRun(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the docs' commands are for a POSIX shell")
+	}
+	root := testenv.Root(t)
+	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	readme, _ := filepath.Glob(filepath.Join(root, "README.md"))
+	if len(pages) == 0 {
+		t.Fatal("docs/ has no pages")
+	}
+	for _, page := range append(readme, pages...) {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			runPage(t, root, page)
+		})
+	}
+}
+
+func runPage(t *testing.T, root, page string) {
+	dir, cache := t.TempDir(), t.TempDir()
+	shell := func(script string, want int) {
+		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "XDG_CACHE_HOME="+cache, "GORACE=atexit_sleep_ms=0")
+		if out, err := cmd.CombinedOutput(); exitCode(err) != want {
+			t.Fatalf("want exit status %d, got %v, from\n%s\n%s", want, err, script, out)
+		}
+	}
+	text, err := os.ReadFile(page)
+	noError(t, err)
+	noError(t, writeSamples(dir))
+	if examples := filepath.Join(root, "examples"); fileExists(examples) {
+		noError(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(examples)))
+	}
+	shell("doccls train mail -o mail.model", 0)
+
+	for _, block := range fencedBlock.FindAllStringSubmatch(strings.ReplaceAll(string(text), "\r\n", "\n"), -1) {
+		directive, argument, language, body := block[1], block[2], block[3], block[4]
+		switch {
+		case directive == "file":
+			noError(t, fileTree{argument: body}.write(dir))
+		case directive == "not run":
+			t.Logf("not run, as it %s:\n%s", argument, body)
+		case language == "sh":
+			status := 0
+			if directive == "exit" {
+				status, err = strconv.Atoi(argument)
+				noError(t, err)
+			}
+			shell(checkoutCommand.ReplaceAllString(strings.ReplaceAll(body, "go run ./cmd/doccls", "doccls"), ""), status)
+		case language == "bash" || language == "shell" || language == "console" || language == "" && strings.Contains(body, "doccls "):
+			t.Errorf("mark this block sh to have it run, or text if it is not commands:\n%s", body)
+		}
+	}
+}
+
+func fileExists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func TestEveryVerbHasExamplesAndEveryFlagIsDocumented(t *testing.T) {
+	pages, _ := filepath.Glob(filepath.Join(testenv.Root(t), "docs", "*.md"))
+	var manual strings.Builder
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		noError(t, err)
+		manual.Write(text)
+	}
+	documented := func(cmd *cobra.Command, phrase string) {
+		if !regexp.MustCompile(phrase + `[^\w-]`).MatchString(manual.String()) {
+			t.Errorf("%s: no page in docs/ mentions %s", cmd.Name(), phrase)
+		}
+	}
+	for _, verb := range newRootCommand(newApp(nil, nil, nil)).Commands() {
+		if verb.Hidden {
+			continue
+		}
+		if !strings.Contains(verb.Example, "doccls "+verb.Name()) {
+			t.Errorf("the help of %s has no example", verb.Name())
+		}
+		documented(verb, "doccls "+verb.Name())
+		verb.Flags().VisitAll(func(flag *pflag.Flag) {
+			if !flag.Hidden {
+				documented(verb, "--"+flag.Name)
+			}
+		})
+	}
+}
