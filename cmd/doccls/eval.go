@@ -75,7 +75,7 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 		return err
 	}
 	if len(metrics.Unseen) > 0 {
-		app.warnf("documents count as wrong if they have a label that the model never saw: %q", metrics.Unseen)
+		app.warnf("documents count as wrong if they have a label that the model never saw: %s", strings.Trim(fmt.Sprintf("%q", metrics.Unseen), "[]"))
 	}
 	result := newEvaluation(metrics, model.Info().MultiLabel)
 	if opts.abstain.given() {

@@ -80,7 +80,7 @@ func (in inspection) write(app *app) error {
 		return in.machineTable().Write(app.stdout, app.format)
 	}
 	f := newFacts()
-	f.add("Kernel", "%s", in.Kernel)
+	f.addKernel(in.Kernel, app.stdout.columns)
 	f.add("Learner", "%s", describeLearner(in.info))
 	f.add("Data", "%s in %s", output.Count(in.Documents, "document"), describeClasses(in.info))
 	f.add("Expect", "%s", describeAccuracy(in.info, "held-out document"))

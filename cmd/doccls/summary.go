@@ -50,7 +50,7 @@ func summarize(opts *trainOptions, info classifier.Info, skipped int, took time.
 	}
 }
 
-func (s trainSummary) write(w io.Writer, format output.Format) error {
+func (s trainSummary) write(w io.Writer, format output.Format, columns int) error {
 	switch format {
 	case output.FormatJSON:
 		return output.JSON(w, s)
@@ -74,7 +74,7 @@ func (s trainSummary) write(w io.Writer, format output.Format) error {
 	if s.auto {
 		facts.add("Best", "%s", s.Flags)
 	} else {
-		facts.add("Kernel", "%s", s.Kernel)
+		facts.addKernel(s.Kernel, columns)
 		facts.add("Learner", "%s", describeLearner(s.info))
 	}
 	source := "held-out document"
@@ -93,6 +93,20 @@ func newFacts() facts { return facts{output.NewTable()} }
 
 func (f facts) add(name, format string, args ...any) {
 	f.Add(output.Text(name), output.Text(fmt.Sprintf(format, args...)))
+}
+
+// addKernel sets the terms of a sum on lines of their own, if it would not fit
+// a terminal of so many columns.
+func (f facts) addKernel(kernel string, columns int) {
+	if columns == 0 || len("Kernel   ")+output.Width(kernel) <= columns {
+		f.add("Kernel", "%s", kernel)
+		return
+	}
+	terms := strings.Split(kernel, " + ")
+	f.add("Kernel", "%s", terms[0])
+	for _, term := range terms[1:] {
+		f.add("", "+ %s", term)
+	}
 }
 
 // trainingFlags returns the flags that choose this model's kernel and learner.
@@ -121,7 +135,7 @@ func describeClasses(info classifier.Info) string {
 		count += ", several a document"
 	}
 	names := strings.Join(info.Labels[:min(len(info.Labels), 50)], ", ")
-	return count + ": " + output.Excerpt(names, 44)
+	return count + ": " + output.Excerpt(names, 38)
 }
 
 func describeAccuracy(info classifier.Info, source string) string {

@@ -121,7 +121,7 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if err != nil {
 		return err
 	}
-	return summarize(opts, model.Info(), int(app.skipped.Load()), time.Since(began)).write(summaryTo, app.format)
+	return summarize(opts, model.Info(), int(app.skipped.Load()), time.Since(began)).write(summaryTo, app.format, app.stdout.columns)
 }
 
 // checkModelPath refuses, before any time is spent, a path that cannot be

@@ -15,9 +15,9 @@ import (
 	"github.com/doccls/doccls/internal/parallel"
 )
 
-// sampleSize is the most documents of a class that are read. An n-gram too rare
-// to show in so many is not among the class's strongest.
-const sampleSize = 500
+// The sample is shared among the classes, down to a floor for each. An n-gram
+// too rare to show in so many documents is not among a class's strongest.
+const sampleSize, leastOfAClass = 2000, 100
 
 // A Class is a label and its n-grams, strongest first.
 type Class struct {
@@ -41,7 +41,7 @@ type Gram struct {
 
 // Grams returns, for each of the model's classes, the top n-grams that add most
 // to the scores of that class's documents in docs. Of a large class it reads
-// 500 documents, evenly spaced. A model that keeps support vectors has no
+// an evenly spaced sample. A model that keeps support vectors has no
 // weights for n-grams, and its classes come back with none.
 func Grams(ctx context.Context, model *classifier.Model, docs []corpora.Document, top, threads int) ([]Class, error) {
 	info := model.Info()
@@ -56,19 +56,19 @@ func Grams(ctx context.Context, model *classifier.Model, docs []corpora.Document
 	classes := make([]Class, len(info.Labels))
 	err := parallel.For(ctx, threads, len(classes), func(_, c int) error {
 		label := info.Labels[c]
-		grams, err := sum(ctx, model, label, members[label])
+		grams, err := sum(ctx, model, label, members[label], max(leastOfAClass, sampleSize/len(classes)))
 		classes[c] = Class{Label: label, Grams: append([]Gram{}, grams[:min(top, len(grams))]...)}
 		return err
 	})
 	return classes, err
 }
 
-// sum returns the n-grams that count for label in docs, strongest first.
-func sum(ctx context.Context, model *classifier.Model, label string, docs []*corpora.Document) ([]Gram, error) {
+// sum returns the n-grams that count for label in n of docs, strongest first.
+func sum(ctx context.Context, model *classifier.Model, label string, docs []*corpora.Document, n int) ([]Gram, error) {
 	type name struct{ field, text string }
 	position := map[name]int{}
 	var grams []Gram
-	n := min(len(docs), sampleSize)
+	n = min(n, len(docs))
 	for i := range n {
 		if err := ctx.Err(); err != nil {
 			return nil, err
