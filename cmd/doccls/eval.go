@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -82,6 +84,13 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 		if result.Answered, err = countAnswered(ctx, model, docs, opts.data.threads, minConfidence); err != nil {
 			return err
 		}
+	}
+	if opts.report != "" {
+		title := fmt.Sprintf("%s on %s", modelPath, strings.Join(paths, ", "))
+		if err := writeReport(ctx, app, opts.report, title, model, held, opts.data.threads); err != nil {
+			return err
+		}
+		app.notef("Wrote %s", opts.report)
 	}
 	return result.write(app)
 }

@@ -66,7 +66,10 @@ func (e explanation) write(app *app, opts *explainOptions, first bool) error {
 	f.add("Score", "%+.3f for %s: bias %+.3f, and %+.3f from %s", e.Score, *e.Label, e.Bias, e.Score-e.Bias, output.Count(len(e.parts), e.kind()))
 	app.printf("%s%s\n%s", f, e.markedText(app, opts), e.sides(opts.top))
 	if len(e.Similar) > 0 {
-		app.printf("\nMost similar documents\n%s", e.similarTable())
+		app.printf("\nMost similar documents, by cosine\n")
+	}
+	for _, d := range e.Similar {
+		app.printf("%.3f  %s (%s)\n       %s\n", d.Similarity, output.Line(d.ID), output.Line(strings.Join(d.Labels, ", ")), output.Excerpt(d.Excerpt, 72))
 	}
 	return app.stdout.err
 }
@@ -129,14 +132,6 @@ func (e explanation) sides(top int) *output.Table {
 		if pro.Value > 0 || con.Value < 0 {
 			table.Add(slices.Concat(cells(pro, pro.Value > 0), make([]output.Cell, 1), cells(con, con.Value < 0))...)
 		}
-	}
-	return table
-}
-
-func (e explanation) similarTable() *output.Table {
-	table := output.NewTable("cosine", "label", "id", "text")
-	for _, d := range e.Similar {
-		table.Add(output.Float(d.Similarity, 3), output.Text(strings.Join(d.Labels, ", ")), output.Text(d.ID), output.Text(output.Excerpt(d.Excerpt, 50)))
 	}
 	return table
 }

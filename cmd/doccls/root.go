@@ -51,6 +51,7 @@ skipped, 130 interrupted.`,
 	root.SetIn(app.stdin)
 	root.SetOut(app.stdout)
 	root.SetErr(app.stderr)
+	root.SetUsageFunc(app.writeUsage)
 	root.PersistentFlags().Var(&app.format, "format", "write results as table, json or csv")
 	completeWith(root, "format", "table", "json", "csv")
 	root.PersistentFlags().StringVar(&configFile, "config", "", "take settings from this YAML, TOML or JSON `FILE`")
