@@ -52,9 +52,12 @@ func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts Op
 
 	recipe := opts.recipe()
 	if opts.Auto {
-		if recipe, err = data.Search(ctx, recipe, opts.stage("searching")); err != nil {
-			return nil, err
-		}
+		recipe, err = data.Search(ctx, recipe, opts.stage("searching"))
+	} else if data.Targets.Multi && opts.Kernel == "" && opts.C == 0 && recipe.Learner == machine.SquaredHinge {
+		recipe, err = data.ChooseC(ctx, recipe)
+	}
+	if err != nil {
+		return nil, err
 	}
 	job, err := opts.job(recipe, data.Shape(data.All()), data.Labels, data.Targets.Multi)
 	if err != nil {

@@ -3,8 +3,7 @@ package learn
 import (
 	"fmt"
 	"strings"
-
-	"github.com/doccls/doccls/internal/machine"
+	"unicode"
 )
 
 // A Shape is the little about training data that the default kernel depends on.
@@ -14,16 +13,35 @@ type Shape struct {
 	Bytes int64
 	// Numeric says that there are numeric rows and no text.
 	Numeric bool
+	// Multi says that a document may have several labels.
+	Multi bool
+	// Unspaced says that most of the text is Chinese or Japanese, whose words are single characters.
+	Unspaced bool
 }
+
+var unspacedScripts = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana}
 
 // Shape returns the shape of some of the documents.
 func (d *Dataset) Shape(docs []int) Shape {
-	s := Shape{Documents: len(docs), Classes: len(d.Labels)}
+	s := Shape{Documents: len(docs), Classes: len(d.Labels), Multi: d.Targets.Multi}
 	for _, i := range docs {
 		s.Bytes += int64(len(d.docs[i].Text))
 		s.Numeric = s.Numeric || len(d.docs[i].Vector) > 0
 	}
 	s.Numeric = s.Numeric && s.Bytes == 0
+	// The starts of a few hundred documents are sample enough.
+	balance := 0
+	for i := 0; i < len(docs); i += 1 + len(docs)/256 {
+		text := d.docs[docs[i]].Text
+		for _, r := range text[:min(len(text), 256)] {
+			if r > unicode.MaxLatin1 && unicode.In(r, unspacedScripts...) {
+				balance += 2 // one of these says as much as two letters
+			} else if unicode.IsLetter(r) {
+				balance--
+			}
+		}
+	}
+	s.Unspaced = balance > 0
 	return s
 }
 
@@ -31,16 +49,18 @@ func (d *Dataset) Shape(docs []int) Shape {
 // choose from: normalised word 1–3-grams, plus normalised character n-grams
 // inside words.
 type blend struct {
-	// decay is the weight of bigrams, and its square that of trigrams.
-	decay float64
+	// orders weighs single words, bigrams and trigrams inside their norm.
+	orders [3]float64
 	// chars is the characters' weight beside the words' 1.
 	chars         float64
 	idf, contrast float64
 	logCounts     bool
-	// minDF is by length of word n-gram. Characters take the first.
+	// minDF is by length of word n-gram. Characters take the second.
 	minDF [3]int
 	c     float64
 }
+
+var even, falling = [3]float64{1, 1, 1}, [3]float64{1, 0.5, 0.25}
 
 // The bounds of the default rule.
 const (
@@ -51,25 +71,36 @@ const (
 )
 
 // defaultBlend holds what cross-validation on training data of several kinds
-// showed; docs/kernels.md says why each case is as it is.
+// showed; docs/accuracy.md says why each case is as it is.
 func defaultBlend(s Shape) blend {
-	long := s.Bytes >= longText*int64(s.Documents)
-	switch {
-	case long && s.Bytes >= muchText && s.Documents >= fewExamples*s.Classes:
-		if s.Classes == 2 {
-			return blend{decay: 1, idf: 1, contrast: 0.5, minDF: [3]int{2, 2, 2}, c: 3}
-		}
-		return blend{decay: 0.5, idf: 1, contrast: 0.5, minDF: [3]int{1, 2, 3}, c: 3}
-	case s.Bytes >= hugeText:
-		return blend{decay: 1, chars: 1, idf: 1, contrast: 0.25, minDF: [3]int{2, 2, 2}, c: 1.5}
-	case long || s.Documents < fewExamples*s.Classes:
-		return blend{decay: 0.5, chars: 1, idf: 1, contrast: 0.5, logCounts: true, minDF: [3]int{1, 1, 1}, c: 2}
+	long, few := s.Bytes >= longText*int64(s.Documents), s.Documents < fewExamples*s.Classes
+	b := blend{orders: even, chars: 1, idf: 1, contrast: 0.25, minDF: [3]int{1, 1, 1}, c: 1.5}
+	if s.Bytes >= hugeText && !few {
+		b.minDF = [3]int{2, 2, 2}
 	}
-	return blend{decay: 1, chars: 1, idf: 1, contrast: 0.25, minDF: [3]int{1, 1, 1}, c: 1.5}
+	switch {
+	case s.Unspaced:
+		b.orders, b.chars, b.idf, b.contrast, b.c = [3]float64{1, 1, 0.125}, 0, 1.5, 0.5, 2
+	case long && s.Bytes >= muchText && !few && s.Classes == 2:
+		b = blend{orders: even, idf: 1, contrast: 0.5, minDF: [3]int{2, 2, 2}, c: 3}
+	case long && s.Bytes >= muchText && !few:
+		b = blend{orders: falling, idf: 1, contrast: 0.5, minDF: [3]int{1, 2, 3}, c: 3}
+	case long || few:
+		b.orders, b.contrast, b.logCounts, b.c = falling, 0.5, true, 2
+	case s.Multi:
+		b.orders, b.chars, b.idf, b.contrast = falling, 2, 0, 1
+		if s.Bytes >= muchText/4 {
+			b.minDF = [3]int{2, 2, 2}
+		}
+	}
+	if s.Multi {
+		b.c = 0.1
+	}
+	return b
 }
 
 // Default returns the kernel and C for data of a shape.
-func Default(s Shape, _ machine.Learner) (kernel string, c float64) {
+func Default(s Shape) (kernel string, c float64) {
 	if s.Numeric {
 		return "linear", 1
 	}
@@ -86,16 +117,16 @@ func (b blend) String() string {
 		return fmt.Sprintf("punct=true, tf=%s, idf=%g, contrast=%g, min_df=%d", tf, b.idf, b.contrast, minDF)
 	}
 	words := "words(1..3, " + weights(b.minDF[0]) + ")"
-	if b.decay != 1 || b.minDF != [3]int{b.minDF[0], b.minDF[0], b.minDF[0]} {
+	if b.orders != even || b.minDF != [3]int{b.minDF[0], b.minDF[0], b.minDF[0]} {
 		var terms []string
-		for n, weight := range []float64{1, b.decay, b.decay * b.decay} {
+		for n, weight := range b.orders {
 			terms = append(terms, scaled(weight, fmt.Sprintf("words(%d, %s)", n+1, weights(b.minDF[n]))))
 		}
 		words = strings.Join(terms, " + ")
 	}
 	kernel := "norm(" + words + ")"
 	if b.chars > 0 {
-		kernel += " + " + scaled(b.chars, "norm(chars(2..5, inword=true, "+weights(b.minDF[0])+"))")
+		kernel += " + " + scaled(b.chars, "norm(chars(2..5, inword=true, "+weights(b.minDF[1])+"))")
 	}
 	return kernel
 }

@@ -43,7 +43,7 @@ const (
 func (r Recipe) Resolve(shape Shape) (Plan, error) {
 	source, c := r.Kernel, 1.0
 	if source == "" {
-		source, c = Default(shape, r.Learner)
+		source, c = Default(shape)
 	}
 	kernel, err := expr.ParseDepth(source, expr.MostDepth)
 	if err != nil {

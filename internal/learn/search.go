@@ -12,8 +12,8 @@ import (
 var moves = [][]func(*blend){
 	{func(b *blend) { b.chars = 0.5 }, func(b *blend) { b.chars = 1 }, func(b *blend) { b.chars = 2 }},
 	{func(b *blend) { b.contrast /= 2 }, func(b *blend) { b.contrast *= 2 }, func(b *blend) { b.contrast = 0 }},
-	{func(b *blend) { b.idf = 0.5 }, func(b *blend) { b.idf = 1.5 }},
-	{func(b *blend) { b.decay = 0.5 }, func(b *blend) { b.decay = 1 }},
+	{func(b *blend) { b.idf = max(0, b.idf-0.5) }, func(b *blend) { b.idf += 0.5 }},
+	{func(b *blend) { b.orders = falling }, func(b *blend) { b.orders = even }, func(b *blend) { b.orders = [3]float64{1, 0.25, 0.0625} }},
 	{func(b *blend) { b.logCounts = !b.logCounts }},
 }
 
@@ -40,7 +40,9 @@ func (d *Dataset) Search(ctx context.Context, r Recipe, progress func(done, tota
 		return r, err
 	}
 	if len(r.Cs) == 0 {
-		s.recipe.Cs = []float64{base.Cs[0] / 2, base.Cs[0], base.Cs[0] * 2}
+		if s.recipe.Cs = []float64{base.Cs[0] / 2, base.Cs[0], base.Cs[0] * 2}; shape.Multi {
+			s.recipe.Cs = widePath
+		}
 	}
 	rows := moves
 	if r.Kernel != "" || shape.Numeric {
@@ -71,6 +73,26 @@ func (d *Dataset) Search(ctx context.Context, r Recipe, progress func(done, tota
 	}
 	progress(total, total)
 	r.Kernel, r.Cs = best.kernel, []float64{best.c}
+	return r, err
+}
+
+// widePath spans labels from very noisy to clean.
+var widePath = []float64{0.03, 0.1, 0.3, 1}
+
+// ChooseC returns the recipe with the C that does best on held-out documents.
+// The default uses it where documents have several labels: those are often
+// matters of opinion, and the best C then differs tenfold from one collection
+// to the next.
+func (d *Dataset) ChooseC(ctx context.Context, r Recipe) (Recipe, error) {
+	plan, err := r.Resolve(d.Shape(d.All()))
+	train, test := d.HoldOut(d.All(), 0.2, r.Seed+1)
+	if err != nil || len(test) < 50 {
+		return r, err
+	}
+	s := search{Dataset: d, recipe: r, splits: [][2][]int{{train, test}}}
+	s.recipe.Cs = widePath
+	best, err := s.assess(ctx, plan.Kernel.String())
+	r.Cs = []float64{best.c}
 	return r, err
 }
 

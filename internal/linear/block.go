@@ -20,6 +20,9 @@ type block struct {
 	// coefficients holds α·y by training document and lane.
 	coefficients []float32
 	positive     []uint32 // by training document, a bit for each lane
+	// slack is 1/2 for a negative example, and less for a positive one that
+	// weighs more. Over C, it is what the loss adds to the diagonal.
+	slack [simd.MaxWidth][2]float64
 }
 
 // reset makes the block the machines first..first+lanes-1 with no weights, in
@@ -38,6 +41,9 @@ func (b *block) reset(f *Fold, first, lanes int) {
 		b.weights[p] = zeros(b.weights[p], f.parts[p].Common*b.width)
 	}
 	b.coefficients = zeros(b.coefficients, len(f.train)*lanes)
+	for lane := range lanes {
+		b.slack[lane] = [2]float64{0.5, 0.5 / f.targets.PositiveWeight(first+lane)}
+	}
 	b.positive = zeros(b.positive, len(f.train))
 	for i, classes := range f.targets.Of {
 		for _, c := range classes {
@@ -58,6 +64,11 @@ func zeros[T any](s []T, n int) []T {
 
 // sign returns y for a training document in a lane.
 func (b *block) sign(i, lane int) float64 { return float64(int(b.positive[i]>>lane&1)*2 - 1) }
+
+// ridge returns what the loss adds to a training document's K(x,x), given 1/C.
+func (b *block) ridge(i, lane int, perC float64) float64 {
+	return float64(b.slack[lane][b.positive[i]>>lane&1] * perC)
+}
 
 // dot sets sum to each lane's Σ w·x over the document's common features, given
 // its factor for each leaf.

@@ -30,7 +30,7 @@ func (f *Fold) solve(ctx context.Context, s machine.Settings, cs []float64, visi
 				var unconverged uint32
 				s.C = c
 				unconverged, err = b.descend(ctx, s, report)
-				outcomes = b.outcomes(1/(2*c), unconverged)
+				outcomes = b.outcomes(1/c, unconverged)
 			} else if step == 0 {
 				outcomes, err = b.perceive(ctx, s, report)
 			}

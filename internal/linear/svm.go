@@ -37,7 +37,7 @@ const (
 // closer to Σαy. This is the proximal point method on the bias: the solution is
 // the same, and it takes about half as many passes.
 func (b *block) descend(ctx context.Context, s machine.Settings, report func(pass int)) (unconverged uint32, err error) {
-	ridge, tolerance := 1/(2*s.C), max(s.Tolerance, leastTolerance)
+	perC, tolerance := 1/s.C, max(s.Tolerance, leastTolerance)
 	running := uint32(1<<b.lanes - 1)
 	// A document's bit is cleared in active while its α is 0 and its gradient
 	// so high that α is likely to stay there.
@@ -47,7 +47,7 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 	for lane := range ceiling {
 		ceiling[lane] = math.Inf(1)
 	}
-	order, follow := machine.NewOrder(len(b.train), s.Seed), b.follow(ridge)
+	order, follow := machine.NewOrder(len(b.train), s.Seed), b.follow(perC/2)
 	for pass := 0; running != 0 && pass < mostPasses; pass++ {
 		clear(high[:])
 		clear(low[:])
@@ -66,10 +66,10 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 			}
 			var dots, step simd.Row
 			b.dot(&dots, b.train[i], b.factorsOf(i))
-			moved, curvature := false, b.diagonal[i]+follow+ridge
+			moved := false
 			for ; lanes != 0; lanes &= lanes - 1 {
 				lane := bits.TrailingZeros32(lanes)
-				y := b.sign(i, lane)
+				y, ridge := b.sign(i, lane), b.ridge(i, lane, perC)
 				alpha := y * float64(b.coefficients[i*b.lanes+lane])
 				gradient := float64(y*b.score(&dots, i, lane)) - 1 + float64(alpha*ridge)
 				if alpha == 0 && gradient >= 0 {
@@ -80,6 +80,7 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 					continue
 				}
 				high[lane], low[lane] = max(high[lane], gradient), min(low[lane], gradient)
+				curvature := b.diagonal[i] + follow + ridge
 				change := max(-alpha, -gradient/curvature)
 				gain[lane] -= float64(change * (gradient + float64(change*curvature/2)))
 				mass[lane] += alpha + change
@@ -127,8 +128,8 @@ func (f *Fold) follow(ridge float64) float64 {
 	return min(1, sum/n*max(0.02, 30/n))
 }
 
-// outcomes describes each lane's solution. ridge is 1/2C.
-func (b *block) outcomes(ridge float64, unconverged uint32) []machine.Outcome {
+// outcomes describes each lane's solution. perC is 1/C.
+func (b *block) outcomes(perC float64, unconverged uint32) []machine.Outcome {
 	// ‖w‖² sums w_f² = v_f²/s_f² over common features, and gets the single
 	// features' share from their documents.
 	var length [simd.MaxWidth]float64
@@ -147,7 +148,7 @@ func (b *block) outcomes(ridge float64, unconverged uint32) []machine.Outcome {
 		for lane, c := range b.coefficients[i*b.lanes:][:b.lanes] {
 			if alpha := math.Abs(float64(c)); alpha != 0 {
 				length[lane] += float64(alpha * alpha * b.private[i])
-				outcomes[lane].Objective += float64(alpha*alpha*ridge/2) - alpha
+				outcomes[lane].Objective += float64(alpha*alpha*b.ridge(i, lane, perC)/2) - alpha
 				outcomes[lane].SupportVectors++
 			}
 		}

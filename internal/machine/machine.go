@@ -5,6 +5,7 @@
 package machine
 
 import (
+	"math"
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
@@ -71,6 +72,23 @@ func (t Targets) Sign(doc, machine int) float64 {
 		return 1
 	}
 	return -1
+}
+
+// PositiveWeight returns how many times C the squared-hinge SVM charges for a
+// positive example of the machine. It is 1 unless documents have several
+// labels. Each label is then decided alone, and a rare one would be learned
+// badly, so it is the square root of negatives over positives.
+func (t Targets) PositiveWeight(machine int) float64 {
+	positives := 0
+	for doc := 0; t.Multi && doc < len(t.Of); doc++ {
+		if t.Sign(doc, machine) > 0 {
+			positives++
+		}
+	}
+	if positives == 0 || positives == len(t.Of) {
+		return 1
+	}
+	return math.Sqrt(float64(len(t.Of)-positives) / float64(positives))
 }
 
 // Subset returns the targets of the listed documents, in that order.

@@ -16,15 +16,15 @@ type Compression struct {
 	MaxSize int64
 }
 
-// Negligible is the importance below which a lossy model drops a weight.
+// negligible is the importance below which a lossy model drops a weight.
 // Importance is the sum, over the training documents, of the squares of what
 // the weight adds to their scores; the margin is 1.
-var Negligible = 1e-6
+const negligible = 1e-5
 
 // LeastWeight returns the size below which a lossy model drops a feature's
 // weights, given its leaf's reach.
 func LeastWeight(df uint32, reach float64) float32 {
-	return float32(math.Sqrt(Negligible / (float64(df) * reach)))
+	return float32(math.Sqrt(negligible / (float64(df) * reach)))
 }
 
 func importance(weight float32, df uint32, reach float64) float32 {
@@ -104,7 +104,7 @@ func (c Compression) cut(m *Model, surveys []survey) (level, error) {
 	if !c.Lossy {
 		return 0, nil
 	}
-	least := levelOf(float32(Negligible))
+	least := levelOf(negligible)
 	if c.MaxSize == 0 {
 		return least, nil
 	}
