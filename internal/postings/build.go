@@ -10,7 +10,6 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/parallel"
 	"github.com/doccls/doccls/ngram"
 )
@@ -38,7 +37,7 @@ func Build(ctx context.Context, vectors []ngram.Vector, threads int) (*Index, er
 	if total > math.MaxInt32 {
 		return nil, errors.New("the documents hold more than 2^31 features in all, too many for one index; use fewer documents or shorter n-grams")
 	}
-	all := lists{bulk.Make[uint64](total), bulk.Make[uint32](total), bulk.Make[float64](total)}
+	all := lists{make([]uint64, total), make([]uint32, total), make([]float64, total)}
 	shift := shiftFor(greatest, min(10, bits.Len(uint(total>>14))))
 	bounds, err := all.scatter(ctx, vectors, shift, int(greatest>>shift)+1, threads)
 	if err != nil {

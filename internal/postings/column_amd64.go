@@ -2,10 +2,18 @@
 
 package postings
 
-import "gonum.org/v1/gonum/floats"
+import "golang.org/x/sys/cpu"
 
-// addColumn adds weight × column to row. On amd64 gonum does that in assembly
-// that rounds each product, as the plain loop does; elsewhere it may fuse them.
 func addColumn(row []float64, weight float64, column []float64) {
-	floats.AddScaled(row, weight, column)
+	done := 0
+	if cpu.X86.HasAVX2 {
+		done = len(row) &^ 15
+		addColumnAVX2(row[:done], weight, column[:done])
+	}
+	addColumnPlain(row[done:], weight, column[done:])
 }
+
+// addColumnAVX2 takes a row whose length is a multiple of 16.
+//
+//go:noescape
+func addColumnAVX2(row []float64, weight float64, column []float64)

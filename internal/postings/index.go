@@ -13,7 +13,6 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -221,7 +220,7 @@ func (ix *Index) Queries() []Query {
 	for d := range ix.n {
 		next[d+1] += next[d]
 	}
-	ids, all := bulk.Make[uint32](next[ix.n]), bulk.Make[float64](next[ix.n])
+	ids, all := make([]uint32, next[ix.n]), make([]float64, next[ix.n])
 	queries := make([]Query, ix.n)
 	for d := range queries {
 		queries[d] = Query{ids[next[d]:next[d+1]], all[next[d]:next[d+1]]}

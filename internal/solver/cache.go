@@ -7,7 +7,6 @@ import (
 	"math"
 	"sync"
 
-	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/parallel"
 )
 
@@ -71,7 +70,7 @@ func (c *cache) prepare(ctx context.Context, threads int, p *progress) error {
 			return err
 		})
 	}
-	c.whole = bulk.Make[float32](n * n)
+	c.whole = make([]float32, n*n)
 	scratch := make([][]float64, threads)
 	units := max(p.total, 10*machineUnits)
 	p.total += units
