@@ -28,3 +28,4 @@ learner: [svm, perceptron]
 c: 4
 validation:
   holdout: 0.2
+memory: 3GB   # all kernel rows of imdb, so that none is computed twice

@@ -10,6 +10,7 @@ import (
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/internal/experiment"
 	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/report"
 )
 
 func newExperimentCommand(app *app) *cobra.Command {
@@ -97,7 +98,7 @@ func printRanking(app *app, d experiment.DataSet, dir string) {
 	table := output.NewTable("accuracy", "macro-F1", "p", "learner", "kernel")
 	table.Indent = "  "
 	for i, r := range d.Ranking {
-		p := output.Float(r.P, 3)
+		p := output.Number(r.P, report.PValue(r.P))
 		if i == 0 {
 			p = output.Cell{}
 		}

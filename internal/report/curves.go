@@ -93,6 +93,9 @@ type bin struct {
 func reliabilityBins(answers []Answer) []bin {
 	bins := make([]bin, 15)
 	for _, a := range answers {
+		if a.Confidence == 0 {
+			continue // no answer
+		}
 		b := &bins[min(int(a.Confidence*float64(len(bins))), len(bins)-1)]
 		b.answers++
 		b.confidence += a.Confidence

@@ -83,7 +83,7 @@ func heatMaps(labels []string, matrix [][]int) confusion {
 	p := newPlot("Answer", "Truth")
 	p.Add(heatMap{labels: labels, cells: cells, shown: shown, counts: true})
 	nameAxes(p, len(shown), names)
-	side := min(max(260/len(shown), 25), 90)
+	side := min(max(380/len(shown), 25), 110)
 	margin := 34 + 7*longest
 	out.Classes, out.Width = len(shown), side*len(shown)+margin
 	if 7*longest > side {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"strings"
 
 	"github.com/doccls/doccls/internal/output"
 )
@@ -71,7 +72,8 @@ func (p Page) Write(w io.Writer) error {
 		"size":        output.Size,
 		"thousands":   output.Thousands[int],
 		"line":        output.Line,
-		"pValue":      pValue,
+		"label":       label,
+		"pValue":      PValue,
 		"seconds":     func(s float64) string { return fmt.Sprintf("%.2f s", s) },
 		"next":        func(i int) int { return i + 1 },
 		"colour":      func(i int) template.CSS { return template.CSS(classPaint(i)) },
@@ -88,7 +90,14 @@ func (p Page) Write(w io.Writer) error {
 	return page.Execute(w, p)
 }
 
-func pValue(p float64) string {
+// label lets a long name break where its parts meet.
+func label(name string) template.HTML {
+	breaks := strings.NewReplacer(".", ".<wbr>", "_", "_<wbr>", "/", "/<wbr>")
+	return template.HTML("<bdi>" + breaks.Replace(template.HTMLEscapeString(output.Line(name))) + "</bdi>")
+}
+
+// PValue returns a p-value as it is shown to a reader.
+func PValue(p float64) string {
 	if p < 0.001 {
 		return "< 0.001"
 	}

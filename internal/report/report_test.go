@@ -65,8 +65,8 @@ func TestCutsNeverPartEqualConfidences(t *testing.T) {
 	}
 }
 
-func TestReliabilityBinsHoldEveryAnswer(t *testing.T) {
-	want := []bin{{1, 0, 0}, {2, 0.5, 0.5}, {1, 1, 1}}
+func TestReliabilityBinsHoldEveryAnswerGiven(t *testing.T) {
+	want := []bin{{2, 0.5, 0.5}, {1, 1, 1}}
 	if got := reliabilityBins(fourAnswers); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

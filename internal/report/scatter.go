@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"maps"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -25,7 +26,9 @@ type scatter struct {
 func documentMap(m Map) scatter {
 	byClass := map[string][]MapPoint{}
 	var all plotter.XYs
+	x, y := compress(m.Points, func(p MapPoint) float64 { return p.X }), compress(m.Points, func(p MapPoint) float64 { return p.Y })
 	for _, point := range m.Points {
+		point.X, point.Y = x(point.X), y(point.Y)
 		byClass[point.Truth] = append(byClass[point.Truth], point)
 		all = append(all, plotter.XY{X: point.X, Y: point.Y})
 	}
@@ -38,7 +41,7 @@ func documentMap(m Map) scatter {
 		series := group{class: fmt.Sprint("series k", i)}
 		var xs, ys []float64
 		for _, point := range byClass[class] {
-			mark, tooltip := dot(plotter.XY{X: point.X, Y: point.Y}, classPaint(i), 3), point.ID+"\n"+class
+			mark, tooltip := dot(plotter.XY{X: point.X, Y: point.Y}, classPaint(i), 3.2), point.ID+"\n"+class
 			if point.Wrong {
 				mark.Shape, tooltip = draw.CrossGlyph{}, tooltip+", taken for "+point.Answer
 			}
@@ -56,9 +59,23 @@ func documentMap(m Map) scatter {
 		axis.Min, axis.Max = axis.Min-pad, axis.Max+pad
 		axis.Tick.Marker, axis.Width, axis.Color = plot.ConstantTicks{}, 1, rule
 	}
-	return scatter{render(p, 520, 400, "map", "Kernel PCA map of the documents"), classes}
+	return scatter{render(p, 600, 420, "map", "Kernel PCA map of the documents"), classes}
 }
 
+// compress returns a scale that is linear for the middle half of the points and
+// logarithmic far outside it. A few near-duplicates often lie so far out that a
+// linear scale would leave all the rest in one spot.
+func compress(points []MapPoint, coordinate func(MapPoint) float64) func(float64) float64 {
+	xs := make([]float64, len(points))
+	for i, p := range points {
+		xs[i] = coordinate(p)
+	}
+	centre, n := median(xs), len(xs)
+	spread := max(xs[3*n/4]-xs[n/4], (xs[n-1]-xs[0])/1000, math.SmallestNonzeroFloat64)
+	return func(x float64) float64 { return math.Asinh((x - centre) / spread) }
+}
+
+// median sorts xs.
 func median(xs []float64) float64 {
 	slices.Sort(xs)
 	return xs[len(xs)/2]

@@ -14,7 +14,7 @@ import (
 	"github.com/doccls/doccls/internal/output"
 )
 
-const maxMistakes = 20
+const maxMistakes = 12
 
 // A Study is how one model does on labelled documents.
 type Study struct {

@@ -37,10 +37,10 @@ func (p paint) faded(opacity float64) paint {
 	return paint(fmt.Sprintf("color-mix(in srgb,%s %.0f%%,transparent)", p, 100*opacity))
 }
 
-// classPaint returns the i-th of any number of colours. The first six differ
-// for colour-blind readers too; the rest step by the golden angle.
+// classPaint returns the i-th of any number of colours. The first ten are
+// picked to differ; the rest step round the hues by the golden angle.
 func classPaint(i int) paint {
-	first := []paint{"#2f7fd1", "#e8862a", "#14a37f", "#cc5f9f", "#6cc3ef", "#a39a28"}
+	first := []paint{"#2f7fd1", "#e8862a", "#14a37f", "#cc5f9f", "#6cc3ef", "#e0c52f", "#d43d3d", "#8659c9", "#8c6239", "#8b97a6"}
 	if i < len(first) {
 		return first[i]
 	}
