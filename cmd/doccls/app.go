@@ -30,9 +30,8 @@ type app struct {
 	// configData is the training data that --config names.
 	configData []string
 
-	started  bool // the command line was understood, and a verb began
-	skipped  atomic.Int64
-	cleanups []func()
+	started bool // the command line was understood, and a verb began
+	skipped atomic.Int64
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
@@ -51,14 +50,8 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	a.stderr.clear()
-	for _, cleanup := range a.cleanups {
-		cleanup()
-	}
 	return a.exitStatus(ctx, cmd, err)
 }
-
-// atExit has cleanup called when the verb has ended, in whatever way.
-func (a *app) atExit(cleanup func()) { a.cleanups = append(a.cleanups, cleanup) }
 
 // printf writes to standard output. Pass users' text through [output.Line].
 func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.stdout, format, args...) }

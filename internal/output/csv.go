@@ -6,6 +6,13 @@ import "strings"
 // as a formula gets a leading apostrophe, and control codes other than line
 // breaks and tabs are escaped as by [Line].
 func AppendCSV(b []byte, s string) []byte {
+	if isBare(s) {
+		return append(b, s...)
+	}
+	return appendGuarded(b, s)
+}
+
+func appendGuarded(b []byte, s string) []byte {
 	s = escape(s, "\r\n\t")
 	if isFormula(s) {
 		s = "'" + s
@@ -17,6 +24,17 @@ func AppendCSV(b []byte, s string) []byte {
 	b = append(b, '"')
 	b = append(b, strings.ReplaceAll(s, `"`, `""`)...)
 	return append(b, '"')
+}
+
+// isBare reports, quickly, that s is an ordinary label or path: it has only
+// ASCII letters, digits and "_./:-", and does not start with a hyphen.
+func isBare(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; (c|0x20 < 'a' || c|0x20 > 'z') && (c < '-' || c > ':') && c != '_' {
+			return false
+		}
+	}
+	return s == "" || s[0] != '-'
 }
 
 // isFormula reports whether a spreadsheet might evaluate s. A signed number,
