@@ -51,7 +51,7 @@ type Options struct {
 	Seed      uint64
 	// Epochs is the perceptron's greatest number of passes, 10 by default.
 	Epochs int
-	// Budget is the most documents that a perceptron stores for each class.
+	// Budget is the most documents that a perceptron stores, for all classes together.
 	Budget int
 	// Auto searches for the kernel and C, or for the one that is not given, by
 	// cross-validation on the training documents.

@@ -15,6 +15,24 @@ type counter struct {
 	extractor    grams.Extractor
 	window       grams.Window
 	symbols, all []uint64
+	list         []occurrence
+	sorter       hashSorter
+}
+
+// sort orders c.all. A very long text is sorted in place, to spare memory.
+func (c *counter) sort() {
+	if len(c.all) > 1<<17 {
+		slices.Sort(c.all)
+		return
+	}
+	c.list = c.list[:0]
+	for _, h := range c.all {
+		c.list = append(c.list, occurrence{hash: h})
+	}
+	c.sorter.sort(c.list, 0)
+	for i, o := range c.list {
+		c.all[i] = o.hash
+	}
 }
 
 var counters = sync.Pool{New: func() any { return new(counter) }}
@@ -33,7 +51,7 @@ func (s Spec) Count(text string) Vector {
 	for n := s.Min; n <= s.Max; n++ {
 		c.all = append(c.all, c.window.Order(n)...)
 	}
-	slices.Sort(c.all)
+	c.sort()
 
 	distinct := 0
 	for i, h := range c.all {

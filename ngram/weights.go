@@ -40,7 +40,9 @@ func (w Weighting) Fit(counts []Vector, classes [][]int32) *Weights {
 	}
 	all := sortedOccurrences(counts)
 	var text []int
+	features := 0
 	for holders := range byHash(all, w.MinDF) {
+		features++
 		for c := range classesOf(holders, classes) {
 			text = append(text, make([]int, max(0, c+1-len(text)))...)
 			text[c]++
@@ -48,6 +50,12 @@ func (w Weighting) Fit(counts []Vector, classes [][]int32) *Weights {
 	}
 	worth, present := weigh.Balance(text)
 	byClass := make([]int, len(text))
+	// Without classes the factor depends on df alone, and most n-grams are rare.
+	var byDF [64]float64
+	for df := range byDF {
+		byDF[df] = weigh.Factor(w.IDF, w.Contrast, len(counts), df, 0, 0, present)
+	}
+	fitted.hashes, fitted.factors = make([]uint64, 0, features), make([]float64, 0, features)
 	for holders := range byHash(all, w.MinDF) {
 		for c := range classesOf(holders, classes) {
 			byClass[c]++
@@ -57,7 +65,11 @@ func (w Weighting) Fit(counts []Vector, classes [][]int32) *Weights {
 			n := float64(float64(byClass[c]) * worth[c])
 			best, sum, byClass[c] = max(best, n), sum+n, 0
 		}
-		if f := weigh.Factor(w.IDF, w.Contrast, len(counts), len(holders), best, sum, present); f != fitted.unseen {
+		f := byDF[len(holders)%len(byDF)]
+		if classes != nil || len(holders) >= len(byDF) {
+			f = weigh.Factor(w.IDF, w.Contrast, len(counts), len(holders), best, sum, present)
+		}
+		if f != fitted.unseen {
 			fitted.hashes, fitted.factors = append(fitted.hashes, holders[0].hash), append(fitted.factors, f)
 		}
 	}
@@ -95,20 +107,15 @@ func classesOf(holders []occurrence, classes [][]int32) iter.Seq[int] {
 	}
 }
 
-type occurrence struct {
-	hash uint64
-	doc  int
-}
-
 // sortedOccurrences lists which document holds which n-gram, by hash and then
 // by document. It deals them into buckets by the hash's top bits, so that what
-// is left to sort is short.
+// is left to sort fits the processor's cache.
 func sortedOccurrences(counts []Vector) []occurrence {
 	total := 0
 	for _, v := range counts {
 		total += len(v.Hashes)
 	}
-	width := min(bits.Len(uint(total/4)), 20)
+	width := min(bits.Len(uint(total>>13)), 10)
 	next := make([]int, 1<<width+1)
 	for _, v := range counts {
 		for _, h := range v.Hashes {
@@ -125,9 +132,10 @@ func sortedOccurrences(counts []Vector) []occurrence {
 			next[h>>(64-width)]++
 		}
 	}
+	var sorter hashSorter
 	from := 0
 	for _, to := range next[:1<<width] {
-		slices.SortStableFunc(all[from:to], func(a, b occurrence) int { return one(a.hash > b.hash) - one(a.hash < b.hash) })
+		sorter.sort(all[from:to], width)
 		from = to
 	}
 	return all
@@ -144,11 +152,11 @@ func (w *Weights) index() {
 	}
 }
 
-func (w *Weights) factor(hash uint64) float64 {
-	if len(w.hashes) > 0 {
-		from, to := w.starts[hash>>w.shift], w.starts[hash>>w.shift+1]
-		if i := slices.Index(w.hashes[from:to], hash); i >= 0 {
-			return w.factors[int(from)+i]
+// factor looks for hash among the listed n-grams from start, where its bucket begins.
+func (w *Weights) factor(hash uint64, start int) float64 {
+	for i := start; i < len(w.hashes) && w.hashes[i] <= hash; i++ {
+		if w.hashes[i] == hash {
+			return w.factors[i]
 		}
 	}
 	return w.unseen
@@ -157,13 +165,25 @@ func (w *Weights) factor(hash uint64) float64 {
 // Apply returns a document's weighted vector, given its counts.
 func (w *Weights) Apply(counts Vector) Vector {
 	n := min(len(counts.Hashes), len(counts.Values))
-	v := Vector{Hashes: make([]uint64, 0, n), Values: make([]float64, 0, n)}
-	for i, h := range counts.Hashes[:n] {
-		if f := w.factor(h); f != 0 {
-			v.Hashes, v.Values = append(v.Hashes, h), append(v.Values, w.tf.Value(counts.Values[i])*f)
+	v := Vector{Hashes: make([]uint64, n), Values: make([]float64, n)}
+	// Two loops with no branch first fetch what the search will read, so that
+	// the cache misses overlap. They use v as scratch space.
+	if last := uint64(len(w.hashes) - 1); len(w.hashes) > 0 {
+		for i, h := range counts.Hashes[:n] {
+			v.Hashes[i] = uint64(w.starts[h>>w.shift])
+		}
+		for i, start := range v.Hashes {
+			v.Values[i] = math.Float64frombits(w.hashes[min(start, last)] ^ math.Float64bits(w.factors[min(start, last)]))
 		}
 	}
-	return v
+	kept := 0
+	for i, h := range counts.Hashes[:n] {
+		if f := w.factor(h, int(v.Hashes[i])); f != 0 {
+			v.Hashes[kept], v.Values[kept] = h, w.tf.Value(counts.Values[i])*f
+			kept++
+		}
+	}
+	return Vector{v.Hashes[:kept], v.Values[:kept]}
 }
 
 // MarshalBinary returns the weights in a form that every later release reads.

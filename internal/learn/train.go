@@ -159,7 +159,7 @@ func (d *Dataset) crossValidate(ctx context.Context, job Job) (heldOut, error) {
 		if job.Form == nil {
 			// The cost of kernel rows is quadratic, so settle for less.
 			enough = 200
-			if most := max(2000, len(all)/2); len(train) > most {
+			if most := max(2000, len(all)/3); len(train) > most {
 				train, _ = d.HoldOut(train, 1-float64(most)/float64(len(train)), job.Settings.Seed)
 			}
 		}
