@@ -198,7 +198,8 @@ func (s *scan) kindOf(name string, head []byte) kind {
 	case isTar(name, head):
 		return tarArchive
 	}
-	if s.Formats != nil {
+	// Lines are lines, even if the first looks like a web page or a mail.
+	if s.Formats != nil && (!s.Lines || notText(head, s.override) != nil) {
 		switch s.Formats.Recognize(name, head) {
 		case OneDocument:
 			return oneDocument

@@ -192,6 +192,7 @@ func TestFormatsReadTheFilesThatTheyRecognize(t *testing.T) {
 		drain(r.Open(path)).wantDocs(t, "a/1.one|a|Ł", "a/2.many:1|a|P", "a/2.many:3|a|Q", "b/3.sheet|b|CELLS", "b/4|b|plain").
 			wantSkips(t, "a/2.many:2: garbled")
 	}
+	readString(Reader{Formats: shouting{}, Unlabelled: true, Lines: true}, "t.one", "p\nq").wantDocs(t, "1||p", "2||q")
 	readString(r, "t.sheet", "Title\n\nLabels Text\n[\"x\",\"y\"] a\n\nz\n").wantDocs(t, "1|x+y|a", "2|z|")
 	readString(r, "t.sheet", "text label\na x\nb").wantError(t, "t.sheet: row 2: the label is empty")
 	readString(r, "t.sheet", "text queue\na x").wantError(t, `no label column among "text", "queue"`)

@@ -145,6 +145,9 @@ func TestAnEmptyTextIsStillARow(t *testing.T) {
 
 func TestTextAfterInvalidBytesAndLongLinesCounts(t *testing.T) {
 	long := strings.Repeat("word ", 1<<20) + "end"
+	if testing.Short() {
+		long = long[len(long)-len("word ")<<15-len("end"):]
+	}
 	for name, content := range map[string]string{
 		"t.csv":   "text,label\né é \xff after,x\n" + long + ",y\n",
 		"t.jsonl": "{\"text\":\"é é \xff after\",\"label\":\"x\"}\n{\"text\":\"" + long + "\",\"label\":\"y\"}",
