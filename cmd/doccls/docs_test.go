@@ -103,7 +103,8 @@ func TestEveryVerbHasExamplesAndEveryFlagIsDocumented(t *testing.T) {
 			t.Errorf("%s: no page in docs/ mentions %s", cmd.Name(), phrase)
 		}
 	}
-	for _, verb := range newRootCommand(newApp(nil, nil, nil)).Commands() {
+	for _, newVerb := range verbs {
+		verb := newVerb(newApp(nil, nil, nil))
 		if verb.Hidden {
 			continue
 		}

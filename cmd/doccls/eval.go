@@ -107,8 +107,8 @@ func checkReportPath(path string, inputs []string) error {
 	return atomicfile.Check(path)
 }
 
+// countAnswered scores the best label alone, which is what a confidence is about.
 func countAnswered(ctx context.Context, model *classifier.Model, docs documents, threads int, minConfidence float64) (*answered, error) {
-	multiLabel := model.Info().MultiLabel
 	total, given, right := 0, 0, 0
 	for result, err := range model.ClassifyAll(ctx, docs, classifier.StreamOptions{Threads: threads, MinConfidence: minConfidence}) {
 		if err != nil {
@@ -117,12 +117,7 @@ func countAnswered(ctx context.Context, model *classifier.Model, docs documents,
 		if total++; result.Reason != "" {
 			continue
 		}
-		given++
-		chosen := []string{result.Label}
-		if multiLabel {
-			chosen = slices.Sorted(slices.Values(result.Labels))
-		}
-		if slices.Equal(chosen, slices.Compact(slices.Sorted(slices.Values(result.Truth)))) {
+		if given++; slices.Contains(result.Truth, result.Label) {
 			right++
 		}
 	}

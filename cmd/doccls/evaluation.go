@@ -73,9 +73,9 @@ func (e evaluation) write(app *app) error {
 
 func (e evaluation) headline() facts {
 	f := newFacts()
-	right := "right"
+	right, rightly := "right", "rightly"
 	if e.multiLabel {
-		right = "with every label right"
+		right, rightly = "with every label right", "with the best label right"
 	}
 	f.add("Accuracy", "%s (%s of %s %s)", output.Share(e.Accuracy),
 		output.Thousands(int(math.Round(e.Accuracy*float64(e.Documents)))), output.Count(e.Documents, "document"), right)
@@ -86,7 +86,7 @@ func (e evaluation) headline() facts {
 	case a.Documents == 0:
 		f.add("Answered", "none at confidence %.3f or more", a.MinConfidence)
 	default:
-		f.add("Answered", "%s at confidence %.3f or more, and %s of those rightly", output.Share(a.Coverage), a.MinConfidence, output.Share(a.Precision))
+		f.add("Answered", "%s at confidence %.3f or more, and %s of those %s", output.Share(a.Coverage), a.MinConfidence, output.Share(a.Precision), rightly)
 	}
 	return f
 }

@@ -107,6 +107,7 @@ func (opts *explainOptions) explain(model *classifier.Model, index *nearest.Inde
 	if e.Reason = string(answer.Reason); err != nil || e.Reason != "" {
 		return e, err
 	}
+	e.labels = answer.Labels
 	if e.ranking, err = model.Rank(doc); err != nil {
 		return e, err
 	}

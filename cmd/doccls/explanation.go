@@ -26,6 +26,7 @@ type explanation struct {
 	Similar       []similarDocument `json:"similar,omitempty"`
 
 	doc     corpora.Document
+	labels  []string // of a multi-label answer
 	ranking []classifier.Candidate
 	parts   []classifier.Contribution
 }
@@ -62,7 +63,11 @@ func (e explanation) write(app *app, opts *explainOptions, first bool) error {
 		return f.Write(app.stdout, app.format)
 	}
 	best, second := e.ranking[0], e.ranking[min(1, len(e.ranking)-1)]
-	f.add("Answer", "%s (%s), ahead of %s (%s)", best.Label, output.Share(best.Confidence), second.Label, output.Share(second.Confidence))
+	if len(e.labels) > 1 {
+		f.add("Answer", "%s (%s), and also %s", best.Label, output.Share(best.Confidence), strings.Join(e.labels[1:], ", "))
+	} else {
+		f.add("Answer", "%s (%s), ahead of %s (%s)", best.Label, output.Share(best.Confidence), second.Label, output.Share(second.Confidence))
+	}
 	f.add("Score", "%+.3f for %s: bias %+.3f, and %+.3f from %s", e.Score, *e.Label, e.Bias, e.Score-e.Bias, output.Count(len(e.parts), e.kind()))
 	app.printf("%s%s\n%s", f, e.markedText(app, opts), e.sides(opts.top))
 	if len(e.Similar) > 0 {

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,7 +64,43 @@ skipped, 130 interrupted.`,
 		verb.Flags().SortFlags = false
 		root.AddCommand(verb)
 	}
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return plainFlagError(err) })
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes "help nonsense" and "completion nonsense" wrong
+// usage. Left to cobra, they succeed.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
+		}
+	}
+}
+
+// plainFlagError words a number that does not parse for people, not programmers.
+func plainFlagError(err error) error {
+	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
+	if !ok || !errors.Is(err, strconv.ErrSyntax) {
+		return err
+	}
+	want := "a whole number"
+	switch invalid.GetFlag().Value.Type() {
+	case "float64":
+		want = "a number"
+	case "bool":
+		want = "true or false"
+	}
+	return fmt.Errorf("--%s is %q; it must be %s", invalid.GetFlag().Name, invalid.GetValue(), want)
 }
 
 // applyEnvironment sets each flag that was not given from its DOCCLS_ variable.
@@ -74,7 +112,7 @@ func applyEnvironment(flags *pflag.FlagSet) (err error) {
 			return
 		}
 		if err = flags.Set(flag.Name, value); err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
+			err = fmt.Errorf("%s: %w", name, plainFlagError(err))
 		}
 	})
 	return err
