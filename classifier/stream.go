@@ -55,12 +55,12 @@ func (m *Model) ClassifyAll(ctx context.Context, docs iter.Seq2[corpora.Document
 		for range threads {
 			workers.Go(func() { w.work(func(s *slot) { m.settle(s, opts) }) })
 		}
-		if err := w.drain(func(r Result) bool { return ctx.Err() != nil || yield(r, nil) }); err != errBreak { //nolint:errorlint // never wrapped
+		for result, err := range w.drain {
 			if ctx.Err() != nil {
-				err = ctx.Err()
+				result, err = Result{}, ctx.Err()
 			}
-			if err != nil {
-				yield(Result{}, err)
+			if !yield(result, err) || err != nil {
+				return
 			}
 		}
 	}

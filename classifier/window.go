@@ -1,7 +1,6 @@
 package classifier
 
 import (
-	"errors"
 	"iter"
 	"sync"
 
@@ -37,8 +36,6 @@ const (
 	// A worker claims this much text at a time, and at least one document.
 	claimBytes = 32 << 10
 )
-
-var errBreak = errors.New("the consumer left the loop")
 
 func newWindow(workers int) *window {
 	w := &window{slots: make([]slot, workers*slotsEach), mostBytes: workers * bytesEach}
@@ -126,19 +123,22 @@ func (w *window) work(settle func(*slot)) {
 	}
 }
 
-// drain yields the results until the stream ends, and returns why it did.
-func (w *window) drain(yield func(Result) bool) error {
+// drain yields the results, and then the error that ended the stream, if any.
+func (w *window) drain(yield func(Result, error) bool) {
 	for to := 0; ; {
 		from := to
 		var idle bool
 		var err error
 		if to, idle, err = w.next(from); to == from {
-			return err
+			if err != nil {
+				yield(Result{}, err)
+			}
+			return
 		}
 		for n := from; n < to; n++ {
 			result := w.slot(n).result
-			if result.Last = idle && n == to-1; !yield(result) {
-				return errBreak
+			if result.Last = idle && n == to-1; !yield(result, nil) {
+				return
 			}
 		}
 	}

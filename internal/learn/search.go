@@ -3,7 +3,9 @@ package learn
 import (
 	"context"
 	"math"
+	"slices"
 
+	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/parallel"
 )
 
@@ -27,53 +29,61 @@ func (d *Dataset) Search(ctx context.Context, r Recipe, progress func(done, tota
 	all := d.All()
 	shape := d.Shape(all)
 	s := search{Dataset: d, recipe: r}
-	for _, fold := range d.runs(all, searchFolds) {
-		if train, test := d.around(all, fold); len(train) > 0 && len(test) > 0 {
+	for i, fold := range d.runs(all, searchFolds) {
+		// With much text, half of it is test enough.
+		if train, test := d.around(all, fold); len(train) > 0 && len(test) > 0 && (i%2 == 0 || shape.Bytes < hugeText) {
 			s.splits = append(s.splits, [2][]int{train, test})
 		}
 	}
-	if len(s.splits) == 0 {
-		return r, nil
-	}
 	base, err := r.Resolve(shape)
-	if err != nil {
+	if err != nil || len(s.splits) == 0 {
 		return r, err
 	}
-	if len(r.Cs) == 0 {
-		if s.recipe.Cs = []float64{base.Cs[0] / 2, base.Cs[0], base.Cs[0] * 2}; shape.Multi {
-			s.recipe.Cs = widePath
+	c := base.Cs[0]
+	kernel, path := base.Kernel.String(), []float64{c / 4, c / 2, c, c * 2, c * 4}
+	if r.Kernel == "" && !shape.Numeric {
+		s.recipe.Cs = base.Cs
+		if kernel, err = s.climb(ctx, defaultBlend(shape), progress); err != nil {
+			return r, err
 		}
+	} else {
+		path = []float64{1. / 16, 1. / 4, 1, 4, 16, 64}
 	}
-	rows := moves
-	if r.Kernel != "" || shape.Numeric {
-		if rows = nil; len(r.Cs) == 0 {
-			s.recipe.Cs = []float64{1. / 16, 1. / 4, 1, 4, 16, 64}
-		}
+	if r.Kernel = kernel; len(r.Cs) == 0 && r.Learner != machine.Perceptron {
+		s.recipe.Cs = path
+		c, _, err = s.assess(ctx, kernel)
 	}
-	done, total := 0, 1
-	for _, row := range rows {
-		total += len(row)
+	r.Cs = []float64{c}
+	progress(1, 1)
+	return r, err
+}
+
+// climb makes each of the moves that helps, and returns the kernel that it ends on.
+func (s *search) climb(ctx context.Context, leader blend, progress func(done, total int)) (string, error) {
+	_, least, err := s.assess(ctx, leader.String())
+	if err != nil {
+		return "", err
 	}
-	best, err := s.assess(ctx, base.Kernel.String())
-	leader := defaultBlend(shape)
-	for _, row := range rows {
+	done, total := 0, len(slices.Concat(moves...))+2
+	for _, row := range moves {
 		from := leader
 		for _, move := range row {
 			done++
 			progress(done, total)
 			b := from
-			if move(&b); b == from || err != nil {
+			if move(&b); b == from {
 				continue
 			}
-			var c candidate
-			if c, err = s.assess(ctx, b.String()); err == nil && c.loss < best.loss {
-				best, leader = c, b
+			_, loss, err := s.assess(ctx, b.String())
+			if err != nil {
+				return "", err
+			}
+			if loss < least {
+				leader, least = b, loss
 			}
 		}
 	}
-	progress(total, total)
-	r.Kernel, r.Cs = best.kernel, []float64{best.c}
-	return r, err
+	return leader.String(), nil
 }
 
 // widePath spans labels from very noisy to clean.
@@ -91,8 +101,8 @@ func (d *Dataset) ChooseC(ctx context.Context, r Recipe) (Recipe, error) {
 	}
 	s := search{Dataset: d, recipe: r, splits: [][2][]int{{train, test}}}
 	s.recipe.Cs = widePath
-	best, err := s.assess(ctx, plan.Kernel.String())
-	r.Cs = []float64{best.c}
+	c, _, err := s.assess(ctx, plan.Kernel.String())
+	r.Cs = []float64{c}
 	return r, err
 }
 
@@ -102,18 +112,13 @@ type search struct {
 	splits [][2][]int // training and test documents
 }
 
-type candidate struct {
-	kernel  string
-	c, loss float64
-}
-
 // assess returns a kernel's best C, with its loss.
-func (s *search) assess(ctx context.Context, kernel string) (candidate, error) {
+func (s *search) assess(ctx context.Context, kernel string) (c, loss float64, err error) {
 	r := s.recipe
 	r.Kernel = kernel
 	plan, err := r.Resolve(Shape{})
 	if err != nil {
-		return candidate{}, err
+		return 0, 0, err
 	}
 	together := 1
 	if plan.Form != nil {
@@ -126,7 +131,7 @@ func (s *search) assess(ctx context.Context, kernel string) (candidate, error) {
 		return err
 	})
 	if err != nil {
-		return candidate{}, err
+		return 0, 0, err
 	}
 	losses := make([]float64, len(plan.Cs))
 	err = parallel.For(ctx, s.threads, len(plan.Cs), func(_, step int) error {
@@ -139,7 +144,7 @@ func (s *search) assess(ctx context.Context, kernel string) (candidate, error) {
 		return nil
 	})
 	step := Best(losses)
-	return candidate{kernel, plan.Cs[step], -losses[step]}, err
+	return plan.Cs[step], -losses[step], err
 }
 
 // brier returns the mean squared error of the calibrated probabilities. It

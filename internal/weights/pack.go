@@ -108,7 +108,7 @@ func (p *packer) prepare(s *survey, unseen float64) {
 	}
 	if kept > 0 {
 		// A dropped n-gram still adds an unseen one's share to the length.
-		p.inflation = float32(max(1, (all-float64(lost*unseen))/kept))
+		p.inflation = float32(max(0.5, (all-float64(lost*unseen))/kept))
 	}
 	p.squareUnit = max(float64(s.square*p.inflation), 1e-30)
 	p.weightUnit = max(float64(s.weight)/127*1.0001, 1e-30)

@@ -1,0 +1,125 @@
+package classifier_test
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/testenv"
+)
+
+// split returns a part of a public corpus; docs/accuracy.md credits each.
+func split(t testing.TB, corpus, part string) []corpora.Document {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("trains on a whole corpus")
+	}
+	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "corpora/"+corpus), part+".*"))
+	var docs []corpora.Document
+	for doc, err := range corpora.Open(paths...) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		docs = append(docs, doc)
+	}
+	return docs
+}
+
+func evaluate(t *testing.T, m *classifier.Model, docs []corpora.Document) classifier.Metrics {
+	t.Helper()
+	metrics, err := m.Evaluate(t.Context(), corpora.Slice(docs), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("accuracy %.4f, F1 %.4f micro and %.4f macro, ECE %.4f", metrics.Accuracy, metrics.MicroF1, metrics.MacroF1, metrics.ECE)
+	return metrics
+}
+
+// promised returns the precision and coverage at the threshold for 95%.
+func promised(t *testing.T, m *classifier.Model, docs []corpora.Document) (precision, coverage float64) {
+	t.Helper()
+	threshold, err := m.Threshold(0.95)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var answered, right float64
+	for _, doc := range docs {
+		if a := m.Classify(doc.Text); a.Confidence >= threshold.MinConfidence {
+			if answered++; a.Label == doc.Labels[0] {
+				right++
+			}
+		}
+	}
+	t.Logf("asked for 0.95: precision %.4f, coverage %.4f", right/answered, answered/float64(len(docs)))
+	return right / answered, answered / float64(len(docs))
+}
+
+func TestDefaultsReachTheirFloorsOnPublicCorpora(t *testing.T) {
+	for _, c := range []struct {
+		name          string
+		accuracy, ece float64
+		promise       bool
+	}{
+		{"20news", 0.870, 0.06, false}, {"imdb", 0.918, 0.03, true}, {"c50", 0.740, 1, false}, {"banking77", 0.912, 0.03, true},
+		{"clinc150", 0.925, 1, false}, {"thucnews", 0.868, 1, false}, {"dsl2015", 0.875, 1, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			m, test := mustTrain(t, split(t, c.name, "train"), classifier.Options{}), split(t, c.name, "test")
+			if got := evaluate(t, m, test); got.Accuracy < c.accuracy || got.ECE > c.ece {
+				t.Errorf("want accuracy %v and ECE %v", c.accuracy, c.ece)
+			}
+			if precision, coverage := promised(t, m, test); c.promise && (precision < 0.94 || coverage < 0.85) {
+				t.Error("want precision 0.94 and coverage 0.85")
+			}
+		})
+	}
+}
+
+func TestSeveralLabelsReachTheirFloors(t *testing.T) {
+	m := mustTrain(t, split(t, "goemotions", "train"), classifier.Options{})
+	if got := evaluate(t, m, split(t, "goemotions", "test")); got.MicroF1 < 0.55 || got.MacroF1 < 0.46 {
+		t.Error("want micro-F1 0.55 and macro-F1 0.46")
+	}
+}
+
+func TestFiveDocumentsAClassMatchThePeer(t *testing.T) {
+	for name, floor := range map[string]float64{"20news": 0.387, "c50": 0.517, "banking77": 0.613} {
+		t.Run(name, func(t *testing.T) {
+			seen := make(map[string]int)
+			few := slices.DeleteFunc(split(t, name, "train"), func(d corpora.Document) bool { seen[d.Labels[0]]++; return seen[d.Labels[0]] > 5 })
+			if evaluate(t, mustTrain(t, few, classifier.Options{}), split(t, name, "test")).Accuracy < floor {
+				t.Errorf("want %v", floor)
+			}
+		})
+	}
+}
+
+func TestRecentDocumentsRestoreThePromiseUnderDrift(t *testing.T) {
+	var halves [2][]corpora.Document
+	for i, doc := range split(t, "20news", "test") {
+		halves[i%2] = append(halves[i%2], doc)
+	}
+	recent := corpora.Slice(halves[0])
+	if precision, _ := promised(t, mustTrain(t, split(t, "20news", "train"), classifier.Options{Validate: recent}), halves[1]); precision < 0.94 {
+		t.Error("want precision 0.94")
+	}
+}
+
+func TestConfidenceRejectsRequestsThatFitNoClass(t *testing.T) {
+	m := mustTrain(t, split(t, "clinc150", "train"), classifier.Options{})
+	confidences := func(part string) (all []float64) {
+		for _, doc := range split(t, "clinc150", part) {
+			all = append(all, m.Classify(doc.Text).Confidence)
+		}
+		slices.Sort(all)
+		return all
+	}
+	inside, outside := confidences("test"), confidences("out-of-scope")
+	below, _ := slices.BinarySearch(outside, inside[len(inside)/10])
+	rejected := float64(below) / float64(len(outside))
+	if t.Logf("keeping 90%% rejects %.3f", rejected); rejected < 0.85 {
+		t.Error("want 0.85")
+	}
+}
