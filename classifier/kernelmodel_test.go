@@ -75,6 +75,32 @@ func TestExplicitAndKernelPathsAgree(t *testing.T) {
 	})
 }
 
+// Counts are whole numbers, so both paths are exact and make the same mistakes.
+func TestPerceptronIsTheSameOnWeightsAndOnRows(t *testing.T) {
+	ctx := t.Context()
+	rapid.Check(t, func(t *rapid.T) {
+		docs := exprtest.Documents(t, rapid.IntRange(6, 20).Draw(t, "n"), rapid.IntRange(2, 3).Draw(t, "classes"))
+		var models []*classifier.Model
+		for _, kernel := range []string{"words(1..2)", "words(1..2)^1"} {
+			m, err := classifier.Train(ctx, corpora.Slice(docs), classifier.Options{Kernel: kernel, Learner: classifier.Perceptron})
+			if err != nil {
+				t.Fatal(err)
+			}
+			models = append(models, m)
+		}
+		for c, want := range models[1].Info().Machines {
+			if got := models[0].Info().Machines[c]; got.Mistakes != want.Mistakes || got.Converged != want.Converged {
+				t.Fatalf("on weights %+v, on rows %+v", got, want)
+			}
+		}
+		weights, _ := models[0].Rank(docs[0])
+		rows, _ := models[1].Rank(docs[0])
+		if math.Abs(weights[0].Score-rows[0].Score) > 1e-3 {
+			t.Fatalf("on weights %+v, on rows %+v", weights, rows)
+		}
+	})
+}
+
 func TestTrainKernelRefusesWhatItCannotUse(t *testing.T) {
 	xs, two := [][]float64{{0}, {1}}, []string{"a", "b"}
 	for says, c := range map[string]struct {

@@ -183,6 +183,16 @@ func TestImpossibleRequestsAreRefusedWithTheWayOut(t *testing.T) {
 	}
 }
 
+func TestTextTooLongForItsRowIsRefused(t *testing.T) {
+	s := settings(machine.SquaredHinge)
+	s.MaxSteps = 1e5
+	m, _ := fit(t, must(expr.Parse("norm(subsequence(2))")), slices.Repeat(pets, 6), s)
+	// The text takes 2·200² steps against itself, but 2·200·276 against the 24 others.
+	if _, err := m.Score(corpora.Document{Text: strings.Repeat("cats", 50)}, make([]float64, 1)); err == nil || !strings.Contains(err.Error(), "--max-steps") {
+		t.Errorf("got %v", err)
+	}
+}
+
 var everyBase = must(expr.Parse("gaussian(words(1, weight=tfidf)) + subsequence(2) + norm(mismatch(2, 0)) + mismatch(8, 3)"))
 
 func TestTruncatedMachineIsRefused(t *testing.T) {

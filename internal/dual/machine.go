@@ -26,8 +26,7 @@ var _ machine.Scorer = (*Machine)(nil)
 
 // withRow calls use with the document's kernel values on the support vectors.
 func (m *Machine) withRow(doc corpora.Document, use func(row []float64)) (machine.Evidence, error) {
-	k := m.support.Kernel()
-	p, err := k.Point(context.Background(), doc)
+	p, err := m.support.Point(context.Background(), doc)
 	if err != nil {
 		return machine.Unknown, err
 	}
@@ -41,7 +40,7 @@ func (m *Machine) withRow(doc corpora.Document, use func(row []float64)) (machin
 		return machine.Unknown, err
 	}
 	use(*row)
-	return k.Evidence(doc, shared), nil
+	return m.support.Kernel().Evidence(doc, shared), nil
 }
 
 // Score implements machine.Scorer.

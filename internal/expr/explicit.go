@@ -92,6 +92,8 @@ func (p *part) scale(self, scales []float64) float64 {
 	switch {
 	case !p.norm:
 		sum = float64(sum * p.weight)
+	case sum > math.MaxFloat64: // an overflow must not pass for a scale of 0
+		factor = math.NaN()
 	case sum > 0:
 		factor, sum = 1/math.Sqrt(sum), 1
 	default:

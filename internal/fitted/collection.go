@@ -3,6 +3,7 @@ package fitted
 import (
 	"context"
 
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/postings"
 	"github.com/doccls/doccls/internal/sequence"
 	"github.com/doccls/doccls/ngram"
@@ -84,6 +85,26 @@ func (c *Collection) Subset(keep []int, prune bool) *Collection {
 		sub.slots = append(sub.slots, each(keep, func(i int) float64 { return slot[i] }))
 	}
 	return sub
+}
+
+// Point is Kernel.Point for a document whose whole row is wanted. It first
+// refuses one for which that would take too many steps.
+func (c *Collection) Point(ctx context.Context, doc corpora.Document) (*Point, error) {
+	k := c.kernel
+	p, err := k.count(doc)
+	if err != nil {
+		return nil, err
+	}
+	for b, base := range k.pairwise {
+		length, others := len(p.strings[b].Symbols), 0
+		for _, s := range c.strings[b] {
+			others += len(s.Symbols)
+		}
+		if steps := base.steps(float64(length), float64(others)); steps > k.maxSteps {
+			return nil, tooLong(base.node, length, steps, k.maxSteps)
+		}
+	}
+	return &p, k.finish(ctx, &p)
 }
 
 // A Query is a point whose features have been looked up in a collection.

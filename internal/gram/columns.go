@@ -66,8 +66,8 @@ func (c *Columns[T]) Row(ctx context.Context, x T, row []float64, threads int) e
 		return err
 	}
 	parts := min(threads, c.n)
-	if kernel, docs, ok := indexed(c.kernel, []T{x}); ok {
-		p, err := kernel.Point(ctx, docs[0])
+	if _, docs, ok := indexed(c.kernel, []T{x}); ok {
+		p, err := c.collection.Point(ctx, docs[0])
 		if err != nil {
 			return err
 		}
