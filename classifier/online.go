@@ -19,25 +19,42 @@ type Online[T any] struct {
 	kernel sparsekernel.Kernel[T]
 	budget int
 
-	mu     sync.RWMutex
-	labels []string  // in order of appearance
-	steps  []float64 // by class: the inputs seen since it appeared
-	stored []storedInput[T]
+	mu      sync.RWMutex
+	steps   float64
+	edge    float64  // the step after the last input forgotten, or 0
+	labels  []string // in order of appearance
+	classes []onlineClass
+	stored  []storedInput[T] // oldest first
 }
+
+type onlineClass struct {
+	// start is the step at which it appeared.
+	start float64
+	// bias is what forgotten inputs added to the constant feature.
+	bias float64
+	// Forgetting shifts all of the mean's scores by the lost inputs' general
+	// likeness to any input. offset makes up for it, learning from the mean's
+	// own mistakes in steps of offsetRate × K(x,x).
+	offset float64
+}
+
+const offsetRate = 0.05
 
 type storedInput[T any] struct {
 	item    gram.Item[T]
+	step    float64
 	updates []onlineUpdate
 }
 
-// An onlineUpdate added sign × the input to a class's weights, after so many of its steps.
+// An onlineUpdate added sign × the input to a class's weights.
 type onlineUpdate struct {
-	class       int
-	sign, after float64
+	class int
+	sign  float64
 }
 
 // NewOnline returns a perceptron that knows nothing yet. It stores at most
-// budget inputs, and forgets the oldest to make room; 0 is no limit.
+// budget inputs, or any number if that is 0. To make room it forgets the oldest,
+// so it follows data that drifts.
 //
 // For documents, take k from [sparsekernel.Expression.Kernel], which refuses an
 // expression that would first have to be fitted to them.
@@ -61,32 +78,46 @@ func (o *Online[T]) Learn(x T, label string) (mistake bool, err error) {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	scores, err := o.scores(item, func(u onlineUpdate) float64 { return u.sign })
+	now, mean, self, err := o.scores(item)
 	if err != nil {
 		return false, err
 	}
 	if !slices.Contains(o.labels, label) {
-		o.labels, o.steps, scores = append(o.labels, label), append(o.steps, 0), append(scores, 0)
+		o.labels, o.classes = append(o.labels, label), append(o.classes, onlineClass{start: o.steps})
+		now, mean = append(now, 0), append(mean, 0)
 	}
 	var updates []onlineUpdate
-	for class, score := range scores {
+	for class, score := range now {
 		sign := -1.0
 		if o.labels[class] == label {
 			sign = 1
 		}
 		if sign*score <= 0 {
-			updates = append(updates, onlineUpdate{class, sign, o.steps[class]})
+			updates = append(updates, onlineUpdate{class, sign})
 		}
-		o.steps[class]++
+		if o.edge > 0 && sign*mean[class] <= 0 {
+			o.classes[class].offset += float64(sign * offsetRate * self)
+		}
 	}
-	if updates == nil {
-		return false, nil
+	if updates != nil {
+		if o.budget > 0 && len(o.stored) == o.budget {
+			o.forgetOldest()
+		}
+		o.stored = append(o.stored, storedInput[T]{item, o.steps, updates})
 	}
-	if o.budget > 0 && len(o.stored) == o.budget {
-		o.stored = slices.Delete(o.stored, 0, 1)
+	o.steps++
+	return updates != nil, nil
+}
+
+// forgetOldest drops an input, and the steps up to it from the mean. Its share
+// of the bias stays: that costs no room, and the later updates balance it.
+func (o *Online[T]) forgetOldest() {
+	oldest := o.stored[0]
+	for _, u := range oldest.updates {
+		o.classes[u.class].bias += u.sign
 	}
-	o.stored = append(o.stored, storedInput[T]{item, updates})
-	return true, nil
+	o.edge = oldest.step + 1
+	o.stored = slices.Delete(o.stored, 0, 1)
 }
 
 // Predict returns the class with the greatest score under the mean of the
@@ -101,7 +132,7 @@ func (o *Online[T]) Predict(x T) (label string, score float64, err error) {
 	if len(o.labels) == 0 {
 		return "", 0, errors.New("the perceptron has learned nothing yet")
 	}
-	scores, err := o.scores(item, func(u onlineUpdate) float64 { return u.sign * (1 - u.after/o.steps[u.class]) })
+	_, scores, _, err := o.scores(item)
 	if err != nil {
 		return "", 0, err
 	}
@@ -115,20 +146,27 @@ func (o *Online[T]) Stored() int {
 	return len(o.stored)
 }
 
-func (o *Online[T]) scores(item gram.Item[T], coefficient func(onlineUpdate) float64) ([]float64, error) {
-	// An input that cannot be compared must fail now, not spoil every later call.
-	if _, err := gram.Compare(context.Background(), o.kernel, item, item); err != nil {
-		return nil, err
+// scores returns each class's score under its current weights and under their
+// mean, and K(x,x).
+func (o *Online[T]) scores(item gram.Item[T]) (now, mean []float64, self float64, err error) {
+	// An input that cannot be compared must fail here, not spoil every later call.
+	if self, err = gram.Compare(context.Background(), o.kernel, item, item); err != nil {
+		return nil, nil, 0, err
 	}
-	scores := make([]float64, len(o.labels))
+	for _, class := range o.classes {
+		now, mean = append(now, class.bias), append(mean, class.bias+class.offset)
+	}
 	for _, s := range o.stored {
 		k, err := gram.Compare(context.Background(), o.kernel, s.item, item)
 		if err != nil {
-			return nil, err
+			return nil, nil, 0, err
 		}
 		for _, u := range s.updates {
-			scores[u.class] += float64(coefficient(u) * (k + 1))
+			// An update counts in the steps from its own on.
+			share := (o.steps - s.step) / (o.steps - max(o.edge, o.classes[u.class].start))
+			now[u.class] += float64(u.sign * (k + 1))
+			mean[u.class] += float64(share * u.sign * (k + 1))
 		}
 	}
-	return scores, nil
+	return now, mean, self, nil
 }

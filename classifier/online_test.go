@@ -2,11 +2,14 @@ package classifier_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/testenv"
 	"github.com/doccls/doccls/sparsekernel"
 )
 
@@ -60,6 +63,51 @@ func TestOnlineKeepsItsBudgetAndFollowsDrift(t *testing.T) {
 	for x, want := range map[float64]string{8: "even", 9: "odd"} {
 		if got, _, _ := online.Predict([]float64{x}); got != want || online.Stored() != 6 {
 			t.Errorf("%v is %s, with %d stored", x, got, online.Stored())
+		}
+	}
+}
+
+// Texts are far less alike than the constant in K + 1, so a budget that upsets
+// the bias gives every text the same answer, and half of them are right.
+func TestBudgetedPerceptronsStillLearnText(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads a corpus")
+	}
+	var docs []corpora.Document
+	for doc, err := range corpora.Open(testenv.Shared(t, "corpora/imdb/train.jsonl.gz")) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		docs = append(docs, doc)
+	}
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(docs), func(i, j int) { docs[i], docs[j] = docs[j], docs[i] })
+	train, held := docs[:2500], docs[2500:3000]
+	expression, _ := sparsekernel.Parse("norm(words(1, weight=tfidf))")
+	k, err := expression.Fit(t.Context(), train, sparsekernel.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	online, _ := classifier.NewOnline(k, 400)
+	var labels []string
+	for _, doc := range train {
+		labels = append(labels, doc.Labels[0])
+		if _, err := online.Learn(doc, doc.Labels[0]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	batch, err := classifier.TrainKernel(t.Context(), k, train, labels, classifier.Options{Learner: classifier.Perceptron, Budget: 400})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, predict := range map[string]func(corpora.Document) (string, float64, error){"online": online.Predict, "batch": batch.Predict} {
+		right := 0
+		for _, doc := range held {
+			if label, _, _ := predict(doc); label == doc.Labels[0] {
+				right++
+			}
+		}
+		if right < len(held)*2/3 {
+			t.Errorf("%s: %d of %d right", name, right, len(held))
 		}
 	}
 }

@@ -4,7 +4,6 @@ package dual
 
 import (
 	"context"
-	"fmt"
 	"runtime/debug"
 	"strconv"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/doccls/doccls/internal/expr"
 	"github.com/doccls/doccls/internal/fitted"
 	"github.com/doccls/doccls/internal/machine"
+	"github.com/doccls/doccls/internal/output"
 	"github.com/doccls/doccls/internal/solver"
 )
 
@@ -62,7 +62,7 @@ func plan(ctx context.Context, kernel expr.Node, docs []corpora.Document, t mach
 		return nil, err
 	}
 	e := unfit.Estimate()
-	return unfit, limits.Afford(fmt.Sprintf("training on kernel rows of %d documents", len(docs)),
+	return unfit, limits.Afford("training on kernel rows of "+output.Count(len(docs), "document"),
 		e.Bytes+solver.Size(len(docs), t.Machines(), learner), e.Within(),
 		"use fewer documents, or a sum of words(...) and chars(...) with the default loss, which trains in linear time")
 }

@@ -19,7 +19,13 @@ const mostCoefficient = 1e9
 // by coordinate descent. A row updates the whole gradient, so the same pass
 // finds the next coordinate: the one with the greatest projected gradient.
 func descend(ctx context.Context, p *problem) (Machine, error) {
-	n, ridge := len(p.y), 1/(2*p.c)
+	n := len(p.y)
+	ridge := func(i int) float64 {
+		if p.y[i] > 0 {
+			return 1 / (2 * p.c * p.positiveWeight)
+		}
+		return 1 / (2 * p.c)
+	}
 	beta, slope := make([]float64, n), slices.Clone(p.y) // slope is the negative gradient
 	// An example's violation is slope·y where β is 0, and |slope| elsewhere.
 	// That is |slope|·free + slope·bound, with no branch.
@@ -32,7 +38,7 @@ func descend(ctx context.Context, p *problem) (Machine, error) {
 		if err != nil {
 			return Machine{}, err
 		}
-		next := beta[i] + slope[i]/(math.Abs(p.diagonal[i]+1)+ridge)
+		next := beta[i] + slope[i]/(math.Abs(p.diagonal[i]+1)+ridge(i))
 		if math.Abs(next) > mostCoefficient*p.c {
 			break
 		}
@@ -42,20 +48,20 @@ func descend(ctx context.Context, p *problem) (Machine, error) {
 		}
 		change := next - beta[i]
 		beta[i] = next
-		slope[i] -= float64(change * ridge)
+		slope[i] -= float64(change * ridge(i))
 		i, violation = update(slope, change, row, free, bound)
 		if step%1000 == 0 {
 			p.closing(2 * violation)
 		}
 	}
-	var quadratic, squares, alphas, bias float64
+	var quadratic, ridged, alphas, bias float64
 	for k, b := range beta {
 		quadratic += float64(b * (p.y[k] - slope[k]))
-		squares += float64(b * b)
+		ridged += float64(b * b * ridge(k))
 		alphas += math.Abs(b)
 		bias += b
 	}
-	m := newMachine(beta, bias, quadratic-float64(ridge*squares)-float64(bias*bias))
+	m := newMachine(beta, bias, quadratic-ridged-float64(bias*bias))
 	m.Objective, m.Converged = quadratic/2-alphas, 2*violation <= p.tolerance
 	return m, nil
 }

@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/doccls/doccls/internal/machine"
@@ -12,7 +13,9 @@ import (
 // each step.
 //
 // All machines walk the examples together, so that one row serves them all.
-// Over s.Budget, the example stored longest leaves every machine, and its mean.
+// Once s.Budget examples are stored, a mistake on any other moves only the bias.
+// Forgetting old ones instead would take them out of the mean, and with them
+// the balance between the two sides.
 func perceptron(ctx context.Context, rows *cache, t machine.Targets, s machine.Settings, p *progress) ([]Machine, error) {
 	n := rows.n
 	reader := rows.reader(s.Threads)
@@ -21,31 +24,24 @@ func perceptron(ctx context.Context, rows *cache, t machine.Targets, s machine.S
 	for m := range learners {
 		learners[m] = averager{now: newExpansion(n), missing: newExpansion(n), running: true}
 	}
-	var stored []int // oldest first
-	isStored := make([]bool, n)
+	stored, room := make([]bool, n), cmp.Or(s.Budget, n)
 	order := machine.NewOrder(n, s.Seed)
 	p.total = s.Epochs * n
 	for pass, running := 0, true; running && pass < s.Epochs; pass++ {
 		for _, i := range order.Next() {
-			erred, err := present(ctx, reader, learners, t, i)
+			added, err := present(ctx, reader, learners, t, i, stored[i] || room > 0)
 			if err != nil {
 				return nil, err
 			}
-			if erred && !isStored[i] {
-				stored, isStored[i] = append(stored, i), true
-			}
-			if s.Budget > 0 && len(stored) > s.Budget {
-				if err := forget(ctx, reader, learners, stored[0]); err != nil {
-					return nil, err
-				}
-				stored, isStored[stored[0]] = stored[1:], false
+			if added && !stored[i] {
+				stored[i], room = true, room-1
 			}
 			p.add(1)
 		}
 		running = false
 		for m := range learners {
 			l := &learners[m]
-			l.running, l.changed = l.changed, false
+			l.running, l.erred = l.erred, false
 			running = running || l.running
 		}
 	}
@@ -56,75 +52,69 @@ func perceptron(ctx context.Context, rows *cache, t machine.Targets, s machine.S
 	return machines, nil
 }
 
-// present shows example i to the running learners, and reports whether any erred.
-func present(ctx context.Context, rows *reader, learners []averager, t machine.Targets, i int) (erred bool, err error) {
+// present shows example i to the running learners, and reports whether any
+// added it to its weights.
+func present(ctx context.Context, rows *reader, learners []averager, t machine.Targets, i int, storable bool) (added bool, err error) {
 	var row []float32
 	for m := range learners {
 		l := &learners[m]
 		if !l.running {
 			continue
 		}
-		if y := t.Sign(i, m); y*l.now.scores[i] <= 0 {
-			if row == nil {
+		if y := t.Sign(i, m); y*(l.now.scores[i]+l.now.bias) <= 0 {
+			if row == nil && storable {
 				if row, err = rows.row(ctx, i); err != nil {
 					return false, err
 				}
 			}
 			l.now.add(i, y, row)
 			l.missing.add(i, y*float64(l.steps), row)
-			l.mistakes, l.changed = l.mistakes+1, true
+			l.mistakes, l.erred = l.mistakes+1, true
 		}
 		l.steps++
 	}
 	return row != nil, ctx.Err()
 }
 
-// forget takes example i out of every learner. One that had stopped runs again.
-func forget(ctx context.Context, rows *reader, learners []averager, i int) error {
-	row, err := rows.row(ctx, i)
-	if err != nil {
-		return err
-	}
-	for m := range learners {
-		if l := &learners[m]; l.now.beta[i] != 0 {
-			l.now.add(i, -l.now.beta[i], row)
-			l.missing.add(i, -l.missing.beta[i], row)
-			l.running, l.changed = true, true
-		}
-	}
-	return nil
+// An expansion is a weight vector as coefficients, with its inner product with
+// each example, and a bias.
+type expansion struct {
+	beta, scores []float64
+	bias         float64
 }
 
-// An expansion is a weight vector as coefficients, with its score on each example.
-type expansion struct{ beta, scores []float64 }
+func newExpansion(n int) expansion {
+	return expansion{beta: make([]float64, n), scores: make([]float64, n)}
+}
 
-func newExpansion(n int) expansion { return expansion{make([]float64, n), make([]float64, n)} }
-
-func (e expansion) add(i int, amount float64, row []float32) {
+// add adds amount × example i, or only its constant feature if row is nil.
+func (e *expansion) add(i int, amount float64, row []float32) {
+	if e.bias += amount; row == nil {
+		return
+	}
 	e.beta[i] += amount
 	scores := e.scores[:len(row)]
 	for j, k := range row {
-		scores[j] += float64(amount * (float64(k) + 1))
+		scores[j] += float64(amount * float64(k))
 	}
 }
 
 // An averager is one machine. An update after t steps is missing from t of the
 // weights in the mean, which is therefore now − missing/steps.
 type averager struct {
-	now, missing     expansion
-	steps, mistakes  int
-	running, changed bool
+	now, missing    expansion
+	steps, mistakes int
+	running, erred  bool
 }
 
 func (l *averager) machine() Machine {
 	beta, steps := l.now.beta, float64(max(1, l.steps))
-	var squaredNorm, bias float64
+	var squaredNorm float64
 	for i := range beta {
 		beta[i] -= l.missing.beta[i] / steps
 		squaredNorm += float64(beta[i] * (l.now.scores[i] - l.missing.scores[i]/steps))
-		bias += beta[i]
 	}
-	m := newMachine(beta, bias, squaredNorm-float64(bias*bias))
+	m := newMachine(beta, l.now.bias-l.missing.bias/steps, squaredNorm)
 	m.Mistakes, m.Converged = l.mistakes, !l.running
 	return m
 }

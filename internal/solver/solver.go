@@ -47,7 +47,7 @@ func Train(ctx context.Context, k Matrix, t machine.Targets, s machine.Settings)
 		for i := range y {
 			y[i] = t.Sign(i, m)
 		}
-		task := &problem{rows: reader, diagonal: rows.diagonal, y: y, c: s.C, tolerance: s.Tolerance, progress: p}
+		task := &problem{rows: reader, diagonal: rows.diagonal, y: y, c: s.C, tolerance: s.Tolerance, positiveWeight: t.PositiveWeight(m), progress: p}
 		machines[m], err = solve(ctx, task)
 		task.reach(1)
 		return err
@@ -60,8 +60,10 @@ type problem struct {
 	rows         *reader
 	diagonal, y  []float64
 	c, tolerance float64
-	progress     *progress
-	reported     int
+	// positiveWeight multiplies C for the positive examples of the squared hinge.
+	positiveWeight float64
+	progress       *progress
+	reported       int
 }
 
 // steps is how long a solver goes on before it gives up: long enough for any

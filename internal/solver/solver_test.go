@@ -74,6 +74,9 @@ func TestSVMClosesTheDualityGap(t *testing.T) {
 		p, targets := clouds(rapid.Uint64().Draw(t, "seed"), rapid.IntRange(2, 80).Draw(t, "n"), 2)
 		s := settings(rapid.SampledFrom([]machine.Learner{machine.Hinge, machine.SquaredHinge}).Draw(t, "learner"))
 		s.C = rapid.SampledFrom([]float64{1, 0.01, 10}).Draw(t, "C")
+		if targets.Multi = rapid.Bool().Draw(t, "multi"); targets.Multi {
+			clear(targets.Of[len(p.xs)/2+1:]) // positives become rare, and weigh more
+		}
 		m := train(t, p, targets, s)[0]
 		var w [2]float64
 		var sum, loss float64
@@ -91,7 +94,9 @@ func TestSVMClosesTheDualityGap(t *testing.T) {
 		}
 		for i := range p.xs {
 			if loss = max(0, 1-targets.Sign(i, 0)*p.decide(m, i)); s.Learner == machine.SquaredHinge {
-				loss *= loss
+				if loss *= loss; targets.Sign(i, 0) > 0 {
+					loss *= targets.PositiveWeight(0)
+				}
 			}
 			primal += s.C * loss
 		}
