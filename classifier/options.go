@@ -65,8 +65,11 @@ type Options struct {
 
 	// Threads is the number of cores to use, by default all.
 	Threads int
-	// Memory bounds the index and the cached rows of a kernel that trains on
-	// rows, 1 GiB by default.
+	// Memory is about the most bytes that training takes. With explicit weights
+	// there is no bound by default; with one, data that would not fit goes to
+	// temporary files, and the rarest n-grams are left out if their weights
+	// would not. For a kernel that trains on rows it bounds the index and the
+	// cached rows, 1 GiB by default.
 	Memory int64
 	// MaxSteps bounds the estimated work of a string kernel, 10¹² by default.
 	MaxSteps float64
@@ -114,19 +117,21 @@ func (o Options) Check() error {
 	case o.Learner != Perceptron && (o.Budget != 0 || o.Epochs != 0):
 		return errors.New("epochs and a budget are for the perceptron; add --learner perceptron")
 	}
-	explicit := o.learner() != machine.Hinge && o.Budget == 0
 	if o.Kernel != "" {
-		kernel, err := expr.ParseDepth(o.Kernel, o.MaxKernelDepth)
-		if err != nil {
+		if _, err := expr.ParseDepth(o.Kernel, o.MaxKernelDepth); err != nil {
 			return err
 		}
-		_, ok := expr.Explicit(kernel)
-		explicit = explicit && ok
 	}
-	if o.MaxSize > 0 && !explicit {
+	if o.MaxSize > 0 && !o.explicit() {
 		return errors.New("--max-size prunes explicit weights, and this model would hold support vectors; use a sum of words, chars or linear without hinge loss, or a perceptron with --budget")
 	}
 	return nil
+}
+
+// explicit reports whether the model will hold weights, and not support vectors.
+func (o Options) explicit() bool {
+	plan, err := o.recipe().Resolve(learn.Shape{Numeric: true})
+	return err == nil && plan.Form != nil
 }
 
 func (o Options) learner() machine.Learner {

@@ -13,6 +13,7 @@ import (
 	"github.com/doccls/doccls/internal/learn"
 	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/modelfile"
+	"github.com/doccls/doccls/internal/shard"
 	"github.com/doccls/doccls/internal/weights"
 )
 
@@ -25,10 +26,22 @@ func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts Op
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	training, skipped, err := collect(ctx, docs, opts.stage("reading"))
+	if cluster := shard.ClusterOf(ctx); cluster != nil {
+		return opts.trainShards(ctx, cluster, nil)
+	}
+	in := intake{opts: opts, bounded: opts.Memory > 0 && opts.explicit()}
+	defer in.close()
+	skipped, err := each(ctx, docs, opts.stage("reading"), in.add)
+	if err == nil {
+		err = in.finish()
+	}
 	if err != nil {
 		return nil, err
 	}
+	if in.spill != nil {
+		return opts.trainShards(ctx, in.spill, skipped)
+	}
+	training := in.docs
 	if len(training) == 0 && len(skipped) > 0 {
 		return nil, fmt.Errorf("%w: all %d inputs were skipped, such as %v", learn.ErrNoDocuments, len(skipped), skipped[0].Error())
 	}
@@ -36,26 +49,14 @@ func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts Op
 	if err != nil {
 		return nil, err
 	}
-	if most := cmp.Or(opts.MaxClasses, defaultMaxClasses); len(data.Labels) > most {
-		return nil, fmt.Errorf("%d classes are more than the limit of %d; check the label column, or raise --max-classes", len(data.Labels), most)
+	if err := opts.checkClasses(len(data.Labels)); err != nil {
+		return nil, err
 	}
-	var validation []corpora.Document
-	if opts.Validate != nil {
-		var more []error
-		if validation, more, err = collect(ctx, opts.Validate, func(int, int) {}); err != nil {
-			return nil, err
-		}
-		if skipped = append(skipped, more...); !slices.ContainsFunc(learn.TargetsOf(validation, data.Labels, false).Of, func(c []int32) bool { return len(c) > 0 }) {
-			return nil, errors.New("no validation document has one of the training labels")
-		}
+	validation, more, err := opts.validation(ctx, data.Labels)
+	if err != nil {
+		return nil, err
 	}
-
-	recipe := opts.recipe()
-	if opts.Auto {
-		recipe, err = data.Search(ctx, recipe, opts.stage("searching"))
-	} else if data.Targets.Multi && opts.Kernel == "" && opts.C == 0 && recipe.Learner == machine.SquaredHinge {
-		recipe, err = data.ChooseC(ctx, recipe)
-	}
+	recipe, err := opts.choose(ctx, data)
 	if err != nil {
 		return nil, err
 	}
@@ -65,12 +66,56 @@ func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts Op
 	}
 	job.Validation = validation
 	result, err := data.Train(ctx, job)
-	if small := (*weights.TooSmallError)(nil); errors.As(err, &small) {
-		return nil, errTooSmall(opts.MaxSize, opts.MaxSize-job.Compression.MaxSize+small.Least)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, opts.explain(err, job)
 	}
-	return newModel(result, skipped)
+	return newModel(result, append(skipped, more...))
+}
+
+func (o Options) checkClasses(n int) error {
+	if most := cmp.Or(o.MaxClasses, defaultMaxClasses); n > most {
+		return fmt.Errorf("%d classes are more than the limit of %d; check the label column, or raise --max-classes", n, most)
+	}
+	return nil
+}
+
+// validation reads the validation documents, if there are any.
+func (o Options) validation(ctx context.Context, labels []string) (docs []corpora.Document, skipped []error, err error) {
+	if o.Validate == nil {
+		return nil, nil, nil
+	}
+	skipped, err = each(ctx, o.Validate, func(int, int) {}, func(doc corpora.Document) error {
+		docs = append(docs, doc)
+		return nil
+	})
+	if err == nil && !slices.ContainsFunc(learn.TargetsOf(docs, labels, false).Of, func(c []int32) bool { return len(c) > 0 }) {
+		err = errors.New("no validation document has one of the training labels")
+	}
+	return docs, skipped, err
+}
+
+// tries reports whether the recipe depends on trial fits.
+func (o Options) tries(multi bool) bool {
+	return o.Auto || multi && o.Kernel == "" && o.C == 0 && o.learner() == machine.SquaredHinge
+}
+
+// choose returns the recipe, with what trial fits on data decide.
+func (o Options) choose(ctx context.Context, data *learn.Dataset) (learn.Recipe, error) {
+	switch {
+	case o.Auto:
+		return data.Search(ctx, o.recipe(), o.stage("searching"))
+	case o.tries(data.Targets.Multi):
+		return data.ChooseC(ctx, o.recipe())
+	}
+	return o.recipe(), nil
+}
+
+// explain puts a job's error in terms of the options.
+func (o Options) explain(err error, job learn.Job) error {
+	if small, ok := errors.AsType[*weights.TooSmallError](err); ok {
+		return errTooSmall(o.MaxSize, o.MaxSize-job.Compression.MaxSize+small.Least)
+	}
+	return err
 }
 
 // newModel goes through the file's bytes, so that a trained model is the same
@@ -89,27 +134,31 @@ func newModel(result *learn.Result, skipped []error) (*Model, error) {
 	return m, nil
 }
 
-// collect reads a stream to its end.
-func collect(ctx context.Context, docs iter.Seq2[corpora.Document, error], progress func(done, total int)) (all []corpora.Document, skipped []error, err error) {
+// each visits a stream's documents to its end.
+func each(ctx context.Context, docs iter.Seq2[corpora.Document, error], progress func(done, total int), visit func(corpora.Document) error) (skipped []error, err error) {
 	if docs == nil {
-		return nil, nil, nil
+		return nil, nil
 	}
+	n := 0
 	for doc, err := range docs {
 		switch {
 		case ctx.Err() != nil:
-			return nil, nil, ctx.Err()
+			return nil, ctx.Err()
 		case isSkip(err):
 			skipped = append(skipped, err)
 		case err != nil:
-			return nil, nil, err
+			return nil, err
 		default:
-			if all = append(all, doc); len(all)%256 == 0 {
-				progress(len(all), 0)
+			if err := visit(doc); err != nil {
+				return nil, err
+			}
+			if n++; n%256 == 0 {
+				progress(n, 0)
 			}
 		}
 	}
-	progress(len(all), len(all))
-	return all, skipped, nil
+	progress(n, n)
+	return skipped, nil
 }
 
 func isSkip(err error) bool {

@@ -25,4 +25,7 @@ var verbs = []func(*app) *cobra.Command{
 	newKernelCommand,
 	newGramCommand,
 	newExportCommand,
+
+	// Hidden.
+	newSparkCommand,
 }

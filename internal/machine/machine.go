@@ -85,10 +85,15 @@ func (t Targets) PositiveWeight(machine int) float64 {
 			positives++
 		}
 	}
-	if positives == 0 || positives == len(t.Of) {
+	return LabelWeight(positives, len(t.Of))
+}
+
+// LabelWeight is the PositiveWeight of a label that some of the documents have.
+func LabelWeight(positives, documents int) float64 {
+	if positives == 0 || positives == documents {
 		return 1
 	}
-	return math.Sqrt(float64(len(t.Of)-positives) / float64(positives))
+	return math.Sqrt(float64(documents-positives) / float64(positives))
 }
 
 // Subset returns the targets of the listed documents, in that order.

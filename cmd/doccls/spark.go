@@ -1,0 +1,132 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/annotate"
+	"github.com/doccls/doccls/internal/bytesize"
+	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/shard"
+)
+
+// sparkProtocol changes whenever the driver must change with the binary.
+const sparkProtocol = 1
+
+func newSparkCommand(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:    "spark",
+		Short:  "Serve the Spark driver",
+		Long:   "These commands are private to the driver in examples/spark of the same release.",
+		Hidden: true,
+	}
+	cmd.AddCommand(newSparkClassifyCommand(app), newSparkTrainCommand(app), &cobra.Command{
+		Use:   "work",
+		Short: "Run one step of training on one partition",
+		Args:  takes(),
+		RunE:  func(cmd *cobra.Command, _ []string) error { return shard.Work(cmd.Context(), app.stdin, app.stdout) },
+	}, &cobra.Command{
+		Use:   "protocol",
+		Short: "Print the version of these commands",
+		Args:  takes(),
+		Run:   func(*cobra.Command, []string) { app.printf("%d\n", sparkProtocol) },
+	})
+	return cmd
+}
+
+func registerRowFormat(flags *pflag.FlagSet, rows *shard.RowFormat) {
+	flags.StringVar(&rows.TextColumn, "text-column", "", "`NAME` of the column with the text")
+	flags.StringVar(&rows.LabelColumn, "label-column", "", "`NAME` of the column with the labels")
+	flags.Var((*bytesize.Size)(&rows.MaxText), "max-text", "the most text in one document")
+	flags.BoolVar(&rows.Table, "table", false, "the rows were a table's")
+}
+
+func newSparkClassifyCommand(app *app) *cobra.Command {
+	var (
+		rows    shard.RowFormat
+		abstain abstainFlags
+	)
+	cmd := &cobra.Command{
+		Use:   "classify MODEL",
+		Short: "Answer batches of rows",
+		Args:  takes("MODEL"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			model, err := mapModel(args[0])
+			if err != nil {
+				return err
+			}
+			least, err := abstain.minConfidence(app, model)
+			if err != nil {
+				return err
+			}
+			return annotate.Serve(cmd.Context(), model, rows, least, app.stdin, app.stdout)
+		},
+	}
+	registerRowFormat(cmd.Flags(), &rows)
+	abstain.register(cmd)
+	return cmd
+}
+
+func newSparkTrainCommand(app *app) *cobra.Command {
+	var (
+		rows       shard.RowFormat
+		partitions int
+	)
+	opts := trainOptions{Options: classifier.Options{Memory: 2e9}}
+	cmd := &cobra.Command{
+		Use:   "train MODEL",
+		Short: "Give the driver its orders, and write the model",
+		Args:  takes("MODEL"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			began := time.Now()
+			if partitions < 1 || opts.Memory < 1 {
+				return usagef("--partitions and --memory must be above 0")
+			}
+			if err := opts.Check(); err != nil {
+				return usageError{err}
+			}
+			opts.path = args[0]
+			if err := checkModelPath(opts.path); err != nil {
+				return err
+			}
+			cluster := shard.NewCluster(app.stdin, app.stdout, rows, partitions, opts.Memory)
+			ctx := shard.WithCluster(cmd.Context(), cluster)
+			model, err := classifier.Train(ctx, nil, opts.Options)
+			if err != nil {
+				return err
+			}
+			census, err := cluster.Census(ctx)
+			if err != nil {
+				return err
+			}
+			for _, cause := range census.Causes {
+				app.notef("skipped %s", cause)
+			}
+			app.skipped.Add(int64(census.Skipped))
+			for _, warning := range model.Warnings() {
+				app.warnf("%v", warning)
+			}
+			if err := model.Save(opts.path); err != nil {
+				return err
+			}
+			rounds := int64(cluster.Rounds)
+			app.notef("%d rounds; each sent about %s to every executor and brought %s back", rounds, output.Size(cluster.Sent/rounds), output.Size(cluster.Received/rounds))
+			return summarize(&opts, model.Info(), census.Skipped, time.Since(began)).write(app.stderr, app.format, 0)
+		},
+	}
+	flags := cmd.Flags()
+	registerRowFormat(flags, &rows)
+	flags.BoolVar(&rows.SkipBadRows, "skip-bad-rows", false, "leave out rows that cannot be read")
+	flags.IntVar(&partitions, "partitions", 1, "deal the documents to at least `N` shards")
+	flags.StringVar(&opts.Kernel, "kernel", "", "kernel `EXPR` with an explicit map")
+	flags.Float64Var(&opts.C, "c", 0, "the SVM's cost `X` of a margin error")
+	flags.Float64Var(&opts.Tolerance, "tolerance", 0, "stop when the optimality conditions hold to within `X`")
+	flags.Uint64Var(&opts.Seed, "seed", 0, "seed `N` of the hold-out and of the solver's order")
+	flags.Var((*bytesize.Size)(&opts.MaxSize), "max-size", "prune the model to fit this size")
+	flags.Var((*bytesize.Size)(&opts.Memory), "memory", "about the most memory of each process")
+	flags.IntVar(&opts.MaxClasses, "max-classes", 0, "refuse data with more than `N` classes")
+	return cmd
+}
