@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -54,8 +55,14 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 		return err
 	}
 	reader.Unlabelled, reader.Lines = true, opts.lines
+	fromStdin := len(paths) == 0 || slices.Contains(paths, "-")
+	if !fromStdin && os.Getenv("GOGC") == "" {
+		// Little is live, so collections would come every 4 MB of text. This
+		// spends about 10 MB to save up to a tenth of the time.
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
+	}
 	load := mapModel
-	if opts.lines && (len(paths) == 0 || slices.Contains(paths, "-")) {
+	if fromStdin && opts.lines {
 		load = classifier.LoadFile // This may be a co-process.
 	}
 	model, err := load(modelPath)
@@ -75,7 +82,7 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 
 	info := model.Info()
 	rows := answers.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
-	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && paths[0] != "-"
+	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && !fromStdin
 	done := 0
 	for result, err := range model.ClassifyAll(ctx, app.open(reader, paths...), stream) {
 		if err != nil {
