@@ -74,7 +74,7 @@ const (
 // showed; docs/accuracy.md says why each case is as it is.
 func defaultBlend(s Shape) blend {
 	long, few := s.Bytes >= longText*int64(s.Documents), s.Documents < fewExamples*s.Classes
-	b := blend{orders: even, chars: 1, idf: 1, contrast: 0.25, minDF: [3]int{1, 1, 1}, c: 1.5}
+	b := blend{orders: even, chars: 1, idf: 1, contrast: 0.25, c: 1.5}
 	if s.Bytes >= hugeText && !few {
 		b.minDF = [3]int{2, 2, 2}
 	}
@@ -86,7 +86,7 @@ func defaultBlend(s Shape) blend {
 	case long && s.Bytes >= muchText && !few:
 		b = blend{orders: falling, idf: 1, contrast: 0.5, minDF: [3]int{1, 2, 3}, c: 3}
 	case long || few:
-		b.orders, b.contrast, b.logCounts, b.c = falling, 0.5, true, 2
+		b.orders, b.logCounts, b.minDF, b.c = falling, true, [3]int{1, 1, 1}, 2
 	case s.Multi:
 		b.orders, b.chars, b.idf, b.contrast = falling, 2, 0, 1
 		if s.Bytes >= muchText/4 {

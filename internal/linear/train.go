@@ -29,7 +29,7 @@ type sparseRows struct {
 // Train trains all machines, and packs their weights.
 func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compression) (*weights.Model, []machine.Outcome, error) {
 	machines := f.targets.Machines()
-	learned := weights.Learned{Form: f.form, Bias: make([]float64, machines), Reach: f.reach()}
+	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.reach()}
 	outcomes := make([]machine.Outcome, machines)
 	harvests := make([]*harvest, (machines+simd.Lanes-1)/simd.Lanes)
 	err := f.solve(ctx, s, []float64{s.C}, func(_ int, b *block, o []machine.Outcome) {
@@ -90,7 +90,7 @@ func (b *block) harvest(lossy bool, reach []float64) *harvest {
 			if !lossy {
 				return 0
 			}
-			return weights.LeastWeight(df[id], reach)
+			return weights.LeastWeight(df[id], len(b.train), reach)
 		}))
 	}
 	h.coefficients = sparsen(b.coefficients, b.lanes, b.lanes, func(int) float32 { return 0 })

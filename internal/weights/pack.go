@@ -30,8 +30,9 @@ type Feature struct {
 
 // Learned is a trained kernel before it is packed.
 type Learned struct {
-	Form *expr.Form
-	Bias []float64
+	Form      *expr.Form
+	Documents int
+	Bias      []float64
 	// By leaf: the s² of an unseen n-gram, and the mean of r² · tf² over the
 	// training documents' entries.
 	Unseen, Reach []float64
@@ -58,7 +59,7 @@ func Pack(ctx context.Context, l Learned, c Compression, threads int) (*Model, e
 	if err != nil {
 		return nil, err
 	}
-	cut, err := c.cut(m, surveys)
+	cut, err := c.cut(m, surveys, l.Documents)
 	if err != nil {
 		return nil, err
 	}

@@ -16,15 +16,21 @@ type Compression struct {
 	MaxSize int64
 }
 
-// negligible is the importance below which a lossy model drops a weight.
+// negligible returns the importance below which a lossy model drops a weight.
 // Importance is the sum, over the training documents, of the squares of what
 // the weight adds to their scores; the margin is 1.
-const negligible = 1e-5
+//
+// With few training documents, a new one's scores are far inside the margin and
+// made of many tiny parts, so far less can be spared. Such a model is small anyway.
+func negligible(documents int) float64 {
+	share := min(1, float64(documents)/10_000)
+	return 1e-5 * share * share
+}
 
-// LeastWeight returns the size below which a lossy model drops a feature's
-// weights, given its leaf's reach.
-func LeastWeight(df uint32, reach float64) float32 {
-	return float32(math.Sqrt(negligible / (float64(df) * reach)))
+// LeastWeight returns the size below which a lossy model drops the weights of a
+// feature in df of the documents, given its leaf's reach.
+func LeastWeight(df uint32, documents int, reach float64) float32 {
+	return float32(math.Sqrt(negligible(documents) / (float64(df) * reach)))
 }
 
 func importance(weight float32, df uint32, reach float64) float32 {
@@ -100,16 +106,16 @@ type TooSmallError struct {
 func (e *TooSmallError) Error() string { return fmt.Sprintf("the weights need %d bytes", e.Least) }
 
 // cut returns the level below which weights are dropped.
-func (c Compression) cut(m *Model, surveys []survey) (level, error) {
+func (c Compression) cut(m *Model, surveys []survey, documents int) (level, error) {
 	if !c.Lossy {
 		return 0, nil
 	}
-	least := levelOf(negligible)
+	least := levelOf(float32(negligible(documents)))
 	if c.MaxSize == 0 {
 		return least, nil
 	}
 	features, bytes := make([]int, len(surveys)), 0
-	for at, some := level(levels-1), false; at >= least; at-- {
+	for at, some := level(levels-1), false; at >= max(1, least); at-- {
 		size, total := encodedSize(m.form, len(m.bias)), 0
 		for i := range surveys {
 			features[i], bytes = features[i]+surveys[i].bins[at].features, bytes+surveys[i].bins[at].bytes
