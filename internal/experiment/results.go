@@ -167,7 +167,7 @@ func (r *Results) WriteCSV(w io.Writer) error {
 			table.Add(output.Text(d.Name), output.Text(split), output.Text(t.Kernel), output.Text(t.Learner), output.Text(t.Loss),
 				optional(t.C), output.Text(strconv.FormatUint(t.Seed, 10)), optional(float64(t.Fold)), number(t.Share),
 				output.Int(t.TrainDocuments), output.Int(t.HeldDocuments), number(t.Accuracy), number(t.MacroF1), number(t.MicroF1), number(t.ECE),
-				output.Text(t.FittedKernel), optional(t.FittedC), output.Int(t.Features), number(float64(t.Bytes)), number(t.Seconds),
+				output.Text(t.FittedKernel), optional(t.FittedC), output.Int(t.Features), output.Text(strconv.FormatInt(t.Bytes, 10)), number(t.Seconds),
 				output.Text(converged), output.Text(d.Train.SHA256), output.Text(r.Version))
 		}
 		for _, t := range d.Trials {

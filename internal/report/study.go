@@ -12,6 +12,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/metrics"
 	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/parallel"
 )
 
 const maxMistakes = 12
@@ -48,6 +49,7 @@ func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Docum
 	if len(docs) == 0 {
 		return nil, errors.New("there is no document to report on")
 	}
+	threads = parallel.Threads(threads)
 	s := &Study{Info: model.Info()}
 	var tally metrics.Tally
 	for r, err := range model.ClassifyAll(ctx, corpora.Slice(docs), classifier.StreamOptions{Threads: threads}) {
