@@ -107,7 +107,7 @@ func printRanking(app *app, d experiment.DataSet, dir string) {
 	w := d.Winner
 	app.printf("%s, on validation data (p: paired test against the winner)\n%s\n", d.Name, table)
 	app.printf("Winner: %s\nTest:   %s right of %s (95%% interval %s to %s), macro-F1 %.3f\nModel:  %s (%s)\n\n",
-		output.Line(w.Candidate.String()), output.Share(w.Accuracy), output.Count(d.Test.Documents, "document"),
+		output.Line(w.String()), output.Share(w.Accuracy), output.Count(d.Test.Documents, "document"),
 		output.Share(w.Interval.Low), output.Share(w.Interval.High), w.MacroF1,
 		output.Line(filepath.Join(dir, w.Model)), output.Size(w.Bytes))
 }
