@@ -158,7 +158,7 @@ func (s *Stream) Outcomes(sums []Sums, running []bool) []machine.Outcome {
 // features, and x the training documents.
 func (s *Stream) Learned(hashes [][]uint64, df [][]uint32, x Extent) weights.Learned {
 	f := &s.fold
-	learned := weights.Learned{Form: f.form, Bias: slices.Clone(s.Bias)}
+	learned := weights.Learned{Form: f.form, Documents: x.Documents, Bias: slices.Clone(s.Bias)}
 	for l, leaf := range f.form.Leaves {
 		unseen := 0.0
 		if w := leaf.Weighting; w.MinDF == 0 {
