@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/grams"
 )
 
@@ -17,7 +18,7 @@ type dictionary struct {
 
 func (d *dictionary) reset(expected int) {
 	d.hashes = append(make([]uint64, 0, expected+1), grams.Break)
-	d.slots = make([]uint32, 1<<bits.Len(uint(4*expected+64)))
+	d.slots = bulk.Make[uint32](1 << bits.Len(uint(4*expected+64)))
 }
 
 // append appends the number of each hash to dst.
@@ -48,7 +49,7 @@ func (d *dictionary) number(hash uint64) uint32 {
 	number := uint32(len(d.hashes))
 	*slot, d.hashes = number, append(d.hashes, hash)
 	if 4*len(d.hashes) > len(d.slots) {
-		d.slots = make([]uint32, 2*len(d.slots))
+		d.slots = bulk.Make[uint32](2 * len(d.slots))
 		for n, h := range d.hashes[1:] {
 			*d.find(h) = uint32(n + 1)
 		}

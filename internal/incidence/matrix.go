@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/parallel"
 )
@@ -48,7 +49,7 @@ const taskPlaces = 1 << 14
 
 // Build returns one matrix for each n-gram length from Min to Max.
 func Build(ctx context.Context, texts []string, request Request, threads int) ([]*Matrix, error) {
-	q, err := newSequence(ctx, texts, request.Source, threads)
+	q, err := newSequence(ctx, texts, request, threads)
 	if err != nil {
 		return nil, err
 	}
@@ -158,8 +159,8 @@ func transpose(ctx context.Context, lists []postings, docs int, counts bool, thr
 			}
 			rows.Start[d+1] = entries
 		}
-		if rows.IDs = make([]uint32, entries); counts {
-			rows.Values = make([]float32, entries)
+		if rows.IDs = bulk.Make[uint32](entries); counts {
+			rows.Values = bulk.Make[float32](entries)
 		}
 	}
 	return m, parallel.For(ctx, threads, len(bands), func(_, b int) error { return bands[b].fill(ctx, m) })

@@ -3,6 +3,7 @@ package incidence
 import (
 	"slices"
 
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/grams"
 )
 
@@ -18,6 +19,7 @@ type postings struct {
 type group struct {
 	hash uint64
 	size uint32
+	last uint32 // a symbol that split has yet to roll into hash
 }
 
 // A refiner holds one thread's buffers for splitting groups.
@@ -35,12 +37,12 @@ type refiner struct {
 // their postings by length.
 func (r *refiner) refine(from, to int) []postings {
 	if r.tally == nil {
-		r.tally = make([]uint32, len(r.hashes))
+		r.tally = bulk.Make[uint32](len(r.hashes))
 	}
 	r.groups = r.groups[:0]
 	for s := from; s < to; s++ {
 		if size := r.first[s+1] - r.first[s]; size > 0 {
-			r.groups = append(r.groups, group{r.hashes[s], size})
+			r.groups = append(r.groups, group{hash: r.hashes[s], size: size})
 		}
 	}
 	places := r.places[r.first[from]:r.first[to]]
@@ -62,8 +64,19 @@ func (r *refiner) refine(from, to int) []postings {
 // so that few branches depend on the data.
 func (r *refiner) split(dst, places []place, ahead uint32) []place {
 	r.next = resize(r.next, len(places))
-	for i, p := range places { // a loop of its own, so that its cache misses overlap
-		r.next[i] = r.symbols[p.position+ahead]
+	switch next, symbols := r.next, r.symbols; {
+	case ahead == 1:
+		for i := range places {
+			next[i] = places[i].next
+		}
+	case symbols == nil:
+		for i := range places {
+			next[i] = places[i].far
+		}
+	default:
+		for i := range places { // a loop of its own, so that its cache misses overlap
+			next[i] = symbols[places[i].far+ahead]
+		}
 	}
 	// A dropped part's places all go to a spare slot at the end.
 	dst, r.distinct, r.finer = resize(dst, len(places)+1), resize(r.distinct, len(places)+1), resize(r.finer, len(places)+1)
@@ -81,7 +94,7 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 		for _, s := range distinct[:kinds] {
 			size := tally[s]
 			keep := one(size >= least)
-			finer[parts] = group{grams.Roll(g.hash, r.hashes[s]), size}
+			finer[parts] = group{g.hash, size, s}
 			tally[s] = spare ^ (spare^used)&-keep
 			used, parts = used+size&-keep, parts+keep
 		}
@@ -95,6 +108,9 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 		next, places = next[g.size:], places[g.size:]
 	}
 	r.groups, r.finer = finer[:parts], r.groups
+	for i, g := range r.groups {
+		r.groups[i].hash = grams.Roll(g.hash, r.hashes[g.last])
+	}
 	return dst[:used]
 }
 

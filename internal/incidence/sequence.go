@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/parallel"
 )
@@ -12,7 +13,7 @@ import (
 // A sequence is a collection's text as symbol numbers, in order of first
 // appearance. Number 0 is a break, and one follows each document.
 type sequence struct {
-	symbols []uint32
+	symbols []uint32 // nil unless n-grams are longer than carried
 	hashes  []uint64 // by symbol number
 	// places holds every position but the breaks, grouped by symbol: those of
 	// symbol s are places[first[s]:first[s+1]], in ascending order.
@@ -20,7 +21,13 @@ type sequence struct {
 	first  []uint32
 }
 
-type place struct{ position, doc uint32 }
+// A place is an occurrence of a symbol. Looking up what follows it would miss
+// the cache each time, so it carries the next symbol with it. It carries the one
+// after too, unless the sequence keeps its symbols; then far is its position.
+type place struct{ doc, next, far uint32 }
+
+// carried is the longest n-gram that places alone can tell apart.
+const carried = 3
 
 // A stretch is the part of the collection that one thread reads, in its own numbering.
 type stretch struct {
@@ -33,12 +40,12 @@ type stretch struct {
 	next     []uint32 // by local number: where its next place goes
 }
 
-func newSequence(ctx context.Context, texts []string, source grams.Source, threads int) (*sequence, error) {
+func newSequence(ctx context.Context, texts []string, request Request, threads int) (*sequence, error) {
 	stretches := make([]stretch, min(threads, 1+len(texts)/64))
 	bounds := parallel.Split(len(texts), len(stretches), func(d int) int { return len(texts[d]) + 16 })
 	err := parallel.For(ctx, threads, len(stretches), func(_, t int) error {
 		stretches[t].from, stretches[t].to = bounds[t], bounds[t+1]
-		return stretches[t].read(ctx, texts, source)
+		return stretches[t].read(ctx, texts, request.Source)
 	})
 	if err != nil {
 		return nil, err
@@ -56,7 +63,10 @@ func newSequence(ctx context.Context, texts []string, source grams.Source, threa
 		return nil, errors.New("more than 4 billion words or characters do not fit in one index; train with --memory")
 	}
 
-	q := &sequence{symbols: make([]uint32, length), hashes: all.hashes, first: make([]uint32, len(all.hashes)+2)}
+	q := &sequence{hashes: all.hashes, first: make([]uint32, len(all.hashes)+2)}
+	if request.Max > carried {
+		q.symbols = bulk.Make[uint32](length)
+	}
 	// first is one ahead while it counts, and then serves as each group's cursor.
 	for _, s := range stretches {
 		for local, g := range s.global[1:] {
@@ -72,7 +82,7 @@ func newSequence(ctx context.Context, texts []string, source grams.Source, threa
 		}
 	}
 	q.first = q.first[:len(q.hashes)+1]
-	q.places = make([]place, int(q.first[len(q.hashes)]))
+	q.places = bulk.Make[place](int(q.first[len(q.hashes)]))
 	return q, parallel.For(ctx, threads, len(stretches), func(_, t int) error { return stretches[t].deal(ctx, q) })
 }
 
@@ -110,19 +120,30 @@ func (s *stretch) read(ctx context.Context, texts []string, source grams.Source)
 // deal copies the stretch into the sequence, and each position into its group.
 func (s *stretch) deal(ctx context.Context, q *sequence) error {
 	rest, position := s.symbols, uint32(s.offset)
+	var global []uint32
 	for d, length := range s.lengths {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for _, local := range rest[:length] {
+		// A document ends in a break, so only what follows a break can be missing.
+		global = resize(global, int(length)+1)
+		for i, local := range rest[:length] {
+			global[i] = s.global[local]
+		}
+		if q.symbols != nil {
+			copy(q.symbols[position:], global[:length])
+		}
+		for i, local := range rest[:length-1] {
 			if local != 0 {
-				q.symbols[position] = s.global[local]
-				q.places[s.next[local]] = place{position, uint32(s.from + d)}
+				p := place{uint32(s.from + d), global[i+1], global[i+2]}
+				if q.symbols != nil {
+					p.far = position + uint32(i)
+				}
+				q.places[s.next[local]] = p
 				s.next[local]++
 			}
-			position++
 		}
-		rest = rest[length:]
+		rest, position = rest[length:], position+length
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/doccls/doccls/internal/expr"
 	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/parallel"
+	"github.com/doccls/doccls/internal/simd"
 	"github.com/doccls/doccls/internal/weights"
 )
 
@@ -58,7 +59,7 @@ func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
 	// held-out one then run side by side.
 	final, trial, together := job, job, 1
 	trial.Settings.Progress = nil
-	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() < 32*threads {
+	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() <= simd.Lanes*threads/2 {
 		final.Settings.Threads, trial.Settings.Threads, together = threads-threads/2, threads/2, 2
 	}
 	err = parallel.For(ctx, together, 2, func(_, task int) (err error) {

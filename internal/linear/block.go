@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/simd"
 )
 
@@ -56,7 +57,7 @@ func (b *block) reset(f *Fold, first, lanes int) {
 
 func zeros[T any](s []T, n int) []T {
 	if cap(s) < n {
-		return make([]T, n)
+		return bulk.Make[T](n)
 	}
 	clear(s[:n])
 	return s[:n]
@@ -116,6 +117,7 @@ func (b *block) add(step *simd.Row, i int, follow float64) {
 		for lane, x := range step[:b.lanes] {
 			row[lane] = factors[part.leaf] * x
 		}
+		simd.PrefetchEach(part.square, ids)
 		if b.width == 1 {
 			scatterOne(row[0], b.weights[p], ids, tf, part.square)
 		} else {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/parallel"
 	"github.com/doccls/doccls/internal/weigh"
 	"github.com/doccls/doccls/ngram"
@@ -65,7 +66,7 @@ func (t *table) frequencies(inTrain []bool) []uint32 {
 	if !slices.Contains(inTrain, false) {
 		return t.DF
 	}
-	df := make([]uint32, len(t.DF))
+	df := bulk.Make[uint32](len(t.DF))
 	copy(df, t.DF)
 	for d, in := range inTrain {
 		for _, side := range t.sides() {
@@ -105,8 +106,8 @@ func (t *table) text(members [][]int, df []uint32, minDF int, whole bool) []int 
 type spread struct{ best, sum float32 }
 
 func (t *table) spreads(ctx context.Context, members [][]int, worth []float64) ([]spread, error) {
-	spreads := make([]spread, len(t.DF))
-	counts, touched := make([]uint32, len(t.DF)), make([]uint32, len(t.DF)+1)
+	spreads := bulk.Make[spread](len(t.DF))
+	counts, touched := bulk.Make[uint32](len(t.DF)), make([]uint32, len(t.DF)+1)
 	for c, docs := range members {
 		n := 0
 		for _, d := range docs {

@@ -27,6 +27,16 @@ func (x Index) Slot(key uint64) int {
 	return slot(key, x.Pilots[scale(key, len(x.Pilots))], x.Slots)
 }
 
+// SlotsOf writes each key's slot to dst. Inlined, it would run out of registers.
+//
+//go:noinline
+func (x Index) SlotsOf(dst []uint32, keys []uint64) {
+	dst = dst[:len(keys)]
+	for i, key := range keys {
+		dst[i] = uint32(x.Slot(key))
+	}
+}
+
 func slot(key uint64, pilot uint16, slots int) int {
 	return scale((key^uint64(pilot)*0x9e3779b97f4a7c15)*0xbf58476d1ce4e5b9, slots)
 }

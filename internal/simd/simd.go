@@ -33,6 +33,6 @@ func PrefetchRows(w []float32, width int, ids []uint32) { prefetchRows(w, width,
 
 // PrefetchEach starts bringing table[ids[i]] into the cache. An id beyond the
 // table does no harm.
-func PrefetchEach[T byte | uint64](table []T, ids []uint32) {
+func PrefetchEach[T byte | float32 | uint64](table []T, ids []uint32) {
 	prefetchEach(unsafe.Pointer(unsafe.SliceData(table)), int(unsafe.Sizeof(T(0))), ids)
 }

@@ -24,11 +24,11 @@ func (m *Model) terms(doc *corpora.Document, which int) ([]term, error) {
 	var terms []term
 	row := make([]float64, len(m.bias))
 	_, err := s.read(m, doc, func(t int) {
-		for i, hash := range s.hashes {
+		for i, place := range s.found {
 			row[which] = 0
 			// read has just accepted these rows.
 			self, _ := m.tables[t].addRows(m.codec, row, s.lanes, s.payloads[i:i+1], s.tf[i:])
-			terms = append(terms, term{t, int(s.slots[i]), hash, math.Copysign(math.Sqrt(self), float64(s.tf[i])), row[which]})
+			terms = append(terms, term{t, int(s.slots[place]), s.hashes[place], math.Copysign(math.Sqrt(self), float64(s.tf[i])), row[which]})
 		}
 	})
 	for i := range terms {
