@@ -64,20 +64,17 @@ func (r *RowReader) Read(lines [][]byte, visit func(line int, doc corpora.Docume
 				doc.Fields[i].Text = strings.TrimSpace(doc.Fields[i].Text)
 			}
 		}
-		if len(positions) == 0 {
-			return errors.New("there are more rows than lines")
-		}
 		if positions[0] >= 0 {
 			if err := visit(positions[0], doc, err); err != nil {
 				return err
 			}
 		}
-		positions = positions[1:]
+		// Stopping here spares a batch of bad rows the error for data with no documents.
+		if positions = positions[1:]; len(positions) == 0 {
+			return nil
+		}
 	}
-	if len(positions) > 0 {
-		return errors.New("there are fewer rows than lines")
-	}
-	return nil
+	return errors.New("there are fewer rows than lines")
 }
 
 // ingest turns lines of JSON into documents, which it keeps, and emits their census.
