@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -101,6 +102,11 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 		}
 	}
 
+	if os.Getenv("GOGC") == "" {
+		// The heap is a few large arrays with no pointers, so collecting is cheap,
+		// and reusing an array is cheaper than faulting in a new one.
+		defer debug.SetGCPercent(debug.SetGCPercent(25))
+	}
 	model, err := classifier.Train(ctx, app.readable(app.open(reader, paths...)), opts.Options)
 	if err != nil {
 		return err
