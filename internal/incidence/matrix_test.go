@@ -18,9 +18,10 @@ func TestMatrixEqualsCountingEachDocument(t *testing.T) {
 		texts = append(texts, rapid.SliceOfN(rapid.SampledFrom([]string{"", " ", "a a a a a", "中文 é", "word0"}), 0, 3).Draw(t, "odd ones")...)
 		r := Request{
 			Source: rapid.SampledFrom([]grams.Source{{}, {Punct: true}, {Chars: true}, {Chars: true, InWord: true}}).Draw(t, "source"),
-			Min:    rapid.IntRange(1, 3).Draw(t, "min"), Floor: rapid.IntRange(1, 3).Draw(t, "floor"), Counts: rapid.Bool().Draw(t, "counts"),
+			Min:    rapid.IntRange(1, 3).Draw(t, "min"), Counts: rapid.Bool().Draw(t, "counts"),
 		}
 		r.Max = r.Min + rapid.IntRange(0, 2).Draw(t, "more")
+		r.Floors = rapid.SliceOfN(rapid.IntRange(1, 3), r.Max-r.Min+1, r.Max-r.Min+1).Draw(t, "floors")
 		matrices, err := Build(t.Context(), texts, r, 1)
 		threaded, _ := Build(t.Context(), texts, r, 5)
 		if err != nil || !reflect.DeepEqual(matrices, threaded) {
@@ -41,7 +42,7 @@ func TestMatrixEqualsCountingEachDocument(t *testing.T) {
 				got, want := make(map[uint64]float64), make(map[uint64]float64)
 				v := spec.Count(text)
 				for j, h := range v.Hashes {
-					if int(df[h]) >= r.Floor {
+					if int(df[h]) >= r.Floors[i] {
 						if want[h] = v.Values[j]; !r.Counts {
 							want[h] = 1
 						}

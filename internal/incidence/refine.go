@@ -53,7 +53,7 @@ func (r *refiner) refine(from, to int) []postings {
 			places = r.buffers[n%2]
 		}
 		if n >= r.request.Min {
-			all = append(all, r.list(places))
+			all = append(all, r.list(places, r.request.floor(n, n)))
 		}
 	}
 	return all
@@ -81,7 +81,7 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 	// A dropped part's places all go to a spare slot at the end.
 	dst, r.distinct, r.finer = resize(dst, len(places)+1), resize(r.distinct, len(places)+1), resize(r.finer, len(places)+1)
 	next, tally, distinct, finer := r.next, r.tally, r.distinct, r.finer
-	least, spare := uint32(max(1, r.request.Floor)), uint32(len(places))
+	least, spare := r.request.floor(int(ahead)+1, r.request.Max), uint32(len(places))
 	var used, parts uint32
 	for _, g := range r.groups {
 		symbols, kinds := next[:g.size], uint32(0)
@@ -115,11 +115,11 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 }
 
 // list returns the postings of the groups that reach the floor.
-func (r *refiner) list(places []place) postings {
+func (r *refiner) list(places []place, least uint32) postings {
 	f := &r.found
 	f.hashes, f.df = resize(f.hashes, len(r.groups)), resize(f.df, len(r.groups))
 	f.docs, r.next = resize(f.docs, len(places)+1), resize(r.next, len(places)+1)
-	docs, starts, least := f.docs, r.next, uint32(r.request.Floor)
+	docs, starts := f.docs, r.next
 	if r.request.Counts {
 		f.counts = resize(f.counts, len(places))
 	}

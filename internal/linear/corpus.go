@@ -57,44 +57,51 @@ func keyOf(leaf expr.Leaf, order int) tableKey {
 	return tableKey{leaf.Field, weights.Source(leaf), order, max(1, leaf.Weighting.MinDF), leaf.Weighting.TF}
 }
 
-// Index builds the tables that the leaves need and the corpus lacks. Leaves
-// that differ only in n-gram length share one pass over the text.
+// Index builds the tables that the leaves need and the corpus lacks.
 func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	var wanted []tableKey
 	for _, leaf := range leaves {
-		least, most := ngram.MaxOrder+1, -1
-		for _, other := range leaves {
-			from, to := weights.Orders(other)
-			for n := from; n <= to; n++ {
-				if key := keyOf(other, n); other.Numeric == leaf.Numeric && key == keyOf(leaf, n) && c.tables[key] == nil {
-					least, most = min(least, n), max(most, n)
-				}
-			}
+		least, most := weights.Orders(leaf)
+		for n := least; n <= most; n++ {
+			wanted = append(wanted, keyOf(leaf, n))
 		}
-		if least > most {
+	}
+	slices.SortStableFunc(wanted, func(a, b tableKey) int { return a.order - b.order })
+	for _, first := range wanted {
+		if c.tables[first] != nil {
 			continue
 		}
-		matrices, err := c.build(ctx, leaf, least, most)
+		// Tables of successive lengths share one pass over the text, whatever their floors.
+		run := []tableKey{first}
+		for _, key := range wanted {
+			if first.order > 0 && c.tables[key] == nil && key == (tableKey{first.field, first.source, first.order + len(run), key.floor, first.tf}) {
+				run = append(run, key)
+			}
+		}
+		matrices, err := c.build(ctx, run)
 		if err != nil {
 			return err
 		}
 		for i, m := range matrices {
-			c.tables[keyOf(leaf, least+i)] = newTable(m, leaf.Weighting.TF)
+			c.tables[run[i]] = newTable(m, first.tf)
 		}
 	}
 	return nil
 }
 
-func (c *Corpus) build(ctx context.Context, leaf expr.Leaf, least, most int) ([]*incidence.Matrix, error) {
-	if leaf.Numeric {
+func (c *Corpus) build(ctx context.Context, run []tableKey) ([]*incidence.Matrix, error) {
+	first := run[0]
+	if first.order == 0 {
 		m, err := incidence.Numeric(ctx, c.docs, weights.CoordinateHash, c.threads)
 		return []*incidence.Matrix{m}, err
 	}
-	key := keyOf(leaf, least)
-	return incidence.Build(ctx, c.texts(leaf), incidence.Request{
-		Source: key.source, Min: least, Max: most, Floor: key.floor, Counts: key.tf != ngram.Binary,
-	}, c.threads)
+	request := incidence.Request{Source: first.source, Min: first.order, Max: first.order + len(run) - 1, Counts: first.tf != ngram.Binary}
+	for _, key := range run {
+		request.Floors = append(request.Floors, key.floor)
+	}
+	return incidence.Build(ctx, c.texts(expr.Leaf{Field: first.field}), request, c.threads)
 }
 
 func (c *Corpus) texts(leaf expr.Leaf) []string {

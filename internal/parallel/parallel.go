@@ -8,10 +8,13 @@ import (
 	"sync/atomic"
 )
 
+// mostThreads bounds the scratch space that a slip of the finger can ask for.
+const mostThreads = 512
+
 // Threads returns n, or the number of usable cores if n is not positive.
 func Threads(n int) int {
 	if n > 0 {
-		return n
+		return min(n, mostThreads)
 	}
 	return runtime.GOMAXPROCS(0)
 }
