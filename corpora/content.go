@@ -46,6 +46,7 @@ type content struct {
 	*buffer
 	kind    kind
 	at      io.ReaderAt // the same bytes, where they can be read at any place
+	packed  io.ReaderAt // the outermost file as it is stored, until lookAhead has read it
 	closers []func()
 	// transcoded says that the buffer holds UTF-8 made from a known encoding.
 	transcoded bool
@@ -59,7 +60,9 @@ func (s *scan) probe(e entry, r io.Reader) (*content, error) {
 	}
 	piped := e.size == unknownSize
 	if !piped {
-		c.at, _ = r.(io.ReaderAt)
+		if c.at, _ = r.(io.ReaderAt); e.budget == nil {
+			c.packed = c.at
+		}
 	} else if e.depth == 0 {
 		r = counted{r, &c.budget.packed}
 	}

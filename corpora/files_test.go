@@ -175,10 +175,10 @@ func (shouting) Documents(f File) iter.Seq2[Document, error] {
 	}
 }
 
-func (shouting) Rows(f File) iter.Seq2[[]string, error] {
-	return func(yield func([]string, error) bool) {
+func (shouting) Rows(f File) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
 		for line := range strings.SplitSeq(string(must(io.ReadAll(f.Content))), "\n") {
-			if !yield(strings.Fields(line), nil) {
+			if !yield(Row{Cells: strings.Fields(line)}, nil) {
 				return
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"sync/atomic"
+
+	"github.com/doccls/doccls/internal/bytesize"
 )
 
 // ordinaryRatio is the most that real text shrinks by under compression, with
@@ -17,7 +19,7 @@ const maxColumns = 100_000
 var errTooWide = fmt.Errorf("more than %d columns; wide numeric data belongs in a LIBSVM file", maxColumns)
 
 func (s *scan) errTooLong() error {
-	return fmt.Errorf("more than %s of text in one document; raise the limit with --max-text", byteSize(s.MaxText))
+	return fmt.Errorf("more than %s of text in one document; raise the limit with --max-text", bytesize.Size(s.MaxText))
 }
 
 func (s *scan) errTooDeep() error {
@@ -49,12 +51,29 @@ func (b *budget) check(n int64) error {
 		limit = max(defaultMaxUnpacked, ordinaryRatio*b.packed.Load())
 	}
 	if n > limit || n < 0 {
-		return fmt.Errorf("unpacks to more than %s; raise the limit with --max-unpacked", byteSize(limit))
+		return fmt.Errorf("unpacks to more than %s; raise the limit with --max-unpacked", bytesize.Size(limit))
 	}
 	return nil
 }
 
 func (b *budget) spend(n int64) error { return b.check(b.unpacked.Add(n)) }
+
+// lookAhead unpacks a file to nowhere, once, if it has grown far more than prose
+// does. That meets the limit many times sooner than keeping its members would.
+func (s *scan) lookAhead(c *content) error {
+	const suspectRatio, leastWorthIt = 20, 16 << 20
+	size := c.budget.packed.Load()
+	if c.packed == nil || c.budget.unpacked.Load() < max(leastWorthIt, suspectRatio*size) {
+		return nil
+	}
+	again, err := s.probe(entry{size: size}, io.NewSectionReader(c.packed, 0, size))
+	if c.packed = nil; err != nil {
+		return err
+	}
+	defer again.close()
+	_, err = io.Copy(io.Discard, again.buffer)
+	return err
+}
 
 // A metered reader spends a budget on what it reads.
 type metered struct {
@@ -80,13 +99,4 @@ func (c counted) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	c.total.Add(int64(n))
 	return n, err
-}
-
-func byteSize(n int64) string {
-	for i, unit := range []string{"GiB", "MiB", "KiB"} {
-		if size := int64(1) << (30 - 10*i); n >= size && n%size == 0 {
-			return fmt.Sprintf("%d %s", n/size, unit)
-		}
-	}
-	return fmt.Sprintf("%d bytes", n)
 }

@@ -11,7 +11,7 @@ import (
 // goroutines at once.
 type Formats interface {
 	// Recognize says what a file holds, from its slash-separated path and its
-	// first 4,096 bytes, after any gzip or zstd layer. It is asked about every
+	// first 4,096 bytes, after any compression layer. It is asked about every
 	// file, so it must be cheap.
 	Recognize(name string, head []byte) Shape
 	// Documents reads a file of any shape but Unrecognized, and sets each
@@ -21,9 +21,16 @@ type Formats interface {
 	// cause alone, without the file's name.
 	Documents(f File) iter.Seq2[Document, error]
 	// Rows reads a Table as a CSV file would hold it, with any title and header
-	// rows. A cell that holds a list is a JSON array of strings. An error ends
-	// the rows.
-	Rows(f File) iter.Seq2[[]string, error]
+	// rows, one sheet after another. An error ends the rows.
+	Rows(f File) iter.Seq2[Row, error]
+}
+
+// A Row is one row of a [Table].
+type Row struct {
+	// Sheet names the sheet that the row is on. It is empty in a format that has none.
+	Sheet string
+	// Cells are its cells. One that holds a list is a JSON array of strings.
+	Cells []string
 }
 
 // A Shape says what a file holds.

@@ -135,7 +135,7 @@ func TestAnOverlongDocumentIsRefusedWithoutReadingItAll(t *testing.T) {
 		c.r.Unlabelled, c.r.MaxText = true, 1<<20
 		rest := &endless{text: strings.Repeat("word ", 1000)}
 		for _, err := range c.r.Read(io.MultiReader(strings.NewReader(c.start), rest), c.name) {
-			if err == nil || !strings.Contains(err.Error(), "1 MiB") || !strings.Contains(err.Error(), "--max-text") || rest.read > 8<<20 {
+			if err == nil || !strings.Contains(err.Error(), "1MiB") || !strings.Contains(err.Error(), "--max-text") || rest.read > 8<<20 {
 				t.Errorf("%s: error %v after %d bytes", c.name, err, rest.read)
 			}
 			break
@@ -148,7 +148,7 @@ func TestTheTextLimitIsExactAndCostsOneDocument(t *testing.T) {
 	drain(r.Open(folderOf(t, "1", "abcd", "2", "abcde", "3", "a"))).wantDocs(t, "1||abcd", "3||a").wantSkips(t, "--max-text")
 	readString(r, "a.csv", "text\nabcd\nabcde\na").wantDocs(t, "1||abcd", "3||a").wantSkips(t, "--max-text")
 	r.Lines = true
-	readString(r, "-", "abcd\r\n"+strings.Repeat("x", 200000)+"\r\na").wantDocs(t, "1||abcd", "3||a").wantSkips(t, "-:2: line 2: more than 4 bytes")
+	readString(r, "-", "abcd\r\n"+strings.Repeat("x", 200000)+"\r\na").wantDocs(t, "1||abcd", "3||a").wantSkips(t, "-:2: line 2: more than 4B")
 }
 
 func TestARowOfEndlessColumnsIsABadRow(t *testing.T) {
@@ -166,7 +166,7 @@ func TestUnpackingStopsAtTheLimit(t *testing.T) {
 	for name, content := range map[string]string{
 		"a.tgz": gzipOf(tarOf(files...)), "a.zip": zipOf(files...), "a.csv.zst": zstdOf("text,label\n" + text + ",a\n" + text + ",b"),
 	} {
-		drain(Reader{MaxUnpacked: 16 << 10}.Open(fileOf(t, name, content))).wantError(t, "more than 16 KiB", "--max-unpacked")
+		drain(Reader{MaxUnpacked: 16 << 10}.Open(fileOf(t, name, content))).wantError(t, "more than 16KiB", "--max-unpacked")
 		if o := drain(Reader{MaxUnpacked: 32 << 10}.Open(fileOf(t, name, content))); len(o.docs) != 2 {
 			t.Errorf("%s under the limit: error %v", name, o.err)
 		}
@@ -180,8 +180,22 @@ func TestAClaimOfGigabytesIsRefusedBeforeUnpacking(t *testing.T) {
 	must(w.CreateRaw(&zip.FileHeader{Name: "a/1", Method: zip.Deflate, UncompressedSize64: 2 << 30}))
 	must(0, w.Close())
 	for _, content := range []string{gzipOf(tarred.String()), zipped.String()} {
-		drain(Open(fileOf(t, "bomb", content))).wantError(t, "more than 1 GiB", "--max-unpacked")
+		drain(Open(fileOf(t, "bomb", content))).wantError(t, "more than 1GiB", "--max-unpacked")
 	}
+}
+
+// With room for 24 members and no temporary folder, only a refusal that
+// comes before the 25th member can name the limit.
+func TestAnArchiveOfManyMembersIsRefusedBeforeTheyAreKept(t *testing.T) {
+	member := tarOf("a/1", strings.Repeat("a", 1<<20))
+	path := fileOf(t, "bomb.tgz", strings.Repeat(gzipOf(member[:len(member)-1024]), 100))
+	if o := drain(Reader{MaxUnpacked: 101 << 20}.Open(path)); len(o.docs) != 1 {
+		t.Errorf("under the limit: error %v", o.err)
+	}
+	defer func(old int64) { heldInMemory = old }(heldInMemory)
+	heldInMemory = 24 << 20
+	t.Setenv("TMPDIR", path)
+	drain(Reader{MaxUnpacked: 90 << 20}.Open(path)).wantError(t, "more than 90MiB", "--max-unpacked")
 }
 
 func TestTheDefaultLimitGrowsWithAnOrdinaryArchive(t *testing.T) {

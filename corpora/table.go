@@ -3,8 +3,6 @@ package corpora
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,48 +147,4 @@ func (h *header) document(cells []string, short bool) (Document, error) {
 	}
 	d.Fields = withText(d.Fields, h.names[h.text], d.Text)
 	return d, nil
-}
-
-// formatsTable emits the rows of a spreadsheet or a Parquet file.
-func (s *scan) formatsTable(c *content) error {
-	pull, stop := iter.Pull2(s.Formats.Rows(s.formatsFile(c)))
-	defer stop()
-	next := func() ([]string, error) {
-		cells, err, ok := pull()
-		if !ok {
-			return nil, io.EOF
-		}
-		return cells, err
-	}
-	var (
-		h      *header
-		search headerSearch
-		cells  []string
-	)
-	for h == nil {
-		var err error
-		if cells, err = next(); isEnd(err) || search.rows == maxTitleRows {
-			return search.err
-		} else if err != nil {
-			return s.unreadable(c.id, err)
-		}
-		if !isBlank(cells) {
-			h = search.try(s, cells)
-			search.rows++
-		}
-	}
-	held := h.numbered
-	return s.rows(c, func() (d Document, err error) {
-		for !held {
-			if cells, err = next(); err != nil {
-				return d, err
-			}
-			held = !h.isFiller(cells)
-		}
-		held = false
-		if d, err = h.document(cells, true); err != nil {
-			err = &badRow{err: err}
-		}
-		return d, err
-	})
 }

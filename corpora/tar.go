@@ -20,7 +20,7 @@ var heldInMemory int64 = 256 << 20
 type tarReader struct {
 	s       *scan
 	c       *content
-	r       *tar.Reader
+	r       *ustarReader
 	total   int64 // of the sizes that the headers have claimed
 	scratch []byte
 }
@@ -29,7 +29,7 @@ type tarReader struct {
 // has been seen. A link has an error, and its target's path if that is known.
 func (t *tarReader) next() (e entry, target string, err error) {
 	for {
-		h, err := t.r.Next()
+		h, err := t.r.next()
 		if isEnd(err) {
 			if _, err := io.Copy(io.Discard, t.c.buffer); err != nil {
 				return entry{}, "", err
@@ -89,7 +89,7 @@ func (t *tarReader) load(e *entry) error {
 
 // streamTar emits the files in their stored order.
 func (s *scan) streamTar(c *content, named bool) error {
-	t := &tarReader{s: s, c: c, r: tar.NewReader(c.buffer)}
+	t := &tarReader{s: s, c: c, r: &ustarReader{in: c.buffer}}
 	return s.queued(func(q *queue) error {
 		for {
 			e, _, err := t.next()
@@ -121,7 +121,7 @@ func (s *scan) streamTar(c *content, named bool) error {
 // sortTar emits the files in the order of their paths, which is known only at
 // the archive's end.
 func (s *scan) sortTar(c *content, named bool) error {
-	t := &tarReader{s: s, c: c, r: tar.NewReader(c.buffer)}
+	t := &tarReader{s: s, c: c, r: &ustarReader{in: c.buffer}}
 	var (
 		files []entry
 		links = map[int]string{}
@@ -130,6 +130,9 @@ func (s *scan) sortTar(c *content, named bool) error {
 	)
 	defer spill.close()
 	for {
+		if err := s.lookAhead(c); err != nil {
+			return err
+		}
 		e, target, err := t.next()
 		switch {
 		case isEnd(err):

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -216,6 +217,45 @@ func TestScannedPDFIsSkippedAndNamed(t *testing.T) {
 	got := invoke(t, exitSkipped, "classify", "mail.model", scan)
 	mentions(t, got.stderr, "scanned.pdf: ", "no text")
 	mentions(t, got.stdout, "(unreadable)")
+}
+
+func TestALockedPDFIsSkippedAndNamed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles the PDF reader")
+	}
+	withSamples(t)
+	key := "<" + strings.Repeat("ab", 32) + ">"
+	noError(t, fileTree{"inbox/locked.pdf": "%PDF-1.4\n1 0 obj\n<</Type/Catalog/Pages 2 0 R>>\nendobj\n" +
+		"2 0 obj\n<</Type/Pages/Kids[3 0 R]/Count 1>>\nendobj\n3 0 obj\n<</Type/Page/Parent 2 0 R>>\nendobj\n" +
+		"trailer\n<</Root 1 0 R/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O" + key + "/U" + key + ">>>>\n%%EOF\n"}.write("."))
+	got := invoke(t, exitSkipped, "sort", "mail.model", "inbox", "--into", "filed", "--apply")
+	mentions(t, got.stderr, "locked.pdf: ", "locked with a password")
+	mentions(t, contentOf(t, "inbox/locked.pdf"), "/Encrypt")
+}
+
+func TestASheetWithNoTextColumnIsOneDocument(t *testing.T) {
+	book := contentOf(t, testenv.Shared(t, "formats/fox.xlsx"))
+	withSamples(t)
+	noError(t, fileTree{"in/fox.xlsx": book, "in/sums.csv": "invoice,refund\n1,2\n", "fox.txt": "the quick brown fox jumps over the lazy dog"}.write("."))
+	rows := classified(t, exitDone, "mail.model", "in/fox.xlsx", "fox.txt")
+	if len(rows) != 2 || rows[0].ID != "in/fox.xlsx" || rows[0].Label != rows[1].Label || rows[0].Confidence != rows[1].Confidence {
+		t.Errorf("%v", rows)
+	}
+	mentions(t, invoke(t, exitDone, "explain", "mail.model", "in/fox.xlsx").stderr, "--text-column", "as one document")
+	mentions(t, invoke(t, exitFailed, "classify", "mail.model", "in/fox.xlsx", "--text-column", "body").stderr, `no column "body"`)
+	mentions(t, invoke(t, exitFailed, "classify", "mail.model", "in/sums.csv").stderr, "no text column")
+	invoke(t, exitDone, "sort", "mail.model", "in", "--into", "filed", "--apply", "--min-confidence", "0")
+	if filed, _ := filepath.Glob("filed/[a-z]*/*"); len(filed) != 2 {
+		t.Errorf("filed %q", filed)
+	}
+}
+
+func TestLinesAreLinesInMarkdownAndHTML(t *testing.T) {
+	withSamples(t)
+	noError(t, fileTree{"a.md": "# my invoice\nthe parcel\n", "a.html": "<html>my invoice\n<p>the parcel\n"}.write("."))
+	if rows := classified(t, exitDone, "mail.model", "--lines", "a.md", "a.html"); len(rows) != 4 || rows[3].ID != "a.html:2" {
+		t.Errorf("%v", rows)
+	}
 }
 
 func TestDamagedOrNewerModelIsRefused(t *testing.T) {

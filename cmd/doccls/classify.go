@@ -84,7 +84,7 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	rows := answers.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
 	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && !fromStdin
 	done := 0
-	for result, err := range model.ClassifyAll(ctx, app.open(reader, paths...), stream) {
+	for result, err := range model.ClassifyAll(ctx, app.openRowsOrWhole(reader, isSpreadsheet, paths...), stream) {
 		if err != nil {
 			_ = rows.Flush() // The answers so far still stand.
 			return err

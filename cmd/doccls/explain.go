@@ -79,7 +79,7 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 
 	reader.Unlabelled, reader.Lines = true, opts.lines
 	first := true
-	for doc, err := range app.readable(app.open(reader, path)) {
+	for doc, err := range app.readable(app.openRowsOrWhole(reader, isSpreadsheet, path)) {
 		if err == nil {
 			err = ctx.Err()
 		}

@@ -13,25 +13,25 @@ import (
 
 // formatFlags are the flags for heavy file formats. They are part of [dataFlags].
 type formatFlags struct {
-	extract    []string
-	pdfTimeout time.Duration
-	cache      string
-	noCache    bool
+	extract []string
+	timeout time.Duration
+	cache   string
+	noCache bool
 }
 
 func (f *formatFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.extract, "extract", nil, "read files with another program: `EXT=COMMAND`, such as 'doc=antiword {}'")
-	flags.DurationVar(&f.pdfTimeout, "pdf-timeout", 30*time.Second, "most `TIME` to read one PDF")
+	flags.DurationVar(&f.timeout, "extract-timeout", 30*time.Second, "most `TIME` for one PDF, or one run of a converter")
 	flags.StringVar(&f.cache, "cache", "", "keep extracted text in `DIR` (default: doccls in the user's cache folder)")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
 }
 
 // plug sets reader.Formats.
-func (f *formatFlags) plug(_ *app, reader *corpora.Reader) error {
-	if f.pdfTimeout <= 0 {
-		return usagef("--pdf-timeout is %v; it must be positive", f.pdfTimeout)
+func (f *formatFlags) plug(reader *corpora.Reader) error {
+	if f.timeout <= 0 {
+		return usagef("--extract-timeout is %v; it must be positive", f.timeout)
 	}
-	opts := formats.Options{CacheDir: f.cacheDir(), PDFTimeout: f.pdfTimeout}
+	opts := formats.Options{CacheDir: f.cacheDir(), Timeout: f.timeout}
 	for _, text := range f.extract {
 		converter, err := formats.ParseConverter(text)
 		if err != nil {

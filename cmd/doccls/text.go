@@ -53,7 +53,7 @@ func printTexts(ctx context.Context, app *app, reader corpora.Reader, paths []st
 	if app.format == output.FormatCSV {
 		app.printf("id,text\n")
 	}
-	for doc, err := range app.readable(openRowsOrWhole(app, reader, paths)) {
+	for doc, err := range app.readable(app.openRowsOrWhole(reader, anyTable, paths...)) {
 		if err != nil {
 			return err
 		}
@@ -81,32 +81,6 @@ func printTexts(ctx context.Context, app *app, reader corpora.Reader, paths []st
 		}
 	}
 	return nil
-}
-
-// openRowsOrWhole is app.open, except that a table with no text column is one
-// document, as it would be inside a folder.
-func openRowsOrWhole(app *app, reader corpora.Reader, paths []string) documents {
-	whole := reader
-	whole.Whole = true
-	return func(yield func(corpora.Document, error) bool) {
-		for _, path := range paths {
-			mayRetry := path != "-" && reader.TextColumn == ""
-			for doc, err := range app.open(reader, path) {
-				if mayRetry && err != nil && !isSkip(err) {
-					for wholeDoc, wholeErr := range whole.Open(path) {
-						if wholeErr == nil {
-							app.notef("%v; showing it as one document, as it is read inside a folder", err)
-							doc, err = wholeDoc, nil
-						}
-						break
-					}
-				}
-				if mayRetry = false; !yield(doc, err) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // vectorText spells a numeric row as a LIBSVM file does.

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -77,7 +78,7 @@ func (x *extraction) convert(ext string, file spooledFile) error {
 	// The output is cached as printed, since decoding depends on the options.
 	method := fmt.Sprintf("%s %q %d %d", ext, c.Command, info.Size(), info.ModTime().UnixNano())
 	start := len(x.text.bytes)
-	if err := x.cached(method, file, func() error { return c.run(ext, file, &x.text) }); err != nil {
+	if err := x.cached(method, file, func() error { return c.run(ext, file, &x.text, x.set.timeout) }); err != nil {
 		return err
 	}
 	output := bytes.Clone(x.text.bytes[start:])
@@ -87,7 +88,7 @@ func (x *extraction) convert(ext string, file spooledFile) error {
 
 // run gives the program a copy under a fixed name, so that a file can come from
 // an archive or a mail, and its own name is never taken for an option.
-func (c Converter) run(ext string, file spooledFile, text *pendingText) error {
+func (c Converter) run(ext string, file spooledFile, text *pendingText, timeout time.Duration) error {
 	dir, err := os.MkdirTemp("", "doccls-")
 	if err != nil {
 		return err
@@ -108,11 +109,16 @@ func (c Converter) run(ext string, file spooledFile, text *pendingText) error {
 	if slices.Equal(args, c.Command[1:]) {
 		args = append(args, input.Name())
 	}
-	cmd := exec.Command(c.Command[0], args...)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, c.Command[0], args...)
 	var complaint lastBytes
 	cmd.Stderr, cmd.WaitDelay = &complaint, time.Second
-	cmd.Stdout = converterOutput{text, cmd}
+	cmd.Stdout = converterOutput{text, cancel}
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return tooSlow("the converter "+c.Command[0], timeout)
+		}
 		if said := bytes.TrimSpace(complaint); len(said) > 0 {
 			err = fmt.Errorf("%w: %q", err, said)
 		}
@@ -124,12 +130,12 @@ func (c Converter) run(ext string, file spooledFile, text *pendingText) error {
 // converterOutput stops a converter that prints more text than is allowed.
 type converterOutput struct {
 	text *pendingText
-	cmd  *exec.Cmd
+	kill func()
 }
 
 func (o converterOutput) Write(p []byte) (int, error) {
 	if o.text.add(p); o.text.full {
-		_ = o.cmd.Process.Kill()
+		o.kill()
 		return 0, io.ErrShortWrite
 	}
 	return len(p), nil

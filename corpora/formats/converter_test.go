@@ -23,6 +23,9 @@ func converterMain(args []string) {
 	for string(content) == "endless" {
 		fmt.Println("more")
 	}
+	if string(content) == "stuck" {
+		time.Sleep(time.Hour)
+	}
 	if string(content) == "bad" {
 		fmt.Fprintln(os.Stderr, "cannot read this")
 		os.Exit(7)
@@ -66,6 +69,8 @@ func TestAFailingConverterIsReported(t *testing.T) {
 	refuses(t, r, "a.doc", "bad", `exit status 7: "cannot read this"`)
 	r.MaxText = 1000
 	refuses(t, r, "a.doc", "endless", "--max-text")
+	r.Formats = New(Options{Timeout: 50 * time.Millisecond, Converters: []Converter{{"doc", []string{os.Args[0], "converter"}}}})
+	refuses(t, r, "a.doc", "stuck", "took more than 50ms; raise the limit with --extract-timeout")
 	r.Formats = New(Options{Converters: []Converter{{"doc", []string{filepath.Join(t.TempDir(), "missing")}}}})
 	refuses(t, r, "a.doc", "text", "--extract cannot run")
 }

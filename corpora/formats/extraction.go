@@ -130,7 +130,7 @@ func (x *extraction) decodeAll(r io.Reader, charset string) (string, error) {
 }
 
 // table hands the rows of a file to emit.
-func (x *extraction) table(f corpora.File, emit func([]string) error) error {
+func (x *extraction) table(f corpora.File, emit func(corpora.Row) error) error {
 	in, err := x.set.open(f.Name, f.Content)
 	if err != nil {
 		return err
@@ -141,7 +141,7 @@ func (x *extraction) table(f corpora.File, emit func([]string) error) error {
 	}
 	defer file.close()
 	if in.kind == parquetFile {
-		return parquet.Rows(file, file.Size(), x.unpack, emit)
+		return parquet.Rows(file, file.Size(), x.unpack, func(cells []string) error { return emit(corpora.Row{Cells: cells}) })
 	}
 	return x.inside(func() error { return x.workbookRows(file, emit) })
 }

@@ -120,7 +120,7 @@ func xlsx(shared string, sheets ...string) string {
 	for i, rows := range sheets {
 		rows, hidden := strings.CutPrefix(rows, "hidden")
 		state := map[bool]string{false: "visible", true: "hidden"}[hidden]
-		list += fmt.Sprintf(`<sheet name="s" sheetId="9" state="%s" r:id="r%d"/>`, state, i)
+		list += fmt.Sprintf(`<sheet name="S%d" sheetId="9" state="%s" r:id="r%d"/>`, i, state, i)
 		links = append(links, "worksheet", fmt.Sprintf("/xl/%d.xml", i))
 		parts = append(parts, fmt.Sprintf("xl/%d.xml", i), "<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
 	}

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -160,7 +161,7 @@ func TestMboxGivesEachMessageAndGoesOnAfterABadOne(t *testing.T) {
 		}
 		want := []string{
 			"a.mbox:1", "Subject: 1\nFrom here\n>From there\nFrom 10:00 on\nwe open\n" + long + "Subject: no",
-			"a.mbox:2", "a.mbox:2: more than 10000 bytes of text; raise the limit with --max-text", "a.mbox:3", "Subject: 3\nlast",
+			"a.mbox:2", "a.mbox:2: more than 10kB of text; raise the limit with --max-text", "a.mbox:3", "Subject: 3\nlast",
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("got %.200q", got)
@@ -174,7 +175,7 @@ func rowsOf(content string) (rows [][]string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, row)
+		rows = append(rows, row.Cells)
 	}
 	return rows, nil
 }
@@ -191,15 +192,26 @@ func TestCellsAreReadAsASpreadsheetShowsThem(t *testing.T) {
 	}
 }
 
-func TestSheetsWithOneHeaderAreOneLabelledTable(t *testing.T) {
-	head := row("Text", "LABEL")
-	book := xlsx("", "hidden"+row("no"), "", row("Cover")+row("by", "me")+row("x"), head+row("one", "a"), row("Totals")+row("1"), head+row("two", " b "))
-	var got []string
-	for doc, err := range (corpora.Reader{Formats: testSet}).Read(strings.NewReader(book), "t.xlsx") {
-		must(t, err)
-		got = append(append(got, doc.Text), doc.Labels...)
+func TestSheetsWithTheColumnsAreOneTableAndTheOthersAreNamed(t *testing.T) {
+	cover := row("Cover") + row("by", "me")
+	book := xlsx("", "hidden"+row("no"), "", cover, row("May")+row("Text", "LABEL")+row("one", "a"),
+		row("text", "queue")+row("lost", "c"), row("June")+row("label", "text")+row(" b ", "two"))
+	outcomes := func(book string) (got []string) {
+		for doc, err := range (corpora.Reader{Formats: testSet}).Read(strings.NewReader(book), "t.xlsx") {
+			if got = append(got, fmt.Sprint(doc.Text, doc.Labels)); err != nil {
+				got[len(got)-1] = err.Error()
+			}
+		}
+		return got
 	}
-	if want := []string{"one", "a", "two", "b"}; !slices.Equal(got, want) {
+	want := []string{"one[a]", "two[b]",
+		`t.xlsx: sheet "S2": no text column among "by", "me"; name it with --text-column`,
+		`t.xlsx: sheet "S4": no label column among "text", "queue"; name it with --label-column`}
+	if got := outcomes(book); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	want = []string{`t.xlsx: no text column among "body", "queue"; name it with --text-column`}
+	if got := outcomes(xlsx("", cover, row("body", "queue")+row("one", "a")+row("two", "b"))); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

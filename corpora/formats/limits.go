@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"time"
+
+	"github.com/doccls/doccls/internal/bytesize"
 )
 
 // limits holds what one document may use, and what it has used.
@@ -21,15 +24,19 @@ type limitError string
 func (e limitError) Error() string { return string(e) }
 
 func (l *limits) tooMuchText() error {
-	return limitError(fmt.Sprintf("more than %s of text; raise the limit with --max-text", byteSize(l.maxText)))
+	return limitError(fmt.Sprintf("more than %s of text; raise the limit with --max-text", bytesize.Size(l.maxText)))
 }
 
 func (l *limits) tooLarge() error {
-	return limitError(fmt.Sprintf("unpacks to more than %s; raise the limit with --max-unpacked", byteSize(l.maxUnpacked)))
+	return limitError(fmt.Sprintf("unpacks to more than %s; raise the limit with --max-unpacked", bytesize.Size(l.maxUnpacked)))
 }
 
 func (l *limits) tooDeep() error {
 	return limitError("containers are nested too deeply; raise the limit with --max-depth")
+}
+
+func tooSlow(what string, limit time.Duration) error {
+	return limitError(fmt.Sprintf("%s took more than %v; raise the limit with --extract-timeout", what, limit))
 }
 
 // unpack counts n more unpacked bytes.
@@ -76,15 +83,6 @@ func (c countedReader) Read(p []byte) (int, error) {
 		return 0, over
 	}
 	return n, err
-}
-
-func byteSize(n int64) string {
-	for i, unit := range [...]string{"GiB", "MiB", "KiB"} {
-		if size := int64(1) << (30 - 10*i); n >= size && n%size == 0 {
-			return fmt.Sprint(n/size, " ", unit)
-		}
-	}
-	return fmt.Sprint(n, " bytes")
 }
 
 // pendingText gathers a document's text. Past its limit it takes no more and

@@ -18,7 +18,7 @@ func TestEachFormatRefusesTooMuchText(t *testing.T) {
 		"a.html": long, "a.md": long, "a.rtf": `{\rtf1 ` + long + "}",
 		"a.eml": multipartOf("mixed", "b", "\n"+long[:750], attachment("a.txt", long[:750])),
 	} {
-		refuses(t, corpora.Reader{MaxText: 1000}, name, content, "more than 1000 bytes of text; raise the limit with --max-text")
+		refuses(t, corpora.Reader{MaxText: 1000}, name, content, "more than 1kB of text; raise the limit with --max-text")
 		if _, err := readWith(corpora.Reader{MaxText: 1600}, name, content); err != nil {
 			t.Errorf("below the limit: %v", err)
 		}
@@ -33,7 +33,7 @@ func TestAnOfficeFileThatWouldUnpackTooFarIsRefusedUnread(t *testing.T) {
 		_, err := w.CreateRaw(&zip.FileHeader{Name: "word/document.xml", Method: zip.Deflate, UncompressedSize64: size})
 		must(t, err)
 		must(t, w.Close())
-		refuses(t, corpora.Reader{}, "a.docx", b.String(), "more than 1 GiB; raise the limit with --max-unpacked")
+		refuses(t, corpora.Reader{}, "a.docx", b.String(), "more than 1GiB; raise the limit with --max-unpacked")
 		refuses(t, corpora.Reader{}, "a.eml", attachment("a.docx", b.String()), `in "a.docx": unpacks to more`)
 	}
 }

@@ -69,9 +69,9 @@ func TestPDFLimitsNameTheirFlagsAndLeaveTheSetWorking(t *testing.T) {
 	refuses(t, corpora.Reader{MaxUnpacked: 1 << 20}, "a.pdf", bomb, "--max-unpacked")
 	hasWords(t, read(t, "a.pdf", good).Text, "some words")
 
-	hasty := withEngine(t, Options{PDFTimeout: time.Millisecond})
+	hasty := withEngine(t, Options{Timeout: time.Millisecond})
 	slow := pdfOf("/Filter/FlateDecode", "", deflated(strings.Repeat("q Q ", 1<<16), 64))
-	refuses(t, corpora.Reader{Formats: hasty}, "a.pdf", slow, "--pdf-timeout")
+	refuses(t, corpora.Reader{Formats: hasty}, "a.pdf", slow, "--extract-timeout")
 	hasty.pdf.timeout = time.Minute
 	doc, err := readWith(corpora.Reader{Formats: hasty}, "a.pdf", good)
 	must(t, err)

@@ -16,6 +16,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/doccls/doccls/internal/bytesize"
 )
 
 // pdfEngines lends each goroutine that meets a PDF an engine of its own. They
@@ -52,11 +54,11 @@ func (p *pdfEngines) run(maxUnpacked int64, read func(pdfium.Pdfium) error) erro
 	_ = instance.Close()
 	if engine.memory.refused {
 		err = limitError(fmt.Sprintf("the PDF needs more than %s of memory to unpack; raise the limit with --max-unpacked",
-			byteSize(int64(engine.memory.limit))))
+			bytesize.Size(engine.memory.limit)))
 	}
 	if !timer.Stop() {
 		_ = engine.close()
-		return limitError(fmt.Sprintf("the PDF took more than %v to read; raise the limit with --pdf-timeout", p.timeout))
+		return tooSlow("reading the PDF", p.timeout)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -17,8 +17,9 @@ type Options struct {
 	// needed, readable by its owner alone. A cache that cannot be written costs
 	// time, and is no error.
 	CacheDir string
-	// PDFTimeout is the longest that one PDF may take. Zero means 30 seconds.
-	PDFTimeout time.Duration
+	// Timeout is the longest that one PDF, or one run of a converter, may take.
+	// Zero means 30 seconds.
+	Timeout time.Duration
 	// Converters read the files with their extensions, in place of this
 	// package. Of two for one extension, the later counts.
 	Converters []Converter
@@ -28,6 +29,7 @@ type Options struct {
 // and is safe to use from many goroutines.
 type Set struct {
 	converters []Converter
+	timeout    time.Duration
 	cache      cache
 	pdf        pdfEngines
 	inMemory   int64 // a file of this size or more is spooled to disk
@@ -37,10 +39,12 @@ var _ corpora.Formats = (*Set)(nil)
 
 // New returns a Set. It starts nothing and touches no file.
 func New(opts Options) *Set {
+	timeout := cmp.Or(opts.Timeout, 30*time.Second)
 	return &Set{
+		timeout:    timeout,
 		converters: slices.Clone(opts.Converters),
 		cache:      cache{dir: opts.CacheDir},
-		pdf:        pdfEngines{cacheDir: opts.CacheDir, timeout: cmp.Or(opts.PDFTimeout, 30*time.Second)},
+		pdf:        pdfEngines{cacheDir: opts.CacheDir, timeout: timeout},
 		inMemory:   maxInMemory,
 	}
 }
@@ -85,16 +89,16 @@ func (s *Set) Documents(f corpora.File) iter.Seq2[corpora.Document, error] {
 var errStopped = errors.New("stopped")
 
 // Rows reads the rows of an XLSX or Parquet file.
-func (s *Set) Rows(f corpora.File) iter.Seq2[[]string, error] {
-	return func(yield func([]string, error) bool) {
-		err := newExtraction(s, f).table(f, func(row []string) error {
+func (s *Set) Rows(f corpora.File) iter.Seq2[corpora.Row, error] {
+	return func(yield func(corpora.Row, error) bool) {
+		err := newExtraction(s, f).table(f, func(row corpora.Row) error {
 			if !yield(row, nil) {
 				return errStopped
 			}
 			return nil
 		})
 		if err != nil && !errors.Is(err, errStopped) {
-			yield(nil, err)
+			yield(corpora.Row{}, err)
 		}
 	}
 }

@@ -1,9 +1,12 @@
 package formats
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/doccls/doccls/corpora"
 )
 
 // The size of a sheet, in Excel and in ECMA-376.
@@ -16,18 +19,20 @@ const (
 // initialisation would add 2 ms to the start of every command.
 type workbook struct {
 	*bundle
-	sheets  []string // the parts of the visible sheets, in order
+	sheets  []sheet // the visible ones, in order
 	strings []string
 	dates   dateStyles
 }
+
+type sheet struct{ name, part string }
 
 // openWorkbook reads what the sheets share. maxStrings bounds their text.
 func (b *bundle) openWorkbook(main string, links []relation, maxStrings int64) (*workbook, error) {
 	w, parts := &workbook{bundle: b}, partsByID(links)
 	err := b.scan(main, func(s *xmlScanner) error {
 		if s.opens("sheet") {
-			if a := s.attrs(":id", "state"); a[1] == "" || a[1] == "visible" {
-				w.sheets = append(w.sheets, parts[a[0]])
+			if a := s.attrs(":id", "state", "name"); a[1] == "" || a[1] == "visible" {
+				w.sheets = append(w.sheets, sheet{a[2], parts[a[0]]})
 			}
 		} else if s.opens("workbookpr") {
 			w.dates.from1904, _ = strconv.ParseBool(s.attrs("date1904")[0])
@@ -61,7 +66,27 @@ func (b *bundle) openWorkbook(main string, links []relation, maxStrings int64) (
 func (b *bundle) workbookText(main string, links []relation) error {
 	w, err := b.openWorkbook(main, links, b.x.maxMarkup())
 	for i := 0; err == nil && i < len(w.sheets); i++ {
-		err = w.rows(w.sheets[i], b.x.addRow)
+		err = w.rows(w.sheets[i].part, b.x.addRow)
+	}
+	return err
+}
+
+// workbookRows emits the rows of all the visible sheets.
+func (x *extraction) workbookRows(file spooledFile, emit func(corpora.Row) error) error {
+	b, err := x.openBundle(file)
+	if err != nil {
+		return err
+	}
+	main, links, err := b.mainPart()
+	if err != nil {
+		return err
+	}
+	if !hasRole(links, "worksheet") {
+		return errors.New("not an Excel workbook")
+	}
+	w, err := b.openWorkbook(main, links, x.maxUnpacked)
+	for i := 0; err == nil && i < len(w.sheets); i++ {
+		err = w.rows(w.sheets[i].part, func(cells []string) error { return emit(corpora.Row{Sheet: w.sheets[i].name, Cells: cells}) })
 	}
 	return err
 }

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/doccls/doccls/corpora"
+)
+
+// openRowsOrWhole is [app.open], except that a table with no text column is one
+// document, as it would be inside a folder, if mayBeWhole agrees.
+func (a *app) openRowsOrWhole(reader corpora.Reader, mayBeWhole func(corpora.Reader, string) bool, paths ...string) documents {
+	for _, path := range paths {
+		if _, err := os.Stat(path); path != "-" && errors.Is(err, fs.ErrNotExist) {
+			return reader.Open(path) // A mistyped path is reported before the others are worked through.
+		}
+	}
+	return func(yield func(corpora.Document, error) bool) {
+		for _, path := range paths {
+			mayRetry := path != "-" && reader.TextColumn == ""
+			for doc, err := range a.open(reader, path) {
+				if mayRetry && err != nil && !isSkip(err) && mayBeWhole(reader, path) {
+					if whole, ok := readWhole(reader, path); ok {
+						a.notef("%v. Taking it as one document.", err)
+						doc, err = whole, nil
+					}
+				}
+				if mayRetry = false; !yield(doc, err) || err != nil && !isSkip(err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func readWhole(reader corpora.Reader, path string) (corpora.Document, bool) {
+	reader.Whole, reader.Lines = true, false
+	for doc, err := range reader.Open(path) {
+		return doc, err == nil
+	}
+	return corpora.Document{}, false
+}
+
+func anyTable(corpora.Reader, string) bool { return true }
+
+// isSpreadsheet tells a workbook, which is as often a form or an invoice as it is
+// a list of texts, from a CSV or JSON table, whose column the user forgot to name.
+func isSpreadsheet(reader corpora.Reader, path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	head, err := io.ReadAll(io.LimitReader(file, 4096))
+	return err == nil && bytes.HasPrefix(head, []byte("PK")) && reader.Formats.Recognize(path, head) == corpora.Table
+}

@@ -1,0 +1,107 @@
+package corpora
+
+import (
+	"fmt"
+	"io"
+	"iter"
+)
+
+// A sheetReader makes one table of all the sheets that have the wanted columns.
+// Each has its own header, so their titles and their order of columns may differ.
+type sheetReader struct {
+	s     *scan
+	pull  func() (Row, error, bool)
+	found bool // some sheet had a header
+
+	sheet  sheet
+	header *header // of the present sheet, once it is found
+	unread []sheet // those that hold something, but no header
+}
+
+// A sheet is what is known of one whose header has not been found.
+type sheet struct {
+	name   string
+	length int // in rows that are not blank
+	search headerSearch
+}
+
+// formatsTable emits the rows of a spreadsheet or a Parquet file, and then names
+// the sheets that were left out.
+func (s *scan) formatsTable(c *content) error {
+	pull, stop := iter.Pull2(s.Formats.Rows(s.formatsFile(c)))
+	defer stop()
+	r := &sheetReader{s: s, pull: pull}
+	err := s.rows(c, r.next)
+	switch {
+	case err != nil && !r.found:
+		return s.unreadable(c.id, err)
+	case err != nil:
+		return err
+	case !r.found:
+		return r.likeliestFault()
+	}
+	for _, left := range r.unread {
+		if err := s.skip(c.id, fmt.Errorf("sheet %s: %w", excerpt(left.name), left.search.err)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *sheetReader) next() (Document, error) {
+	for {
+		row, err, ok := r.pull()
+		if err != nil {
+			return Document{}, err
+		}
+		// A file without sheets has no later header to wait for.
+		if !ok || row.Sheet == "" && r.header == nil && r.sheet.length == maxTitleRows {
+			r.turnTo("")
+			return Document{}, io.EOF
+		}
+		if row.Sheet != r.sheet.name {
+			r.turnTo(row.Sheet)
+		}
+		if r.header == nil && !r.findsData(row.Cells) || r.header.isFiller(row.Cells) {
+			continue
+		}
+		d, err := r.header.document(row.Cells, true)
+		if err != nil {
+			err = &badRow{err: err}
+		}
+		return d, err
+	}
+}
+
+// findsData tries a row as the header, and reports whether it is instead the
+// first row of a table that has none.
+func (r *sheetReader) findsData(cells []string) bool {
+	if isBlank(cells) {
+		return false
+	}
+	if r.sheet.length++; r.sheet.length <= maxTitleRows {
+		r.header = r.sheet.search.try(r.s, cells)
+		r.sheet.search.rows++
+	}
+	r.found = r.found || r.header != nil
+	return r.header != nil && r.header.numbered
+}
+
+func (r *sheetReader) turnTo(name string) {
+	if r.header == nil && r.sheet.length > 0 {
+		r.unread = append(r.unread, r.sheet)
+	}
+	r.sheet, r.header = sheet{name: name}, nil
+}
+
+// likeliestFault says what is missing from the sheet that looks most like the
+// table. It returns nil if all were empty.
+func (r *sheetReader) likeliestFault() error {
+	var best sheet
+	for _, s := range r.unread {
+		if s.search.score > best.search.score || s.search.score == best.search.score && s.length > best.length {
+			best = s
+		}
+	}
+	return best.search.err
+}
