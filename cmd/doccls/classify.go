@@ -93,6 +93,9 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 			return err
 		}
 		if result.Err != nil {
+			if app.stdout.columns > 0 {
+				_ = rows.Flush() // The cause belongs under its row. Close reports a failure.
+			}
 			app.skip(result.Err)
 		}
 		if done++; showsProgress && result.Last {

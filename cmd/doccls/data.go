@@ -54,7 +54,7 @@ func (d *dataFlags) reader(app *app) (corpora.Reader, error) {
 	if err := reader.Check(); err != nil {
 		return reader, usageError{err}
 	}
-	err := d.formats.plug(&reader)
+	err := d.formats.plug(app, &reader)
 	return reader, err
 }
 

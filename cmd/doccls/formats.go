@@ -27,11 +27,20 @@ func (f *formatFlags) register(flags *pflag.FlagSet) {
 }
 
 // plug sets reader.Formats.
-func (f *formatFlags) plug(reader *corpora.Reader) error {
+func (f *formatFlags) plug(app *app, reader *corpora.Reader) error {
 	if f.timeout <= 0 {
 		return usagef("--extract-timeout is %v; it must be positive", f.timeout)
 	}
 	opts := formats.Options{CacheDir: f.cacheDir(), Timeout: f.timeout}
+	if app.stderr.columns > 0 {
+		opts.SlowStart = func() {
+			if opts.CacheDir == "" {
+				app.notef("Compiling the PDF reader, which with no cache every run has to do.")
+			} else {
+				app.notef("Compiling the PDF reader. This takes some seconds, the first time only.")
+			}
+		}
+	}
 	for _, text := range f.extract {
 		converter, err := formats.ParseConverter(text)
 		if err != nil {

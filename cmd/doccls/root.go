@@ -62,6 +62,7 @@ skipped, 130 interrupted.`,
 	for _, newVerb := range verbs {
 		verb := newVerb(app)
 		verb.Flags().SortFlags = false
+		verb.SuggestFor = append(verb.SuggestFor, otherToolsVerbs[verb.Name()]...)
 		root.AddCommand(verb)
 	}
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return plainFlagError(err) })
@@ -124,6 +125,11 @@ func takes(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < len(names) && !strings.HasPrefix(names[len(args)], "[") {
 			return fmt.Errorf("%s is missing: doccls %s", strings.TrimSuffix(names[len(args)], "..."), cmd.Use)
+		}
+		if len(args) > 0 && len(names) > 0 && names[0] == "MODEL" {
+			if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+				return fmt.Errorf("%s is a folder, not a doccls model; the model comes first: doccls %s", args[0], cmd.Use)
+			}
 		}
 		if len(args) > len(names) && (len(names) == 0 || !strings.Contains(names[len(names)-1], "...")) {
 			return fmt.Errorf("unexpected argument %q: doccls %s", args[len(names)], cmd.Use)

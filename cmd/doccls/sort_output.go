@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
@@ -85,7 +86,12 @@ func (r *sortReport) write() error {
 		return err
 	}
 	filed, left := output.Count(r.filed, "file"), len(r.rows)-r.filed
+	if n := r.doubtful(); n > 0 && !r.flags.abstain.given() && !r.flags.apply {
+		r.app.warnf("for %s the label is more likely wrong than right; --min-confidence 0.8 leaves unsure files in the inbox", output.Count(n, "file"))
+	}
 	switch {
+	case len(r.rows) == 0:
+		r.app.notef("Nothing to %s: the inbox has no files, apart from hidden or filed ones.", r.verb("move", "copy"))
 	case r.filed == 0:
 		r.app.notef("Nothing to %s among %s.", r.verb("move", "copy"), output.Count(left, "file"))
 	case r.flags.apply:
@@ -94,6 +100,16 @@ func (r *sortReport) write() error {
 		r.app.notef("This would %s %s and leave %d. Nothing has changed: add --apply to carry it out.", r.verb("move", "copy"), filed, left)
 	}
 	return nil
+}
+
+// doubtful counts the files that are filed with a confidence below a half.
+func (r *sortReport) doubtful() (n int) {
+	for _, row := range r.rows {
+		if row.Destination != nil && row.Confidence != nil && *row.Confidence < 0.5 {
+			n++
+		}
+	}
+	return n
 }
 
 func (r *sortReport) writeRows() error {
@@ -105,8 +121,8 @@ func (r *sortReport) writeRows() error {
 		}
 		return nil
 	}
-	if len(r.rows) == 0 && r.app.format == output.FormatTable {
-		return nil
+	if r.app.format == output.FormatTable {
+		return r.writeBriefRows()
 	}
 	table := output.NewTable("id", "action", "destination", "label", "confidence", "reason")
 	for _, row := range r.rows {
@@ -118,4 +134,28 @@ func (r *sortReport) writeRows() error {
 			output.Text(*cmp.Or(row.Label, new(""))), confidence, output.Text(row.Reason))
 	}
 	return table.Write(r.app.stdout, r.app.format)
+}
+
+// writeBriefRows says each thing once, so that a row has a chance of fitting a
+// terminal: a destination shows its label, and a file's name only if that changes.
+func (r *sortReport) writeBriefRows() error {
+	if len(r.rows) == 0 {
+		return nil
+	}
+	table := output.NewTable("action", "confidence", "id", "destination")
+	for _, row := range r.rows {
+		var confidence output.Cell
+		if row.Confidence != nil {
+			confidence = output.Percent(*row.Confidence)
+		}
+		where := "(" + row.Reason + ")"
+		if row.Destination != nil {
+			where = *row.Destination
+			if folder, name := filepath.Split(where); name == filepath.Base(row.ID) {
+				where = folder
+			}
+		}
+		table.Add(output.Text(row.Action), confidence, output.Text(row.ID), output.Text(where))
+	}
+	return table.Write(r.app.stdout, output.FormatTable)
 }

@@ -95,17 +95,24 @@ func (f facts) add(name, format string, args ...any) {
 	f.Add(output.Text(name), output.Text(fmt.Sprintf(format, args...)))
 }
 
-// addKernel sets the terms of a sum on lines of their own, if it would not fit
-// a terminal of so many columns.
+// addKernel sets the terms of a sum on lines of their own, and breaks a long one
+// between arguments, if it would not fit a terminal of so many columns.
 func (f facts) addKernel(kernel string, columns int) {
 	if columns == 0 || len("Kernel   ")+output.Width(kernel) <= columns {
 		f.add("Kernel", "%s", kernel)
 		return
 	}
-	terms := strings.Split(kernel, " + ")
-	f.add("Kernel", "%s", terms[0])
-	for _, term := range terms[1:] {
-		f.add("", "+ %s", term)
+	name, line := "Kernel", ""
+	for term := range strings.SplitSeq(kernel, " + ") {
+		for argument := range strings.SplitAfterSeq(term, ", ") {
+			if len(line) > 2 && len("Kernel   ")+output.Width(line+argument) > columns {
+				f.add(name, "%s", strings.TrimRight(line, " "))
+				name, line = "", "    "
+			}
+			line += argument
+		}
+		f.add(name, "%s", line)
+		name, line = "", "+ "
 	}
 }
 

@@ -29,3 +29,10 @@ var verbs = []func(*app) *cobra.Command{
 	// Hidden.
 	newSparkCommand,
 }
+
+// otherToolsVerbs are what fastText and scikit-learn call a verb.
+var otherToolsVerbs = map[string][]string{
+	"train":    {"fit", "supervised"},
+	"classify": {"predict", "predict-prob"},
+	"eval":     {"test", "test-label", "score", "evaluate"},
+}

@@ -216,6 +216,11 @@ func TestSheetsWithTheColumnsAreOneTableAndTheOthersAreNamed(t *testing.T) {
 	}
 }
 
+func TestAnUnusualFieldNameDoesNotEndAMailsHeader(t *testing.T) {
+	doc := read(t, "a.eml", "X-A: 1\nX-$Switch/2: on\nSubject : hello\nContent-Transfer-Encoding: base64\n\nd29ybGQ=\n")
+	hasWords(t, doc.Text, "Subject: hello world")
+}
+
 func TestAFileTooLargeForMemoryIsReadFromDisk(t *testing.T) {
 	set := New(Options{})
 	set.inMemory = 100

@@ -31,6 +31,14 @@ func isHeaderLine(b []byte) bool {
 	return false
 }
 
+// isUnusualField accepts all that RFC 5322 does: any printable ASCII in a name,
+// and white space before the colon. That is too little to know a mail by.
+func isUnusualField(b []byte) bool {
+	name, _, ok := bytes.Cut(b, []byte(":"))
+	name = bytes.TrimRight(name, " \t")
+	return ok && len(name) > 0 && !bytes.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' })
+}
+
 // asciiCompatible undoes what an editor can do to a saved message: a byte-order
 // mark, UTF-16, or lines that end in CR alone.
 func (x *extraction) asciiCompatible(r *bufio.Reader) (*bufio.Reader, error) {
@@ -87,7 +95,7 @@ func (x *extraction) readHeader(r *bufio.Reader) (header corpora.Document, body 
 		}
 		if n := len(lines); n > 0 && (field[0] == ' ' || field[0] == '\t') {
 			lines[n-1] = append(append(lines[n-1], ' '), bytes.TrimSpace(field)...)
-		} else if isHeaderLine(field) {
+		} else if isHeaderLine(field) || n > 0 && isUnusualField(field) {
 			lines = append(lines, field)
 		} else {
 			body = io.MultiReader(bytes.NewReader(line), r)
@@ -99,7 +107,7 @@ func (x *extraction) readHeader(r *bufio.Reader) (header corpora.Document, body 
 	}
 	for _, line := range lines {
 		name, text, _ := strings.Cut(string(line), ":")
-		header.Fields = append(header.Fields, corpora.Field{Name: name, Text: strings.TrimSpace(text)})
+		header.Fields = append(header.Fields, corpora.Field{Name: strings.TrimRight(name, " \t"), Text: strings.TrimSpace(text)})
 	}
 	return header, body, nil
 }

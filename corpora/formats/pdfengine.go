@@ -23,8 +23,9 @@ import (
 // pdfEngines lends each goroutine that meets a PDF an engine of its own. They
 // share pdfium's machine code, which the first of them compiles.
 type pdfEngines struct {
-	cacheDir string
-	timeout  time.Duration
+	cacheDir  string
+	timeout   time.Duration
+	slowStart func()
 
 	mu   sync.Mutex
 	code wazero.CompilationCache
@@ -73,6 +74,9 @@ func (p *pdfEngines) take() (*pdfEngine, error) {
 		engine := p.idle[n-1]
 		p.idle = p.idle[:n-1]
 		return engine, nil
+	}
+	if p.code == nil && p.slowStart != nil {
+		defer time.AfterFunc(time.Second, p.slowStart).Stop()
 	}
 	if p.code == nil && p.cacheDir != "" {
 		if engine, err := p.startFromDisk(); err == nil {

@@ -20,6 +20,10 @@ type Options struct {
 	// Timeout is the longest that one PDF, or one run of a converter, may take.
 	// Zero means 30 seconds.
 	Timeout time.Duration
+	// SlowStart, if set, is called on another goroutine when the PDF engine has
+	// taken a second to start and is still compiling, so that a program can tell
+	// its user why it pauses.
+	SlowStart func()
 	// Converters read the files with their extensions, in place of this
 	// package. Of two for one extension, the later counts.
 	Converters []Converter
@@ -44,7 +48,7 @@ func New(opts Options) *Set {
 		timeout:    timeout,
 		converters: slices.Clone(opts.Converters),
 		cache:      cache{dir: opts.CacheDir},
-		pdf:        pdfEngines{cacheDir: opts.CacheDir, timeout: timeout},
+		pdf:        pdfEngines{cacheDir: opts.CacheDir, timeout: timeout, slowStart: opts.SlowStart},
 		inMemory:   maxInMemory,
 	}
 }

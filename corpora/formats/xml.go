@@ -75,8 +75,7 @@ func (s *xmlScanner) next() bool {
 			return true
 		case html.StartTagToken, html.SelfClosingTagToken, html.EndTagToken:
 			s.tokens.NextIsNotRawText()
-			s.name, s.hasAttrs = s.tokens.TagName()
-			s.name = s.name[bytes.IndexByte(s.name, ':')+1:]
+			s.name, s.hasAttrs = localName(s.name[:0], s.tokens.Raw()), true
 			s.event, s.closeNext = xmlStart, token == html.SelfClosingTagToken
 			if token == html.EndTagToken {
 				s.event = xmlEnd
@@ -86,6 +85,24 @@ func (s *xmlScanner) next() bool {
 	}
 	s.err = s.x.tokenizerError(s.tokens)
 	return false
+}
+
+// localName appends a tag's name, in lower case and without its prefix. Unlike
+// the tokenizer's TagName, it allocates nothing.
+func localName(name, tag []byte) []byte {
+	for _, c := range bytes.TrimPrefix(tag[1:], []byte("/")) {
+		switch {
+		case c <= ' ' || c == '/' || c == '>':
+			return name
+		case c == ':':
+			name = name[:0]
+		case isLetter(c):
+			name = append(name, c|0x20)
+		default:
+			name = append(name, c)
+		}
+	}
+	return name
 }
 
 func (s *xmlScanner) opens(name string) bool  { return s.event == xmlStart && string(s.name) == name }
