@@ -133,7 +133,7 @@ func TestExamplesAreValid(t *testing.T) {
 		t.Fatal("no examples", err)
 	}
 	for _, path := range paths {
-		if _, err := config.Load(path); err != nil {
+		if _, err := config.LoadFile(path); err != nil {
 			t.Error(err)
 		}
 	}

@@ -54,12 +54,12 @@ type File struct {
 
 // Data is one data set.
 type Data struct {
-	// Name tells the data set from the file's others. Load derives it from the
+	// Name tells the data set from the file's others. LoadFile derives it from the
 	// first path if it is not given.
 	Name string `json:"name,omitempty"`
 	// Demo takes both splits from the embedded corpus, in place of Train and Test.
 	Demo bool `json:"demo,omitempty"`
-	// Train and Test list paths. Load joins a relative one to the file's folder.
+	// Train and Test list paths. LoadFile joins a relative one to the file's folder.
 	Train []string `json:"train,omitempty"`
 	Test  []string `json:"test,omitempty"`
 	// TestShare, in place of Test, sets this share of Train aside as the test split.

@@ -15,9 +15,12 @@ import (
 	"github.com/spf13/viper"
 )
 
-// Load reads and checks an experiment file. Its name must end in .yaml, .yml,
+// LoadFile reads and checks an experiment file. Its name must end in .yaml, .yml,
 // .toml or .json.
-func Load(path string) (*File, error) {
+func LoadFile(path string) (*File, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, &Error{File: path, Err: errors.New("a folder, not an experiment file; `doccls experiment --init` prints one to start from")}
+	}
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -25,7 +28,7 @@ func Load(path string) (*File, error) {
 	return Parse(path, text)
 }
 
-// Parse is [Load] for a file that is already in memory. The path gives its
+// Parse is [LoadFile] for a file that is already in memory. The path gives its
 // format, the folder that its paths are relative to, and its name in errors.
 func Parse(path string, text []byte) (*File, error) {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"os"
+	"runtime"
 	"sync/atomic"
 
 	"golang.org/x/term"
@@ -32,6 +34,7 @@ type app struct {
 
 	started bool // the command line was understood, and a verb began
 	skipped atomic.Int64
+	procs   int // GOMAXPROCS before --threads lowered it, or 0
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
@@ -50,7 +53,16 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	a.stderr.clear()
+	runtime.GOMAXPROCS(a.procs)
 	return a.exitStatus(ctx, cmd, err)
+}
+
+// limitThreads keeps all of the process, its decompression and garbage collection
+// too, to n cores until the command ends. Zero is no limit.
+func (a *app) limitThreads(n int) {
+	if 0 < n && n < runtime.GOMAXPROCS(0) {
+		a.procs = cmp.Or(a.procs, runtime.GOMAXPROCS(n))
+	}
 }
 
 // printf writes to standard output. Pass users' text through [output.Line].

@@ -34,7 +34,7 @@ func single[T comparable](key string, value T) setting {
 // applyConfig sets the flags of cmd that are not yet Changed from the file at
 // path, and returns the training data that the file names.
 func applyConfig(cmd *cobra.Command, path string) (data []string, err error) {
-	f, err := config.Load(path)
+	f, err := config.LoadFile(path)
 	if err != nil {
 		return nil, err
 	}

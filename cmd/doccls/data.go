@@ -54,6 +54,7 @@ func (d *dataFlags) reader(app *app) (corpora.Reader, error) {
 	if err := reader.Check(); err != nil {
 		return reader, usageError{err}
 	}
+	app.limitThreads(d.threads)
 	err := d.formats.plug(app, &reader)
 	return reader, err
 }

@@ -61,7 +61,7 @@ interruption, the same command resumes.`,
 }
 
 func runExperiment(ctx context.Context, app *app, data *dataFlags, path, dir string) error {
-	file, err := config.Load(path)
+	file, err := config.LoadFile(path)
 	if err != nil {
 		return err
 	}
@@ -106,8 +106,8 @@ func printRanking(app *app, d experiment.DataSet, dir string) {
 	}
 	w := d.Winner
 	app.printf("%s, on validation data (p: paired test against the winner)\n%s\n", d.Name, table)
-	app.printf("Winner: %s\nTest:   %s right of %s (95%% interval %s to %s), macro-F1 %.3f\nModel:  %s (%s)\n\n",
-		output.Line(w.String()), output.Share(w.Accuracy), output.Count(d.Test.Documents, "document"),
-		output.Share(w.Interval.Low), output.Share(w.Interval.High), w.MacroF1,
+	app.printf("Winner: %s\nTest:   %s right (%s to %s) of %s, macro-F1 %.3f\nModel:  %s (%s)\n\n",
+		output.Line(w.String()), output.Share(w.Accuracy), output.Share(w.Interval.Low), output.Share(w.Interval.High),
+		output.Count(d.Test.Documents, "document"), w.MacroF1,
 		output.Line(filepath.Join(dir, w.Model)), output.Size(w.Bytes))
 }

@@ -88,18 +88,6 @@ func TestDemoPairHasTheSameWordsAndIsNotInTheCorpus(t *testing.T) {
 	}
 }
 
-// The bounds are the roots of (p − x)² = z² x(1 − x)/n.
-func TestWilsonIntervalSolvesItsEquation(t *testing.T) {
-	for _, p := range []float64{0, 0.3, 0.925, 1} {
-		low, high := wilsonInterval(p, 40)
-		for _, x := range []float64{low, high} {
-			if math.Abs((p-x)*(p-x)-3.841459*x*(1-x)/40) > 1e-7 || low >= high {
-				t.Errorf("p = %v: %v to %v", p, low, high)
-			}
-		}
-	}
-}
-
 func TestProgressBarWaitsAndGivesWayToText(t *testing.T) {
 	var screen strings.Builder
 	status, began := &statusWriter{w: &screen, columns: 80}, time.Now()

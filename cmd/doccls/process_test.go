@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -173,5 +174,22 @@ func TestModelMayBeWrittenToAPipe(t *testing.T) {
 			t.Errorf("-o %s writes something other than the model", path)
 		}
 		mentions(t, p.stderr.String(), "200 documents")
+	}
+}
+
+// watchedInput notes how many cores the process may use when it is read.
+type watchedInput struct{ procs int }
+
+func (w *watchedInput) Read([]byte) (int, error) {
+	w.procs = runtime.GOMAXPROCS(0)
+	return 0, io.EOF
+}
+
+func TestThreadsBoundsTheWholeProcessForOneCommand(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	var input watchedInput
+	newApp(&input, io.Discard, io.Discard).run(t.Context(), []string{"text", "-", "--threads", "2"})
+	if after := runtime.GOMAXPROCS(0); input.procs != 2 || after != 3 {
+		t.Errorf("%d cores during the command and %d after it, want 2 and 3", input.procs, after)
 	}
 }

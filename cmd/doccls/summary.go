@@ -10,6 +10,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/report"
 )
 
 // A trainSummary is what train says when it is done.
@@ -154,16 +155,7 @@ func describeAccuracy(info classifier.Info, source string) string {
 	if info.MultiLabel {
 		right = "with every label right"
 	}
-	low, high := wilsonInterval(accuracy, n)
+	interval := report.Wilson(accuracy, n)
 	return fmt.Sprintf("%s %s (%.0f–%.0f%%), from %s", output.Share(accuracy), right,
-		math.Floor(100*low), math.Min(100, math.Ceil(100*high)), output.Count(n, source))
-}
-
-// wilsonInterval returns the 95% score interval of a share p seen in n trials.
-func wilsonInterval(p float64, n int) (low, high float64) {
-	const z = 1.959964
-	k := z * z / float64(n)
-	centre := (p + k/2) / (1 + k)
-	half := math.Sqrt(k*p*(1-p)+k*k/4) / (1 + k)
-	return max(0, centre-half), min(1, centre+half)
+		math.Floor(100*interval.Low), math.Min(100, math.Ceil(100*interval.High)), output.Count(n, source))
 }

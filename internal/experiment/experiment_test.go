@@ -43,7 +43,7 @@ func run(ctx context.Context, path, dir string, adjust ...func(*experiment.Optio
 	for _, f := range adjust {
 		f(&opts)
 	}
-	return experiment.Run(ctx, must(config.Load(path)), opts)
+	return experiment.Run(ctx, must(config.LoadFile(path)), opts)
 }
 
 // rows makes a table of four classes. Each text has words of its class, and many
