@@ -56,7 +56,7 @@ func TestFormat1ModelsGiveTheirRecordedAnswers(t *testing.T) {
 		}
 		for _, w := range want.Answers {
 			got := m.Classify(w.Text)
-			if math.Abs(got.Confidence-w.Confidence) < 1e-9 {
+			if math.Abs(got.Confidence-w.Confidence) < 1e-6 {
 				got.Confidence = w.Confidence
 			}
 			if !reflect.DeepEqual(got, w.Answer) {

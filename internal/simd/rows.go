@@ -32,8 +32,12 @@ func scatterPlain(step *Row, w []float32, width int, ids []uint32, values, scale
 	}
 }
 
-func addBytesPlain(sum []float32, row []byte, v float32) {
-	for l := range sum {
-		sum[l] += float32(v * float32(int8(row[l])))
+func gatherBytesPlain(sum *Row, table []byte, offsets []uint32, values []float32) {
+	*sum = Row{}
+	for i, at := range offsets {
+		v := values[i]
+		for l, x := range (*[MaxWidth]byte)(table[at:]) {
+			sum[l] += float32(v * float32(int8(x)))
+		}
 	}
 }

@@ -181,26 +181,35 @@ width16:
 	EACH(loop16, test16, SCATTER16Z)
 	FINISH
 
-// func addBytesAVX2(sum []float32, row []byte, v float32)
-TEXT ·addBytesAVX2(SB), NOSPLIT, $0-52
-	MOVQ         sum_base+0(FP), DI
-	MOVQ         sum_len+8(FP), CX
-	MOVQ         row_base+24(FP), SI
-	VBROADCASTSS v+48(FP), Y0
-	XORQ         BX, BX
-	JMP          test
+#define BYTES(at, S) \
+	VPMOVSXBD at(SI)(AX*1), Y5; \
+	VCVTDQ2PS Y5, Y5; \
+	VMULPS Y4, Y5, Y5; \
+	VADDPS Y5, S, S
 
-loop:
-	VPMOVSXBD (SI)(BX*1), Y1
-	VCVTDQ2PS Y1, Y1
-	VMULPS    Y0, Y1, Y1
-	VADDPS    (DI)(BX*4), Y1, Y1
-	VMOVUPS   Y1, (DI)(BX*4)
-	ADDQ      $8, BX
+#define BYTES32 \
+	VBROADCASTSS (R9)(BX*4), Y4; \
+	BYTES(0, Y0); \
+	BYTES(8, Y1); \
+	BYTES(16, Y2); \
+	BYTES(24, Y3)
 
-test:
-	CMPQ BX, CX
-	JLT  loop
+// func gatherBytesAVX2(sum *Row, table []byte, offsets []uint32, values []float32)
+TEXT ·gatherBytesAVX2(SB), NOSPLIT, $0-80
+	MOVQ   sum+0(FP), DI
+	MOVQ   table_base+8(FP), SI
+	MOVQ   offsets_base+32(FP), R8
+	MOVQ   offsets_len+40(FP), CX
+	MOVQ   values_base+56(FP), R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	EACH(loop, test, BYTES32)
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
 	FINISH
 
 // func prefetch(values []uint32)

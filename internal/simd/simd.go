@@ -20,9 +20,11 @@ func Scatter(step *Row, w []float32, width int, ids []uint32, values, scale []fl
 	scatter(step, w, width, ids, values[:len(ids)], scale)
 }
 
-// AddBytes adds v times a row of signed bytes to sum, whose length is a
-// multiple of Lanes.
-func AddBytes(sum []float32, row []byte, v float32) { addBytes(sum, row[:len(sum)], v) }
+// GatherBytes sets sum to Σ values[i] times the MaxWidth signed bytes at
+// table[offsets[i]]. The assembly does not check that they lie in the table.
+func GatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
+	gatherBytes(sum, table, offsets, values[:len(offsets)])
+}
 
 // Prefetch starts bringing values into the cache.
 func Prefetch(values []uint32) { prefetch(values) }

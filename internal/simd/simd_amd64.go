@@ -48,11 +48,11 @@ func scatter(step *Row, w []float32, width int, ids []uint32, values, scale []fl
 	}
 }
 
-func addBytes(sum []float32, row []byte, v float32) {
+func gatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
 	if best >= avx2 {
-		addBytesAVX2(sum, row, v)
+		gatherBytesAVX2(sum, table, offsets, values)
 	} else {
-		addBytesPlain(sum, row, v)
+		gatherBytesPlain(sum, table, offsets, values)
 	}
 }
 
@@ -72,7 +72,7 @@ func scatterAVX2(step *Row, w []float32, width int, ids []uint32, values, scale 
 func scatterAVX512(step *Row, w []float32, width int, ids []uint32, values, scale []float32)
 
 //go:noescape
-func addBytesAVX2(sum []float32, row []byte, v float32)
+func gatherBytesAVX2(sum *Row, table []byte, offsets []uint32, values []float32)
 
 //go:noescape
 func prefetch(values []uint32)

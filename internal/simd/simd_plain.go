@@ -16,7 +16,9 @@ func scatter(step *Row, w []float32, width int, ids []uint32, values, scale []fl
 	scatterPlain(step, w, width, ids, values, scale)
 }
 
-func addBytes(sum []float32, row []byte, v float32) { addBytesPlain(sum, row, v) }
+func gatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
+	gatherBytesPlain(sum, table, offsets, values)
+}
 
 func prefetch([]uint32) {}
 

@@ -67,17 +67,17 @@ func TestRowLoopsGiveTheBitsOfPlainGo(t *testing.T) {
 		ids := rapid.SliceOf(rapid.Uint32Max(rows-1)).Draw(t, "ids")
 		w, values, scale := floats(t, rows*width), floats(t, len(ids)), floats(t, rows)
 		step := Row(floats(t, MaxWidth))
-		small := rapid.SliceOfN(rapid.Byte(), width, width).Draw(t, "bytes")
+		small := rapid.SliceOfN(rapid.Byte(), rows+MaxWidth, rows+MaxWidth).Draw(t, "bytes")
 
 		wantSum, wantW, wantAdded := step, slices.Clone(w), step
 		gatherPlain(&wantSum, w, width, ids, values)
 		scatterPlain(&step, wantW, width, ids, values, scale)
-		addBytesPlain(wantAdded[:width], small, scale[0])
+		gatherBytesPlain(&wantAdded, small, ids, values)
 		atEachLevel(func(name string) {
 			sum, gotW, added := step, slices.Clone(w), step
 			Gather(&sum, w, width, ids, values)
 			Scatter(&step, gotW, width, ids, values, scale)
-			AddBytes(added[:width], small, scale[0])
+			GatherBytes(&added, small, ids, values)
 			if sum != wantSum || !slices.Equal(gotW, wantW) || added != wantAdded {
 				t.Fatalf("%s differs from plain Go", name)
 			}

@@ -27,7 +27,7 @@ func (m *Model) terms(doc *corpora.Document, which int) ([]term, error) {
 		for i, place := range s.found {
 			row[which] = 0
 			// read has just accepted these rows.
-			self, _ := m.tables[t].addRows(m.codec, row, s.lanes, s.payloads[i:i+1], s.tf[i:])
+			self, _ := m.tables[t].addRows(m.codec, row, &s.lists, s.payloads[i:i+1], s.tf[i:])
 			terms = append(terms, term{t, int(s.slots[place]), s.hashes[place], math.Copysign(math.Sqrt(self), float64(s.tf[i])), row[which]})
 		}
 	})

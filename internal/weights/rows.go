@@ -29,7 +29,7 @@ const (
 const (
 	dense = 255
 	// padding follows the rows, so that a reader may load whole words.
-	padding = simd.Lanes
+	padding = simd.MaxWidth
 )
 
 // A code c from 1 to 255 stands for 2^((c−255)/8) units, and 0 for 0.
@@ -112,9 +112,8 @@ func (t *table) appendQuantised(machines int, square float32, entries []Entry) {
 }
 
 // addRows adds tf[i] times the weights of each row to sum, and returns
-// Σ tf[i]² s². It reports false if a row does not lie in the table. lanes is
-// scratch space: sum's length rounded up to simd.Lanes.
-func (t *table) addRows(c codec, sum []float64, lanes []float32, payloads []uint32, tf []float32) (self float64, ok bool) {
+// Σ tf[i]² s². It reports false if a row does not lie in the table.
+func (t *table) addRows(c codec, sum []float64, scratch *rowLists, payloads []uint32, tf []float32) (self float64, ok bool) {
 	tf = tf[:len(payloads)]
 	switch c {
 	case inline:
@@ -126,12 +125,7 @@ func (t *table) addRows(c codec, sum []float64, lanes []float32, payloads []uint
 		sum[0] += weight
 		return self, true
 	case quantised:
-		clear(lanes)
-		self, ok = t.addQuantised(lanes, len(sum), payloads, tf)
-		for m := range sum {
-			sum[m] += float64(float64(lanes[m]) * t.weightUnit)
-		}
-		return self * t.squareUnit, ok
+		return t.addQuantised(sum, scratch, payloads, tf)
 	}
 	for i, p := range payloads {
 		square, ok := t.addExact(sum, 4*int64(p), float64(tf[i]))
@@ -163,37 +157,4 @@ func (t *table) addExact(sum []float64, at int64, tf float64) (square float64, o
 		sum[m] += float64(tf * number(row[4:]))
 	}
 	return square, count == 0
-}
-
-func (t *table) addQuantised(lanes []float32, machines int, payloads []uint32, tf []float32) (self float64, ok bool) {
-	rows, size := t.rows, entrySize(machines)
-	mask := uint32(1)<<(8*(size-1)) - 1
-	simd.PrefetchEach(rows, payloads)
-	for i, p := range payloads {
-		if int64(p)+3+padding > int64(len(rows)) {
-			return 0, false
-		}
-		head, row := rows[p:p+3], rows[p+3:]
-		self += float64(tf[i] * tf[i] * codeValue[head[0]])
-		step, count := tf[i]*codeValue[head[1]], int(head[2])
-		if count == dense {
-			if len(row) < len(lanes) {
-				return 0, false
-			}
-			simd.AddBytes(lanes, row, step)
-			continue
-		}
-		if len(row) < count*size+4 {
-			return 0, false
-		}
-		for at := 0; at < count*size; at += size {
-			entry := binary.LittleEndian.Uint32(row[at:])
-			m := int(entry >> 8 & mask)
-			if m >= len(lanes) {
-				return 0, false
-			}
-			lanes[m] += float32(step * float32(int8(entry)))
-		}
-	}
-	return self, true
 }

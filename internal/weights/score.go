@@ -9,7 +9,6 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/machine"
-	"github.com/doccls/doccls/internal/simd"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -25,7 +24,7 @@ type scorer struct {
 	window    grams.Window
 	symbols   []uint64
 	search
-	lanes []float32
+	lists rowLists
 	// By leaf: K(x,x), r, and Σ tf · v for each machine.
 	self, factors, sums []float64
 }
@@ -36,8 +35,7 @@ func (m *Model) scorer() *scorer {
 	}
 	leaves := len(m.form.Leaves)
 	return &scorer{
-		lanes: make([]float32, (len(m.bias)+simd.Lanes-1)/simd.Lanes*simd.Lanes),
-		self:  make([]float64, leaves), factors: make([]float64, leaves), sums: make([]float64, leaves*len(m.bias)),
+		self: make([]float64, leaves), factors: make([]float64, leaves), sums: make([]float64, leaves*len(m.bias)),
 	}
 }
 
@@ -94,7 +92,7 @@ func (s *scorer) read(m *Model, doc *corpora.Document, visit func(t int)) (machi
 			}
 		}
 		unseen := s.find(t, m.unseen[t.leaf] != 0)
-		self, ok := t.addRows(m.codec, s.sums[t.leaf*len(m.bias):][:len(m.bias)], s.lanes, s.payloads, s.tf)
+		self, ok := t.addRows(m.codec, s.sums[t.leaf*len(m.bias):][:len(m.bias)], &s.lists, s.payloads, s.tf)
 		if !ok {
 			return 0, errDamaged
 		}
