@@ -39,7 +39,8 @@ func TestEachRowGetsItsAnswerOrItsCause(t *testing.T) {
 		line, want string
 		outcome    Outcome
 	}{
-		{"\x1f\x8b\x08", `{"cause":"not a JSON object on one line: invalid character '\\x1f' looking for beginning of value","row":"\u001f`, Rejected},
+		{"PK\x03\x04", `{"cause":"not a JSON object on one line: invalid character 'P'`, Rejected},
+		{"\xa0 ", `{"cause":"the row is not UTF-8","row":"`, Rejected},
 		{` {"n": 1.50, "text":"parcel"}` + "\r", `{"n": 1.50, "text":"parcel",` + answer, Answered},
 		{" ", "", Blank},
 		{

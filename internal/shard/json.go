@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/doccls/doccls/corpora"
 )
@@ -21,6 +22,10 @@ type RowFormat struct {
 // opening is a row that is put before the others. It fills all that package
 // corpora looks at to tell a file's format, so that no row of the data can.
 var opening = `{"":0` + strings.Repeat(" ", 16<<10) + "}\n"
+
+// A guess at another encoding would depend on the rows nearby, and so on how the
+// data was cut.
+var errEncoding = errors.New("the row is not UTF-8")
 
 // A RowReader reads rows as package corpora reads JSON Lines.
 type RowReader struct {
@@ -44,6 +49,9 @@ func (r *RowReader) Read(lines [][]byte, visit func(line int, doc corpora.Docume
 			return errors.New("a row of JSON spans lines")
 		}
 		if !Blank(line) {
+			if !utf8.Valid(line) {
+				line = []byte(`"`) // a row that fails, in its place
+			}
 			r.text, positions = append(append(r.text, line...), '\n'), append(positions, i)
 		}
 	}
@@ -65,6 +73,9 @@ func (r *RowReader) Read(lines [][]byte, visit func(line int, doc corpora.Docume
 			}
 		}
 		if positions[0] >= 0 {
+			if err != nil && !utf8.Valid(lines[positions[0]]) {
+				err = errEncoding
+			}
 			if err := visit(positions[0], doc, err); err != nil {
 				return err
 			}
