@@ -94,6 +94,11 @@ func (t *task) propose(ctx context.Context, group int, in pieces, emit emitter) 
 // The method adds the share γ = σ′/K of all changes, and converges for any γ
 // from 1/K to 1. Here each machine takes the share, up to 1, that lowers its
 // objective most, which is never worse.
+//
+// With σ′ = K, a round just mends the errors that all shards share, such as the
+// bias's, and is slow on the rest. A smaller σ′ is fast on the rest, and
+// overshoots those, which hardly shows in the objective but moves every score.
+// So the two take turns, and a machine stops only after a round with σ′ = K.
 func (c *Cluster) solve(ctx context.Context, t task, p problem) (*solution, error) {
 	machines := t.targets().Machines()
 	found := &solution{stream: linear.NewStream(t.form, t.targets(), p.squares, 1)}
@@ -111,7 +116,8 @@ func (c *Cluster) solve(ctx context.Context, t task, p problem) (*solution, erro
 	copy(stream.Bias, p.bias)
 	pass := p.pass(found.extent)
 	c.steps = make([]float32, machines)
-	for n, sigma := 0, float64(t.Groups); ; n++ {
+	safe := float64(t.Groups)
+	for n, sigma := 0, safe; ; n++ {
 		pass.Seed = p.Seed + uint64(n)<<32
 		t.Round = round{Squares: p.squares, Bias: stream.Bias, Steps: c.steps, Pass: pass, Sigma: sigma}
 		_ = emitSlices(stream.Weights(), func(p piece) error {
@@ -130,8 +136,14 @@ func (c *Cluster) solve(ctx context.Context, t task, p problem) (*solution, erro
 		if err != nil {
 			return nil, err
 		}
-		sigma = min(max(sigma*advance(stream, change, pass, sums, c.steps), 1), float64(t.Groups))
-		if p.report(n); !stream.Settle(pass, sums, p.Tolerance) || n == mostPasses {
+		factor, settling := advance(stream, change, pass, sums, c.steps), pass
+		if sigma == safe {
+			sigma = min(max(sigma*factor, 1), safe)
+		} else {
+			sigma, settling.Running = safe, slices.Clone(pass.Running)
+		}
+		stream.Settle(settling, sums, p.Tolerance)
+		if p.report(n); !slices.Contains(pass.Running, true) || n == mostPasses {
 			found.outcomes = stream.Outcomes(sums, pass.Running)
 			return found, nil
 		}
@@ -140,7 +152,7 @@ func (c *Cluster) solve(ctx context.Context, t task, p problem) (*solution, erro
 
 // advance moves each machine to the least objective along the proposed change.
 // It records the steps, brings sums up to date, and returns the factor by which
-// σ′ should change so that the next steps are near 1.
+// σ′ would have to change for the best steps to be near 1.
 func advance(stream, change *linear.Stream, pass linear.Pass, sums []linear.Sums, steps []float32) float64 {
 	along, lengths := stream.Inner(change), change.Inner(change)
 	var slopes, curvatures float64

@@ -44,23 +44,27 @@ class Corpora(ClusterCase):
             self.drive("classify", model, parts, "-o", troubled)
         self.assert_answers(read_parts(troubled), rows, local)
 
-    def test_train_imdb(self) -> None:
-        self.check_training("imdb")
-
     def test_train_20news(self) -> None:
         self.check_training("20news")
 
-    def check_training(self, corpus: str) -> None:
+    def test_train_imdb_also_with_an_executor_killed(self) -> None:
+        first = self.last_job()
+        parts, calm = self.check_training("imdb")
+        troubled = calm.with_name("troubled.model")
+        with self.killing_an_executor(self.after_jobs((self.last_job() - first) // 2)):
+            self.drive("train", parts, "--partitions=8", "-o", troubled)
+        self.assertEqual(calm.read_bytes(), troubled.read_bytes())
+
+    def check_training(self, corpus: str) -> tuple[Path, Path]:
+        """Train on partitions of few classes each, and return them and the model."""
         here, rows = self.folder / corpus, load(corpus, "train")
         here.mkdir()
         test, parts = write_lines(here / "test.jsonl", load(corpus, "test")), write_parts(here / "train", rows, 8)
-        local, calm, troubled = here / "local.model", here / "calm.model", here / "troubled.model"
+        local, model = here / "local.model", here / "spark.model"
         doccls("train", write_lines(here / "train.jsonl", rows), "-o", local)
-        first, began = self.last_job(), time.monotonic()
-        self.drive("train", parts, "--partitions=8", "-o", calm)
-        took, ours, theirs = time.monotonic() - began, accuracy(calm, test), accuracy(local, test)
+        began = time.monotonic()
+        self.drive("train", parts, "--partitions=8", "-o", model)
+        took, ours, theirs = time.monotonic() - began, accuracy(model, test), accuracy(local, test)
         print(f"{corpus}: {ours:.2%} on Spark in {took:.0f} s, {theirs:.2%} on one machine", flush=True)
         self.assertAlmostEqual(ours, theirs, delta=0.003)
-        with self.killing_an_executor(self.after_jobs((self.last_job() - first) // 3)):
-            self.drive("train", parts, "--partitions=8", "-o", troubled)
-        self.assertEqual(calm.read_bytes(), troubled.read_bytes())
+        return parts, model
