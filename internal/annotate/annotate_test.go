@@ -83,6 +83,7 @@ func FuzzRows(f *testing.F) {
 	model := tinyModel(f)
 	f.Add(`{"label":"a\"","text":"parcel","x":[{}]}`)
 	f.Add("\ufeff\u00a0{\"text\":\"caf\xe9\"}\r")
+	f.Add("\xa0") // Blank only if it is taken for Windows-1252.
 	f.Fuzz(func(t *testing.T, line string) {
 		_ = Serve(t.Context(), model, shard.RowFormat{}, 0, strings.NewReader(line), new(bytes.Buffer))
 		line = strings.ReplaceAll(line, "\n", "")
