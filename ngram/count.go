@@ -39,7 +39,7 @@ var counters = sync.Pool{New: func() any { return new(counter) }}
 
 // Count returns how often each n-gram occurs in text.
 func (s Spec) Count(text string) Vector {
-	if s.Validate() != nil {
+	if s.Check() != nil {
 		return Vector{}
 	}
 	c := counters.Get().(*counter)
@@ -82,7 +82,7 @@ type Gram struct {
 // length. It is for finding n-grams in a text; Count is much faster.
 func (s Spec) Grams(text string) iter.Seq[Gram] {
 	return func(yield func(Gram) bool) {
-		if s.Validate() != nil {
+		if s.Check() != nil {
 			return
 		}
 		units := s.units(text)

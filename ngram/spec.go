@@ -29,9 +29,9 @@ type Spec struct {
 	InWord bool
 }
 
-// Validate returns an error if the spec selects nothing or contradicts itself.
+// Check returns an error if the spec selects nothing or contradicts itself.
 // Such a spec finds no n-gram in any text.
-func (s Spec) Validate() error {
+func (s Spec) Check() error {
 	switch {
 	case s.Unit > Chars:
 		return fmt.Errorf("unknown unit %d", s.Unit)

@@ -62,7 +62,7 @@ func spectrum(c *call, unit ngram.Unit) Node {
 		c.failf(a.at, "weight is binary or tfidf; write a range of lengths with two dots, and weigh a kernel with *, as in 0.5*%s(1..3)", c.name)
 	}
 	spec.Punct, spec.InWord = c.truth("punct"), c.truth("inword")
-	if err := spec.Validate(); err != nil {
+	if err := spec.Check(); err != nil {
 		c.failf(c.at, "%v", err)
 	}
 	w := ngram.Weighting{
