@@ -1,4 +1,4 @@
-// Package bulk allocates large arrays that are about to be used all over.
+// Package bulk allocates large arrays that are read before they are written.
 package bulk
 
 import "unsafe"

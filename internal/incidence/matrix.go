@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/parallel"
 )
@@ -170,8 +169,8 @@ func transpose(ctx context.Context, lists []postings, docs int, counts bool, thr
 			}
 			rows.Start[d+1] = entries
 		}
-		if rows.IDs = bulk.Make[uint32](entries); counts {
-			rows.Values = bulk.Make[float32](entries)
+		if rows.IDs = make([]uint32, entries); counts {
+			rows.Values = make([]float32, entries)
 		}
 	}
 	return m, parallel.For(ctx, threads, len(bands), func(_, b int) error { return bands[b].fill(ctx, m) })

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 
-	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/parallel"
 )
@@ -65,7 +64,7 @@ func newSequence(ctx context.Context, texts []string, request Request, threads i
 
 	q := &sequence{hashes: all.hashes, first: make([]uint32, len(all.hashes)+2)}
 	if request.Max > carried {
-		q.symbols = bulk.Make[uint32](length)
+		q.symbols = make([]uint32, length)
 	}
 	// first is one ahead while it counts, and then serves as each group's cursor.
 	for _, s := range stretches {
@@ -82,7 +81,7 @@ func newSequence(ctx context.Context, texts []string, request Request, threads i
 		}
 	}
 	q.first = q.first[:len(q.hashes)+1]
-	q.places = bulk.Make[place](int(q.first[len(q.hashes)]))
+	q.places = make([]place, q.first[len(q.hashes)])
 	return q, parallel.For(ctx, threads, len(stretches), func(_, t int) error { return stretches[t].deal(ctx, q) })
 }
 

@@ -59,12 +59,17 @@ func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
 	// held-out one then run side by side.
 	final, trial, together := job, job, 1
 	trial.Settings.Progress = nil
-	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() <= simd.Lanes*threads/2 {
+	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() <= simd.MaxWidth*threads/2 {
 		final.Settings.Threads, trial.Settings.Threads, together = threads-threads/2, threads/2, 2
+	}
+	// The final fit is the longer, so all threads share its preparation.
+	finish, err := d.begin(ctx, all, job.Plan)
+	if err != nil {
+		return nil, err
 	}
 	err = parallel.For(ctx, together, 2, func(_, task int) (err error) {
 		if task == 0 {
-			r.Scorer, r.Outcomes, err = d.fit(ctx, all, final)
+			r.Scorer, r.Outcomes, err = finish(final)
 			return err
 		}
 		var held heldOut
@@ -109,15 +114,20 @@ func (d *Dataset) prepare(ctx context.Context, p Plan) (expr.Sizes, error) {
 	return d.corpus.Sizes(ctx, p.Kernel)
 }
 
-func (d *Dataset) fit(ctx context.Context, docs []int, job Job) (machine.Scorer, []machine.Outcome, error) {
-	if job.Form == nil {
-		return dual.Fit(ctx, job.Kernel, d.subset(docs), d.Targets.Subset(docs), job.Settings)
+// A fitter trains the machines of a job.
+type fitter func(Job) (machine.Scorer, []machine.Outcome, error)
+
+// begin does what can be done for a fit to some documents before its solver runs.
+func (d *Dataset) begin(ctx context.Context, docs []int, p Plan) (fitter, error) {
+	if p.Form == nil {
+		return func(job Job) (machine.Scorer, []machine.Outcome, error) {
+			return dual.Fit(ctx, p.Kernel, d.subset(docs), d.Targets.Subset(docs), job.Settings)
+		}, nil
 	}
-	fold, err := d.corpus.Fold(ctx, job.Form, docs, d.Targets.Subset(docs), job.Settings.Threads)
-	if err != nil {
-		return nil, nil, err
-	}
-	return fold.Train(ctx, job.Settings, job.Compression)
+	fold, err := d.corpus.Fold(ctx, p.Form, docs, d.Targets.Subset(docs), p.Settings.Threads)
+	return func(job Job) (machine.Scorer, []machine.Outcome, error) {
+		return fold.Train(ctx, job.Settings, job.Compression)
+	}, err
 }
 
 // TargetsOf numbers the documents' labels by their place in labels, and leaves
@@ -180,7 +190,11 @@ func (d *Dataset) crossValidate(ctx context.Context, job Job) (heldOut, error) {
 func (d *Dataset) score(ctx context.Context, train, test []int, job Job) ([][]float64, []bool, error) {
 	// Pruning to a size can cost accuracy, which the held-out scores must show.
 	if job.Compression.MaxSize > 0 {
-		scorer, _, err := d.fit(ctx, train, job)
+		finish, err := d.begin(ctx, train, job.Plan)
+		if err != nil {
+			return nil, nil, err
+		}
+		scorer, _, err := finish(job)
 		if err != nil {
 			return nil, nil, err
 		}
