@@ -26,6 +26,18 @@ type block struct {
 	slack [simd.MaxWidth][2]float64
 }
 
+// blockBounds cuts the machines into blocks of whole vectors: one for each
+// thread, or more if they would be too wide. Block i is [bounds[i], bounds[i+1]).
+func blockBounds(machines, threads int) []int {
+	groups := (machines + simd.Lanes - 1) / simd.Lanes
+	count := min(groups, max(threads, (machines+simd.MaxWidth-1)/simd.MaxWidth))
+	bounds := make([]int, count+1)
+	for i := 1; i <= count; i++ {
+		bounds[i] = min(machines, i*groups/count*simd.Lanes)
+	}
+	return bounds
+}
+
 // reset makes the block the machines first..first+lanes-1 with no weights, in
 // the memory that it has.
 func (b *block) reset(f *Fold, first, lanes int) {

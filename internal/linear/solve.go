@@ -13,14 +13,13 @@ import (
 // solve trains all machines for each C in turn, each fit starting from the
 // last, and hands each block to visit after each fit. Blocks run in parallel.
 func (f *Fold) solve(ctx context.Context, s machine.Settings, cs []float64, visit func(step int, b *block, outcomes []machine.Outcome)) error {
-	machines := f.targets.Machines()
-	groups := (machines + simd.Lanes - 1) / simd.Lanes
-	count := min(groups, max(s.Threads, (machines+simd.MaxWidth-1)/simd.MaxWidth))
+	bounds := blockBounds(f.targets.Machines(), s.Threads)
+	count := len(bounds) - 1
 	progress := newProgress(s.Progress, count*len(cs))
 	blocks := make([]block, s.Threads)
 	return parallel.For(ctx, s.Threads, count, func(worker, task int) error {
-		b, first := &blocks[worker], task*groups/count*simd.Lanes
-		b.reset(f, first, min(machines, (task+1)*groups/count*simd.Lanes)-first)
+		b := &blocks[worker]
+		b.reset(f, bounds[task], bounds[task+1]-bounds[task])
 		var outcomes []machine.Outcome
 		for step, c := range cs {
 			fit, s := task*len(cs)+step, s

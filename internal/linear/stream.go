@@ -9,8 +9,6 @@ import (
 	"github.com/doccls/doccls/internal/expr"
 	"github.com/doccls/doccls/internal/incidence"
 	"github.com/doccls/doccls/internal/machine"
-	"github.com/doccls/doccls/internal/simd"
-	"github.com/doccls/doccls/internal/weigh"
 	"github.com/doccls/doccls/internal/weights"
 	"github.com/doccls/doccls/ngram"
 )
@@ -51,11 +49,10 @@ func NewStream(form *expr.Form, t machine.Targets, squares [][]float32, threads 
 			s.fold.parts = append(s.fold.parts, part{table: &table{Matrix: incidence.Matrix{Common: len(square)}}, leaf: l, order: n, square: square})
 		}
 	}
-	groups := (machines + simd.Lanes - 1) / simd.Lanes
-	s.blocks = make([]block, min(groups, max(threads, (machines+simd.MaxWidth-1)/simd.MaxWidth)))
+	bounds := blockBounds(machines, threads)
+	s.blocks = make([]block, len(bounds)-1)
 	for i := range s.blocks {
-		first := i * groups / len(s.blocks) * simd.Lanes
-		s.blocks[i].reset(&s.fold, first, min(machines, (i+1)*groups/len(s.blocks)*simd.Lanes)-first)
+		s.blocks[i].reset(&s.fold, bounds[i], bounds[i+1]-bounds[i])
 	}
 	return s
 }
@@ -159,12 +156,9 @@ func (s *Stream) Outcomes(sums []Sums, running []bool) []machine.Outcome {
 func (s *Stream) Learned(hashes [][]uint64, df [][]uint32, x Extent) weights.Learned {
 	f := &s.fold
 	learned := weights.Learned{Form: f.form, Documents: x.Documents, Bias: slices.Clone(s.Bias)}
-	for l, leaf := range f.form.Leaves {
-		unseen := 0.0
-		if w := leaf.Weighting; w.MinDF == 0 {
-			unseen = weigh.Factor(w.IDF, w.Contrast, x.Documents, 0, 0, 0, f.targets.Classes)
-		}
-		learned.Unseen, learned.Reach = append(learned.Unseen, unseen*unseen), append(learned.Reach, x.Reach[l]/max(1, x.Entries[l]))
+	learned.Unseen = f.unseen(x.Documents)
+	for l := range f.form.Leaves {
+		learned.Reach = append(learned.Reach, x.Reach[l]/max(1, x.Entries[l]))
 	}
 	for p := range f.parts {
 		learned.Tables = append(learned.Tables, s.features(p, hashes[p], df[p]))

@@ -41,18 +41,25 @@ func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compress
 		return nil, nil, err
 	}
 	harvests = slices.DeleteFunc(harvests, func(h *harvest) bool { return h == nil })
-	for _, leaf := range f.form.Leaves {
-		unseen := 0.0
-		if w := leaf.Weighting; w.MinDF == 0 {
-			unseen = weigh.Factor(w.IDF, w.Contrast, len(f.train), 0, 0, 0, f.targets.Classes)
-		}
-		learned.Unseen = append(learned.Unseen, unseen*unseen)
-	}
+	learned.Unseen = f.unseen(len(f.train))
 	for p := range f.parts {
 		learned.Tables = append(learned.Tables, f.features(p, harvests))
 	}
 	model, err := weights.Pack(ctx, learned, c, f.corpus.threads)
 	return model, outcomes, err
+}
+
+// unseen returns each leaf's s² for an n-gram that none of the training
+// documents holds, given their number.
+func (f *Fold) unseen(documents int) []float64 {
+	squares := make([]float64, len(f.form.Leaves))
+	for l, leaf := range f.form.Leaves {
+		if w := leaf.Weighting; w.MinDF == 0 {
+			s := weigh.Factor(w.IDF, w.Contrast, documents, 0, 0, 0, f.targets.Classes)
+			squares[l] = s * s
+		}
+	}
+	return squares
 }
 
 // reach returns each leaf's mean r² · tf² over the training documents' entries.
