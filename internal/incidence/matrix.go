@@ -38,18 +38,14 @@ type Rows struct {
 type Request struct {
 	Source   grams.Source
 	Min, Max int
-	// Floor leaves out the n-grams that fewer documents hold. Floors, if not
-	// nil, gives one for each length from Min to Max in its place.
-	Floor  int
+	// Floors leaves out the n-grams that fewer documents hold. It has an entry
+	// for each length from Min to Max.
 	Floors []int
 	Counts bool
 }
 
 // floor returns the lowest floor of the wanted lengths from n to most.
 func (r Request) floor(n, most int) uint32 {
-	if r.Floors == nil {
-		return uint32(min(max(1, r.Floor), math.MaxInt32))
-	}
 	return uint32(min(max(1, slices.Min(r.Floors[max(0, n-r.Min):most-r.Min+1])), math.MaxInt32))
 }
 
