@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
@@ -13,8 +12,8 @@ import (
 )
 
 // A Matrix has a row for each document and a column for each feature. Features
-// are numbered roughly by falling document frequency, so that the busiest share
-// cache lines.
+// are numbered so that a row touches few pages of memory: the busy ones first,
+// roughly by falling document frequency, then the rare ones by their first document.
 type Matrix struct {
 	Hashes []uint64
 	DF     []uint32
@@ -123,100 +122,4 @@ func Numeric(ctx context.Context, docs []corpora.Document, hash func(index int) 
 		list.docs, list.counts = append(list.docs, e.doc), append(list.counts, e.value)
 	}
 	return transpose(ctx, []postings{list}, len(docs), true, threads)
-}
-
-// A band is a run of postings that one thread turns into rows.
-type band struct {
-	lists []postings
-	// next holds, for each tier, first how many features the band has and then
-	// the number of its next one. A tier is a power of two of document frequency.
-	next [33]uint32
-	// cursor does the same for each document's shared and single entries.
-	cursor [2][]int
-}
-
-func transpose(ctx context.Context, lists []postings, docs int, counts bool, threads int) (*Matrix, error) {
-	bands := make([]band, min(threads, len(lists), 8))
-	bounds := parallel.Split(len(lists), len(bands), func(l int) int { return len(lists[l].docs) + 4*len(lists[l].df) })
-	err := parallel.For(ctx, threads, len(bands), func(_, b int) error {
-		bands[b].lists = lists[bounds[b]:bounds[b+1]]
-		bands[b].count(docs)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	m, features := new(Matrix), uint32(0)
-	for tier := 32; tier > 0; tier-- {
-		m.Common = int(features)
-		for b := range bands {
-			bands[b].next[tier], features = features, features+bands[b].next[tier]
-		}
-	}
-	m.Hashes, m.DF = make([]uint64, int(features)), make([]uint32, int(features))
-	for side, rows := range m.sides() {
-		rows.Start = make([]int, docs+1)
-		entries := 0
-		for d := range docs {
-			for b := range bands {
-				cursor := &bands[b].cursor[side][d]
-				*cursor, entries = entries, entries+*cursor
-			}
-			rows.Start[d+1] = entries
-		}
-		if rows.IDs = make([]uint32, entries); counts {
-			rows.Values = make([]float32, entries)
-		}
-	}
-	return m, parallel.For(ctx, threads, len(bands), func(_, b int) error { return bands[b].fill(ctx, m) })
-}
-
-func (m *Matrix) sides() [2]*Rows { return [2]*Rows{&m.Shared, &m.Single} }
-
-func (b *band) count(docs int) {
-	shared, single := make([]int, docs), make([]int, docs)
-	for _, list := range b.lists {
-		for _, d := range list.docs {
-			shared[d]++
-		}
-		at := uint32(0)
-		for _, df := range list.df {
-			if b.next[bits.Len32(df)]++; df == 1 {
-				shared[list.docs[at]]--
-				single[list.docs[at]]++
-			}
-			at += df
-		}
-	}
-	b.cursor = [2][]int{shared, single}
-}
-
-func (b *band) fill(ctx context.Context, m *Matrix) error {
-	sides := m.sides()
-	for _, list := range b.lists {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		at := uint32(0)
-		for f, df := range list.df {
-			id := b.next[bits.Len32(df)]
-			b.next[bits.Len32(df)]++
-			m.Hashes[id], m.DF[id] = list.hashes[f], df
-			rows, cursor := sides[one(df == 1)], b.cursor[one(df == 1)]
-			if ids := rows.IDs; list.counts == nil {
-				for _, d := range list.docs[at : at+df] {
-					ids[cursor[d]] = id
-					cursor[d]++
-				}
-			} else {
-				for i, d := range list.docs[at : at+df] {
-					ids[cursor[d]], rows.Values[cursor[d]] = id, list.counts[int(at)+i]
-					cursor[d]++
-				}
-			}
-			at += df
-		}
-	}
-	return nil
 }

@@ -15,7 +15,7 @@ type block struct {
 	width        int // lanes, rounded up for the vector instructions
 	// weights holds v by part, common feature and lane. A single feature's
 	// weight is implied by its one document's coefficient.
-	weights [][]float32
+	weights []simd.Matrix
 	// total is Σαy, which bias equals at a solution.
 	bias, total [simd.MaxWidth]float64
 	// coefficients holds α·y by training document and lane.
@@ -24,6 +24,11 @@ type block struct {
 	// slack is 1/2 for a negative example, and less for a positive one that
 	// weighs more. Over C, it is what the loss adds to the diagonal.
 	slack [simd.MaxWidth][2]float64
+	// Of the last fit: 1/C or, for the perceptron, 0; a bit for each lane that
+	// did not converge; and the perceptron's mistakes.
+	perC        float64
+	unconverged uint32
+	mistakes    [simd.MaxWidth]int
 }
 
 // blockBounds cuts the machines into blocks of whole vectors: one for each
@@ -39,19 +44,27 @@ func blockBounds(machines, threads int) []int {
 }
 
 // reset makes the block the machines first..first+lanes-1 with no weights, in
-// the memory that it has.
-func (b *block) reset(f *Fold, first, lanes int) {
+// the memory that it has. With inlay, a lane that rows have to spare holds s²,
+// which saves a cache miss; a lone machine is given such a lane.
+func (b *block) reset(f *Fold, first, lanes int, inlay bool) {
 	b.Fold, b.first, b.lanes = f, first, lanes
 	clear(b.bias[:])
 	clear(b.total[:])
 	if b.width = (lanes + simd.Lanes - 1) / simd.Lanes * simd.Lanes; f.targets.Machines() == 1 {
-		b.width = 1
+		b.width = 1 + one(inlay)
 	}
 	if b.weights == nil {
-		b.weights = make([][]float32, len(f.parts))
+		b.weights = make([]simd.Matrix, len(f.parts))
 	}
 	for p := range f.parts {
-		b.weights[p] = zeros(b.weights[p], f.parts[p].Common*b.width)
+		m, squares := &b.weights[p], f.parts[p].square[:f.parts[p].Common]
+		*m = simd.Matrix{Weights: zeros(m.Weights, len(squares)*b.width), Width: b.width, Scales: squares, Stride: 1}
+		if inlay && lanes < b.width && len(squares) > 0 {
+			m.Scales, m.Stride = m.Weights[b.width-1:], b.width
+			for id, square := range squares {
+				m.Scales[id*m.Stride] = square
+			}
+		}
 	}
 	b.coefficients = zeros(b.coefficients, len(f.train)*lanes)
 	for lane := range lanes {
@@ -66,6 +79,9 @@ func (b *block) reset(f *Fold, first, lanes int) {
 		}
 	}
 }
+
+// row returns a common feature's v in each lane.
+func (b *block) row(p, id int) []float32 { return b.weights[p].Weights[id*b.width:][:b.lanes] }
 
 func zeros[T any](s []T, n int) []T {
 	if cap(s) < n {
@@ -91,12 +107,7 @@ func (b *block) dot(sum *simd.Row, doc int, factors []float32) {
 	for p := range b.parts {
 		part := &b.parts[p]
 		ids, tf := part.row(&part.Shared, doc)
-		if b.width == 1 {
-			row[0] = gatherOne(b.weights[p], ids, tf)
-		} else {
-			simd.PrefetchRows(b.weights[p], b.width, ids)
-			simd.Gather(&row, b.weights[p], b.width, ids, tf)
-		}
+		simd.Gather(&row, &b.weights[p], ids, tf)
 		r := factors[part.leaf]
 		for lane, x := range row[:b.lanes] {
 			sum[lane] += float32(r * x)
@@ -129,34 +140,7 @@ func (b *block) add(step *simd.Row, i int, follow float64) {
 		for lane, x := range step[:b.lanes] {
 			row[lane] = factors[part.leaf] * x
 		}
-		simd.PrefetchEach(part.square, ids)
-		if b.width == 1 {
-			scatterOne(row[0], b.weights[p], ids, tf, part.square)
-		} else {
-			simd.Scatter(&row, b.weights[p], b.width, ids, tf, part.square)
-		}
-	}
-}
-
-// gatherOne is simd.Gather for a single machine. Two sums let two additions
-// run at once.
-func gatherOne(w []float32, ids []uint32, tf []float32) float32 {
-	var even, odd float32
-	tf = tf[:len(ids)]
-	for i := 1; i < len(ids); i += 2 {
-		even += float32(tf[i-1] * w[ids[i-1]])
-		odd += float32(tf[i] * w[ids[i]])
-	}
-	if last := len(ids) - 1; len(ids)%2 == 1 {
-		even += float32(tf[last] * w[ids[last]])
-	}
-	return even + odd
-}
-
-func scatterOne(step float32, w []float32, ids []uint32, tf, square []float32) {
-	tf, square = tf[:len(ids)], square[:len(w)]
-	for i, id := range ids {
-		w[id] += float32(float32(tf[i]*square[id]) * step)
+		simd.Scatter(&row, &b.weights[p], ids, tf)
 	}
 }
 

@@ -2,6 +2,7 @@ package linear
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync"
 
@@ -52,6 +53,19 @@ func (t *table) row(side *incidence.Rows, doc int) ([]uint32, []float32) {
 }
 
 func (t *table) sides() [2]*incidence.Rows { return [2]*incidence.Rows{&t.Shared, &t.Single} }
+
+// rows yields the features of each document, first the shared and then the single ones.
+func (t *table) rows(docs []int) iter.Seq[[]uint32] {
+	return func(yield func([]uint32) bool) {
+		for _, d := range docs {
+			for _, side := range t.sides() {
+				if !yield(side.IDs[side.Start[d]:side.Start[d+1]]) {
+					return
+				}
+			}
+		}
+	}
+}
 
 func keyOf(leaf expr.Leaf, order int) tableKey {
 	return tableKey{leaf.Field, weights.Source(leaf), order, max(1, leaf.Weighting.MinDF), leaf.Weighting.TF}

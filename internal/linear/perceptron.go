@@ -11,7 +11,7 @@ import (
 // perceive trains each lane's averaged perceptron over K + 1: a document whose
 // score has the wrong sign, or is 0, is added to the weights. A lane stops after
 // a pass with no mistake. The result is the mean of the weights after each step.
-func (b *block) perceive(ctx context.Context, s machine.Settings, report func(pass int)) ([]machine.Outcome, error) {
+func (b *block) perceive(ctx context.Context, s machine.Settings, report func(pass int)) error {
 	var mistakes, steps [simd.MaxWidth]int
 	// An update after t steps is missing from t of the weights in the mean.
 	missing := make([]float64, len(b.coefficients))
@@ -21,7 +21,7 @@ func (b *block) perceive(ctx context.Context, s machine.Settings, report func(pa
 		var erred uint32
 		for n, i := range order.Next() {
 			if n%batch == 0 && ctx.Err() != nil {
-				return nil, ctx.Err()
+				return ctx.Err()
 			}
 			var dots, step simd.Row
 			var wrong uint32
@@ -51,9 +51,6 @@ func (b *block) perceive(ctx context.Context, s machine.Settings, report func(pa
 			b.add(&step, i, 1)
 		}
 	}
-	outcomes := b.outcomes(0, running)
-	for lane := range outcomes {
-		outcomes[lane].Objective, outcomes[lane].Mistakes = 0, mistakes[lane]
-	}
-	return outcomes, nil
+	b.perC, b.unconverged, b.mistakes = 0, running, mistakes
+	return nil
 }

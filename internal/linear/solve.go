@@ -12,31 +12,30 @@ import (
 
 // solve trains all machines for each C in turn, each fit starting from the
 // last, and hands each block to visit after each fit. Blocks run in parallel.
-func (f *Fold) solve(ctx context.Context, s machine.Settings, cs []float64, visit func(step int, b *block, outcomes []machine.Outcome)) error {
+func (f *Fold) solve(ctx context.Context, s machine.Settings, cs []float64, visit func(step int, b *block) error) error {
 	bounds := blockBounds(f.targets.Machines(), s.Threads)
 	count := len(bounds) - 1
 	progress := newProgress(s.Progress, count*len(cs))
 	blocks := make([]block, s.Threads)
 	return parallel.For(ctx, s.Threads, count, func(worker, task int) error {
 		b := &blocks[worker]
-		b.reset(f, bounds[task], bounds[task+1]-bounds[task])
-		var outcomes []machine.Outcome
+		b.reset(f, bounds[task], bounds[task+1]-bounds[task], true)
 		for step, c := range cs {
 			fit, s := task*len(cs)+step, s
 			report := func(pass int) { progress(fit, float64(pass+1)/float64(pass+4)) }
 			var err error
 			if s.Learner != machine.Perceptron {
-				var unconverged uint32
 				s.C = c
-				unconverged, err = b.descend(ctx, s, report)
-				outcomes = b.outcomes(1/c, unconverged)
+				err = b.descend(ctx, s, report)
 			} else if step == 0 {
-				outcomes, err = b.perceive(ctx, s, report)
+				err = b.perceive(ctx, s, report)
+			}
+			if err == nil {
+				err = visit(step, b)
 			}
 			if err != nil {
 				return err
 			}
-			visit(step, b, outcomes)
 			progress(fit, 1)
 		}
 		return nil
@@ -88,7 +87,7 @@ func (f *Fold) Test(ctx context.Context, docs []int, s machine.Settings, cs []fl
 		t.Known[i] = f.knows(doc)
 	}
 	var mu sync.Mutex
-	return t, f.solve(ctx, s, cs, func(step int, b *block, outcomes []machine.Outcome) {
+	return t, f.solve(ctx, s, cs, func(step int, b *block) error {
 		var dots simd.Row
 		for i, doc := range docs {
 			b.dot(&dots, doc, factors[i*leaves:][:leaves])
@@ -98,9 +97,8 @@ func (f *Fold) Test(ctx context.Context, docs []int, s machine.Settings, cs []fl
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		for _, o := range outcomes {
-			t.Converged[step] = t.Converged[step] && o.Converged
-		}
+		t.Converged[step] = t.Converged[step] && b.unconverged == 0
+		return nil
 	})
 }
 

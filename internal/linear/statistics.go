@@ -83,19 +83,24 @@ func (t *table) frequencies(inTrain []bool) []uint32 {
 // text returns, for each class, how many entries of its documents min_df keeps.
 // On the whole corpus, that is every entry of the table.
 func (t *table) text(members [][]int, df []uint32, minDF int, whole bool) []int {
+	// A bit for each feature stays in the cache, where df would not.
+	var dropped []uint64
+	if minDF > 1 && !whole {
+		dropped = make([]uint64, len(df)/64+1)
+		for id, n := range df {
+			dropped[id/64] |= uint64(one(int(n) < minDF)) << (id % 64)
+		}
+	}
 	text := make([]int, len(members))
 	for c, docs := range members {
-		for _, d := range docs {
-			for _, side := range t.sides() {
-				ids := side.IDs[side.Start[d]:side.Start[d+1]]
-				kept := len(ids)
-				if minDF > 1 && !whole {
-					for _, id := range ids {
-						kept -= one(int(df[id]) < minDF)
-					}
+		for ids := range t.rows(docs) {
+			kept := len(ids)
+			if dropped != nil {
+				for _, id := range ids {
+					kept -= int(dropped[id/64] >> (id % 64) & 1)
 				}
-				text[c] += kept
 			}
+			text[c] += kept
 		}
 	}
 	return text
@@ -105,28 +110,38 @@ func (t *table) text(members [][]int, df []uint32, minDF int, whole bool) []int 
 // by class.
 type spread struct{ best, sum float32 }
 
+// take adds a class's count of documents, and clears it.
+func (s *spread) take(count *uint32, worth float32) {
+	balanced := float32(float32(*count) * worth)
+	// Floats that are not negative compare as their bits do, with no branch.
+	s.best = math.Float32frombits(max(math.Float32bits(s.best), math.Float32bits(balanced)))
+	s.sum, *count = s.sum+balanced, 0
+}
+
 func (t *table) spreads(ctx context.Context, members [][]int, worth []float64) ([]spread, error) {
-	spreads := bulk.Make[spread](len(t.DF))
-	counts, touched := bulk.Make[uint32](len(t.DF)), make([]uint32, len(t.DF)+1)
+	spreads, counts := bulk.Make[spread](len(t.DF)), bulk.Make[uint32](len(t.DF))
 	for c, docs := range members {
-		n := 0
-		for _, d := range docs {
+		entries, worth := 0, float32(worth[c])
+		for ids := range t.rows(docs) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			for _, side := range t.sides() {
-				for _, id := range side.IDs[side.Start[d]:side.Start[d+1]] {
-					touched[n] = id
-					n += one(counts[id] == 0)
-					counts[id]++
-				}
+			for _, id := range ids {
+				counts[id]++
 			}
+			entries += len(ids)
 		}
-		for _, id := range touched[:n] {
-			count, s := float32(float32(counts[id])*float32(worth[c])), &spreads[id]
-			// Floats that are not negative compare as their bits do, with no branch.
-			s.best = math.Float32frombits(max(math.Float32bits(s.best), math.Float32bits(count)))
-			s.sum, counts[id] = s.sum+count, 0
+		// A feature that is taken in order costs about a quarter of one that is not.
+		if 4*entries >= len(counts) {
+			for id := range counts {
+				spreads[id].take(&counts[id], worth)
+			}
+			continue
+		}
+		for ids := range t.rows(docs) {
+			for _, id := range ids {
+				spreads[id].take(&counts[id], worth)
+			}
 		}
 	}
 	return spreads, nil

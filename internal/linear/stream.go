@@ -52,7 +52,7 @@ func NewStream(form *expr.Form, t machine.Targets, squares [][]float32, threads 
 	bounds := blockBounds(machines, threads)
 	s.blocks = make([]block, len(bounds)-1)
 	for i := range s.blocks {
-		s.blocks[i].reset(&s.fold, bounds[i], bounds[i+1]-bounds[i])
+		s.blocks[i].reset(&s.fold, bounds[i], bounds[i+1]-bounds[i], false)
 	}
 	return s
 }
@@ -95,7 +95,9 @@ func (s *Stream) Load(ctx context.Context, shard *Shard) error {
 func (s *Stream) Weights() [][]float32 {
 	var arrays [][]float32
 	for i := range s.blocks {
-		arrays = append(arrays, s.blocks[i].weights...)
+		for _, m := range s.blocks[i].weights {
+			arrays = append(arrays, m.Weights)
+		}
 	}
 	return arrays
 }
@@ -110,8 +112,8 @@ func (s *Stream) Inner(other *Stream) []float64 {
 		for p := range b.parts {
 			for id, square := range b.parts[p].square {
 				if square > 0 {
-					inverse, theirs := 1/float64(square), other.blocks[i].weights[p][id*b.width:][:b.lanes]
-					for lane, v := range b.weights[p][id*b.width:][:b.lanes] {
+					inverse, theirs := 1/float64(square), other.blocks[i].row(p, id)
+					for lane, v := range b.row(p, id) {
 						sum[lane] += float64(float64(v) * float64(theirs[lane]) * inverse)
 					}
 				}
@@ -125,8 +127,8 @@ func (s *Stream) Inner(other *Stream) []float64 {
 func (s *Stream) AddScaled(other *Stream, steps []float32) {
 	for i := range s.blocks {
 		b := &s.blocks[i]
-		for p, w := range b.weights {
-			theirs := other.blocks[i].weights[p]
+		for p := range b.weights {
+			w, theirs := b.weights[p].Weights, other.blocks[i].weights[p].Weights
 			for at := 0; at < len(w); at += b.width {
 				for lane, step := range steps[b.first:][:b.lanes] {
 					w[at+lane] += float32(step * theirs[at+lane])
@@ -176,7 +178,7 @@ func (s *Stream) features(p int, hashes []uint64, df []uint32) iter.Seq[*weights
 			feature = weights.Feature{Hash: hashes[id], Square: square, DF: df[id], Entries: feature.Entries[:0]}
 			for i := range s.blocks {
 				b := &s.blocks[i]
-				for lane, v := range b.weights[p][id*b.width:][:b.lanes] {
+				for lane, v := range b.row(p, id) {
 					if v != 0 {
 						feature.Entries = append(feature.Entries, weights.Entry{Machine: uint32(b.first + lane), Weight: v})
 					}

@@ -161,12 +161,12 @@ func (b *block) relax(i int, p *Pass, running []bool, sums []Sums) {
 // from before the change.
 func (s *Stream) Propose(ctx context.Context, p Pass, sigma float64, passes int, coefficients []float32) ([]float32, []Sums, error) {
 	f, change := &s.fold, slices.Clone(coefficients)
-	squares := make([][]float32, len(f.parts))
 	for i := range f.parts {
-		squares[i], f.parts[i].square = f.parts[i].square, slices.Clone(f.parts[i].square)
-		for id := range squares[i] {
-			f.parts[i].square[id] *= float32(sigma)
+		scales := slices.Clone(f.parts[i].square)
+		for id := range scales {
+			scales[id] *= float32(sigma)
 		}
+		s.setScales(i, scales)
 	}
 	for i := range f.diagonal {
 		f.diagonal[i] *= sigma
@@ -188,7 +188,7 @@ func (s *Stream) Propose(ctx context.Context, p Pass, sigma float64, passes int,
 		}
 	}
 	for i := range f.parts {
-		f.parts[i].square = squares[i]
+		s.setScales(i, f.parts[i].square)
 	}
 	for _, w := range s.Weights() {
 		clear(w)
@@ -202,6 +202,13 @@ func (s *Stream) Propose(ctx context.Context, p Pass, sigma float64, passes int,
 		sum.Total += float64(change[at])
 	})
 	return change, sums, s.Accumulate(ctx, change)
+}
+
+// setScales sets what stands for a part's s² when weights are added to.
+func (s *Stream) setScales(p int, scales []float32) {
+	for i := range s.blocks {
+		s.blocks[i].weights[p].Scales = scales
+	}
 }
 
 // Accept adds a proposed change to the current shard's coefficients, times a

@@ -36,7 +36,7 @@ const (
 // it follows only a share of the way, and after each pass moves that share
 // closer to Σαy. This is the proximal point method on the bias: the solution is
 // the same, and it takes about half as many passes.
-func (b *block) descend(ctx context.Context, s machine.Settings, report func(pass int)) (unconverged uint32, err error) {
+func (b *block) descend(ctx context.Context, s machine.Settings, report func(pass int)) error {
 	perC, tolerance := 1/s.C, max(s.Tolerance, leastTolerance)
 	running := uint32(1<<b.lanes - 1)
 	// A document's bit is cleared in active while its α is 0 and its gradient
@@ -58,7 +58,7 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 		for n, i := range docs {
 			b.prefetch(docs[min(n+1, len(docs)-1)])
 			if n%batch == 0 && ctx.Err() != nil {
-				return 0, ctx.Err()
+				return ctx.Err()
 			}
 			lanes := active[i] & running
 			if lanes == 0 {
@@ -115,7 +115,8 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 		shrunk &^= again
 		report(pass)
 	}
-	return running, nil
+	b.perC, b.unconverged = perC, running
+	return nil
 }
 
 // follow returns the share of a step that the bias takes: small beside a
@@ -128,8 +129,8 @@ func (f *Fold) follow(ridge float64) float64 {
 	return min(1, sum/n*max(0.02, 30/n))
 }
 
-// outcomes describes each lane's solution. perC is 1/C.
-func (b *block) outcomes(perC float64, unconverged uint32) []machine.Outcome {
+// outcomes describes each lane's solution.
+func (b *block) outcomes() []machine.Outcome {
 	// ‖w‖² sums w_f² = v_f²/s_f² over common features, and gets the single
 	// features' share from their documents.
 	var length [simd.MaxWidth]float64
@@ -137,7 +138,7 @@ func (b *block) outcomes(perC float64, unconverged uint32) []machine.Outcome {
 		for id, square := range b.parts[p].square[:b.parts[p].Common] {
 			if square > 0 {
 				inverse := 1 / float64(square)
-				for lane, v := range b.weights[p][id*b.width:][:b.lanes] {
+				for lane, v := range b.row(p, id) {
 					length[lane] += float64(float64(v) * float64(v) * inverse)
 				}
 			}
@@ -148,7 +149,7 @@ func (b *block) outcomes(perC float64, unconverged uint32) []machine.Outcome {
 		for lane, c := range b.coefficients[i*b.lanes:][:b.lanes] {
 			if alpha := math.Abs(float64(c)); alpha != 0 {
 				length[lane] += float64(alpha * alpha * b.private[i])
-				outcomes[lane].Objective += float64(alpha*alpha*b.ridge(i, lane, perC)/2) - alpha
+				outcomes[lane].Objective += float64(alpha*alpha*b.ridge(i, lane, b.perC)/2) - alpha
 				outcomes[lane].SupportVectors++
 			}
 		}
@@ -156,7 +157,10 @@ func (b *block) outcomes(perC float64, unconverged uint32) []machine.Outcome {
 	for lane := range outcomes {
 		o := &outcomes[lane]
 		o.Objective += (length[lane] + float64(b.total[lane]*b.total[lane])) / 2
-		if o.Converged = unconverged>>lane&1 == 0; length[lane] > 0 {
+		if b.perC == 0 {
+			o.Objective, o.Mistakes = 0, b.mistakes[lane]
+		}
+		if o.Converged = b.unconverged>>lane&1 == 0; length[lane] > 0 {
 			o.Margin = 1 / math.Sqrt(length[lane])
 		}
 	}

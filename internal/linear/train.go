@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/internal/machine"
+	"github.com/doccls/doccls/internal/parallel"
 	"github.com/doccls/doccls/internal/simd"
 	"github.com/doccls/doccls/internal/weigh"
 	"github.com/doccls/doccls/internal/weights"
@@ -32,10 +33,20 @@ func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compress
 	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.reach()}
 	outcomes := make([]machine.Outcome, machines)
 	harvests := make([]*harvest, (machines+simd.Lanes-1)/simd.Lanes)
-	err := f.solve(ctx, s, []float64{s.C}, func(_ int, b *block, o []machine.Outcome) {
-		copy(outcomes[b.first:], o)
+	err := f.solve(ctx, s, []float64{s.C}, func(_ int, b *block) error {
 		copy(learned.Bias[b.first:], b.bias[:b.lanes])
-		harvests[b.first/simd.Lanes] = b.harvest(c.Lossy, learned.Reach)
+		h := &harvest{first: b.first, weights: make([]sparseRows, len(f.parts))}
+		harvests[b.first/simd.Lanes] = h
+		// A fit that ran beside this one has ended by now, so all threads can help.
+		return parallel.For(ctx, f.corpus.threads, 1+len(f.parts), func(_, task int) error {
+			if p := task - 1; p >= 0 {
+				h.weights[p] = b.harvest(p, c.Lossy, learned.Reach[f.parts[p].leaf])
+			} else {
+				copy(outcomes[b.first:], b.outcomes())
+				h.coefficients = sparsen(b.coefficients, b.lanes, b.lanes, func(int) float32 { return 0 })
+			}
+			return nil
+		})
 	})
 	if err != nil {
 		return nil, nil, err
@@ -89,19 +100,15 @@ func (f *Fold) reach() []float64 {
 	return reach
 }
 
-func (b *block) harvest(lossy bool, reach []float64) *harvest {
-	h := &harvest{first: b.first}
-	for p := range b.parts {
-		df, reach := b.df[p], reach[b.parts[p].leaf]
-		h.weights = append(h.weights, sparsen(b.weights[p], b.width, b.lanes, func(id int) float32 {
-			if !lossy {
-				return 0
-			}
-			return weights.LeastWeight(df[id], len(b.train), reach)
-		}))
-	}
-	h.coefficients = sparsen(b.coefficients, b.lanes, b.lanes, func(int) float32 { return 0 })
-	return h
+// harvest returns the weights of a part that the model may want.
+func (b *block) harvest(p int, lossy bool, reach float64) sparseRows {
+	df := b.df[p]
+	return sparsen(b.weights[p].Weights, b.width, b.lanes, func(id int) float32 {
+		if !lossy {
+			return 0
+		}
+		return weights.LeastWeight(df[id], len(b.train), reach)
+	})
 }
 
 // sparsen keeps the values of a matrix that are larger in size than their row's floor.

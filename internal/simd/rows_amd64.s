@@ -1,9 +1,11 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // Registers: DI the sum or step, SI the matrix, DX the bytes in a row, R8 the
-// ids, R9 the values, R10 the scales, CX the count, BX the position, AX a row.
+// ids, R9 the values, R10 the scales, R11 the bytes between them,
+// CX the count, BX the position, AX a row.
 
 #define EACH(loop, test, body) \
 	XORQ BX, BX; \
@@ -24,15 +26,65 @@ test: \
 	IMULQ DX, AX; \
 	PREFETCHT0 (SI)(AX*1)
 
-#define BOTH_ENDS START; PREFETCHT0 (DI)(AX*1)
+#define ARGUMENTS \
+	MOVQ row+0(FP), DI; \
+	MOVQ m+8(FP), AX; \
+	MOVQ ids_base+16(FP), R8; \
+	MOVQ ids_len+24(FP), CX; \
+	MOVQ values_base+40(FP), R9; \
+	MOVQ Matrix_Weights(AX), SI; \
+	MOVQ Matrix_Width(AX), DX; \
+	MOVQ Matrix_Scales(AX), R10; \
+	MOVQ Matrix_Stride(AX), R11; \
+	SHLQ $2, DX; \
+	SHLQ $2, R11
+
+// A gather asks for the row that lies AHEAD entries on. Asking for all rows
+// first does not work: the processor drops requests that come too fast.
+#define AHEAD 24
+
+// REQUEST prefetches the scale and both ends of row R12.
+#define REQUEST \
+	MOVQ  R12, R13; \
+	IMULQ DX, R12; \
+	IMULQ R11, R13; \
+	ADDQ  SI, R12; \
+	PREFETCHT0 (R12); \
+	PREFETCHT0 -1(R12)(DX*1); \
+	PREFETCHT0 (R10)(R13*1)
+
+#define REQUEST_FIRST \
+	MOVQ    $AHEAD, BX; \
+	CMPQ    BX, CX; \
+	CMOVQGT CX, BX; \
+	LEAQ    (R8)(BX*4), BX; \
+	MOVQ    R8, AX; \
+	JMP     testFirst; \
+first: \
+	MOVL (AX), R12; \
+	REQUEST; \
+	ADDQ $4, AX; \
+testFirst: \
+	CMPQ AX, BX; \
+	JCS  first
 
 #define GATHER_ROW(V) \
+	LEAQ    AHEAD(BX), R12; \
+	CMPQ    R12, CX; \
+	CMOVQGE BX, R12; \
+	MOVL    (R8)(R12*4), R12; \
+	REQUEST; \
 	VBROADCASTSS (R9)(BX*4), V; \
 	IMULQ DX, AX
 
 #define GATHER(at, V, T, S) \
 	VMULPS at(SI)(AX*1), V, T; \
 	VADDPS T, S, S
+
+#define GATHER1 \
+	GATHER_ROW(X4); \
+	VMULSS (SI)(AX*1), X4, X5; \
+	VADDSS X5, X0, X0
 
 #define GATHER8 GATHER_ROW(Y4); GATHER(0, Y4, Y5, Y0)
 #define GATHER16 GATHER8; GATHER(32, Y4, Y5, Y1)
@@ -43,7 +95,9 @@ test: \
 
 #define SCATTER_ROW(V) \
 	VMOVSS (R9)(BX*4), X4; \
-	VMULSS (R10)(AX*4), X4, X4; \
+	MOVQ   AX, R12; \
+	IMULQ  R11, R12; \
+	VMULSS (R10)(R12*1), X4, X4; \
 	VBROADCASTSS X4, V; \
 	IMULQ DX, AX
 
@@ -52,6 +106,12 @@ test: \
 	VADDPS at(SI)(AX*1), T, T; \
 	VMOVUPS T, at(SI)(AX*1)
 
+#define SCATTER1 \
+	SCATTER_ROW(X4); \
+	VMULSS X0, X4, X5; \
+	VADDSS (SI)(AX*1), X5, X5; \
+	VMOVSS X5, (SI)(AX*1)
+
 #define SCATTER8 SCATTER_ROW(Y4); SCATTER(0, Y4, Y5, Y0)
 #define SCATTER16 SCATTER8; SCATTER(32, Y4, Y5, Y1)
 #define SCATTER24 SCATTER16; SCATTER(64, Y4, Y5, Y2)
@@ -59,19 +119,16 @@ test: \
 #define SCATTER16Z SCATTER_ROW(Z4); SCATTER(0, Z4, Z5, Z0)
 #define SCATTER32Z SCATTER16Z; SCATTER(64, Z4, Z5, Z1)
 
-// func gatherAVX2(sum *Row, w []float32, width int, ids []uint32, values []float32)
-TEXT ·gatherAVX2(SB), NOSPLIT, $0-88
-	MOVQ   sum+0(FP), DI
-	MOVQ   w_base+8(FP), SI
-	MOVQ   width+32(FP), DX
-	MOVQ   ids_base+40(FP), R8
-	MOVQ   ids_len+48(FP), CX
-	MOVQ   values_base+64(FP), R9
-	SHLQ   $2, DX
+// func gatherAVX2(row *Row, m *Matrix, ids []uint32, values []float32)
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-64
+	ARGUMENTS
+	REQUEST_FIRST
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	CMPQ   DX, $32
+	JLT    width1
 	CMPQ   DX, $64
 	JLT    width8
 	JEQ    width16
@@ -102,15 +159,15 @@ width8:
 	EACH(loop8, test8, GATHER8)
 	JMP store8
 
-// func gatherAVX512(sum *Row, w []float32, width int, ids []uint32, values []float32)
-TEXT ·gatherAVX512(SB), NOSPLIT, $0-88
-	MOVQ   sum+0(FP), DI
-	MOVQ   w_base+8(FP), SI
-	MOVQ   width+32(FP), DX
-	MOVQ   ids_base+40(FP), R8
-	MOVQ   ids_len+48(FP), CX
-	MOVQ   values_base+64(FP), R9
-	SHLQ   $2, DX
+width1:
+	EACH(loop1, test1, GATHER1)
+	VMOVSS X0, (DI)
+	FINISH
+
+// func gatherAVX512(row *Row, m *Matrix, ids []uint32, values []float32)
+TEXT ·gatherAVX512(SB), NOSPLIT, $0-64
+	ARGUMENTS
+	REQUEST_FIRST
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	CMPQ   DX, $64
@@ -126,20 +183,15 @@ width16:
 	EACH(loop16, test16, GATHER16Z)
 	JMP store16
 
-// func scatterAVX2(step *Row, w []float32, width int, ids []uint32, values, scale []float32)
-TEXT ·scatterAVX2(SB), NOSPLIT, $0-112
-	MOVQ    step+0(FP), DI
-	MOVQ    w_base+8(FP), SI
-	MOVQ    width+32(FP), DX
-	MOVQ    ids_base+40(FP), R8
-	MOVQ    ids_len+48(FP), CX
-	MOVQ    values_base+64(FP), R9
-	MOVQ    scale_base+88(FP), R10
-	SHLQ    $2, DX
+// func scatterAVX2(row *Row, m *Matrix, ids []uint32, values []float32)
+TEXT ·scatterAVX2(SB), NOSPLIT, $0-64
+	ARGUMENTS
 	VMOVUPS (DI), Y0
 	VMOVUPS 32(DI), Y1
 	VMOVUPS 64(DI), Y2
 	VMOVUPS 96(DI), Y3
+	CMPQ    DX, $32
+	JLT     width1
 	CMPQ    DX, $64
 	JLT     width8
 	JEQ     width16
@@ -160,16 +212,13 @@ width8:
 	EACH(loop8, test8, SCATTER8)
 	FINISH
 
-// func scatterAVX512(step *Row, w []float32, width int, ids []uint32, values, scale []float32)
-TEXT ·scatterAVX512(SB), NOSPLIT, $0-112
-	MOVQ    step+0(FP), DI
-	MOVQ    w_base+8(FP), SI
-	MOVQ    width+32(FP), DX
-	MOVQ    ids_base+40(FP), R8
-	MOVQ    ids_len+48(FP), CX
-	MOVQ    values_base+64(FP), R9
-	MOVQ    scale_base+88(FP), R10
-	SHLQ    $2, DX
+width1:
+	EACH(loop1, test1, SCATTER1)
+	FINISH
+
+// func scatterAVX512(row *Row, m *Matrix, ids []uint32, values []float32)
+TEXT ·scatterAVX512(SB), NOSPLIT, $0-64
+	ARGUMENTS
 	VMOVUPS (DI), Z0
 	VMOVUPS 64(DI), Z1
 	CMPQ    DX, $64
@@ -227,17 +276,6 @@ loop:
 test:
 	CMPQ SI, CX
 	JCS  loop
-	RET
-
-// func prefetchRows(w []float32, width int, ids []uint32)
-TEXT ·prefetchRows(SB), NOSPLIT, $0-56
-	MOVQ w_base+0(FP), SI
-	MOVQ width+24(FP), DX
-	MOVQ ids_base+32(FP), R8
-	MOVQ ids_len+40(FP), CX
-	SHLQ $2, DX
-	LEAQ -1(SI)(DX*1), DI
-	EACH(loop, test, BOTH_ENDS)
 	RET
 
 // func prefetchEach(base unsafe.Pointer, size int, ids []uint32)

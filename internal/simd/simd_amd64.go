@@ -26,25 +26,25 @@ func lowerAndClassify(text []byte, classes []Classes) {
 	}
 }
 
-func gather(sum *Row, w []float32, width int, ids []uint32, values []float32) {
+func gather(sum *Row, m *Matrix, ids []uint32, values []float32) {
 	switch {
-	case best >= avx512 && width%16 == 0:
-		gatherAVX512(sum, w, width, ids, values)
+	case best >= avx512 && m.Width%16 == 0:
+		gatherAVX512(sum, m, ids, values)
 	case best >= avx2:
-		gatherAVX2(sum, w, width, ids, values)
+		gatherAVX2(sum, m, ids, values)
 	default:
-		gatherPlain(sum, w, width, ids, values)
+		gatherPlain(sum, m, ids, values)
 	}
 }
 
-func scatter(step *Row, w []float32, width int, ids []uint32, values, scale []float32) {
+func scatter(step *Row, m *Matrix, ids []uint32, values []float32) {
 	switch {
-	case best >= avx512 && width%16 == 0:
-		scatterAVX512(step, w, width, ids, values, scale)
+	case best >= avx512 && m.Width%16 == 0:
+		scatterAVX512(step, m, ids, values)
 	case best >= avx2:
-		scatterAVX2(step, w, width, ids, values, scale)
+		scatterAVX2(step, m, ids, values)
 	default:
-		scatterPlain(step, w, width, ids, values, scale)
+		scatterPlain(step, m, ids, values)
 	}
 }
 
@@ -60,25 +60,22 @@ func gatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
 func lowerAndClassifyAVX2(text []byte, classes []Classes)
 
 //go:noescape
-func gatherAVX2(sum *Row, w []float32, width int, ids []uint32, values []float32)
+func gatherAVX2(row *Row, m *Matrix, ids []uint32, values []float32)
 
 //go:noescape
-func gatherAVX512(sum *Row, w []float32, width int, ids []uint32, values []float32)
+func gatherAVX512(row *Row, m *Matrix, ids []uint32, values []float32)
 
 //go:noescape
-func scatterAVX2(step *Row, w []float32, width int, ids []uint32, values, scale []float32)
+func scatterAVX2(row *Row, m *Matrix, ids []uint32, values []float32)
 
 //go:noescape
-func scatterAVX512(step *Row, w []float32, width int, ids []uint32, values, scale []float32)
+func scatterAVX512(row *Row, m *Matrix, ids []uint32, values []float32)
 
 //go:noescape
 func gatherBytesAVX2(sum *Row, table []byte, offsets []uint32, values []float32)
 
 //go:noescape
 func prefetch(values []uint32)
-
-//go:noescape
-func prefetchRows(w []float32, width int, ids []uint32)
 
 //go:noescape
 func prefetchEach(base unsafe.Pointer, size int, ids []uint32)

@@ -8,12 +8,12 @@ var best = plain
 
 func lowerAndClassify(text []byte, classes []Classes) { lowerAndClassifyPlain(text, classes) }
 
-func gather(sum *Row, w []float32, width int, ids []uint32, values []float32) {
-	gatherPlain(sum, w, width, ids, values)
+func gather(sum *Row, m *Matrix, ids []uint32, values []float32) {
+	gatherPlain(sum, m, ids, values)
 }
 
-func scatter(step *Row, w []float32, width int, ids []uint32, values, scale []float32) {
-	scatterPlain(step, w, width, ids, values, scale)
+func scatter(step *Row, m *Matrix, ids []uint32, values []float32) {
+	scatterPlain(step, m, ids, values)
 }
 
 func gatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
@@ -21,7 +21,5 @@ func gatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
 }
 
 func prefetch([]uint32) {}
-
-func prefetchRows([]float32, int, []uint32) {}
 
 func prefetchEach(unsafe.Pointer, int, []uint32) {}

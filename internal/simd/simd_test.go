@@ -63,20 +63,22 @@ func TestRowLoopsGiveTheBitsOfPlainGo(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		const rows = 5
-		width := Lanes * rapid.IntRange(1, MaxWidth/Lanes).Draw(t, "width")
-		ids := rapid.SliceOf(rapid.Uint32Max(rows-1)).Draw(t, "ids")
-		w, values, scale := floats(t, rows*width), floats(t, len(ids)), floats(t, rows)
+		width := rapid.SampledFrom([]int{1, 2, 8, 16, 24, 32}).Draw(t, "width")
+		stride := rapid.IntRange(1, 3).Draw(t, "stride")
+		ids := rapid.SliceOfN(rapid.Uint32Max(rows-1), rapid.IntRange(0, 60).Draw(t, "entries"), 80).Draw(t, "ids")
+		w, values, scale := floats(t, rows*width), floats(t, len(ids)), floats(t, rows*stride)
+		matrix := func(w []float32) *Matrix { return &Matrix{w, width, scale, stride} }
 		step := Row(floats(t, MaxWidth))
 		small := rapid.SliceOfN(rapid.Byte(), rows+MaxWidth, rows+MaxWidth).Draw(t, "bytes")
 
 		wantSum, wantW, wantAdded := step, slices.Clone(w), step
-		gatherPlain(&wantSum, w, width, ids, values)
-		scatterPlain(&step, wantW, width, ids, values, scale)
+		gatherPlain(&wantSum, matrix(w), ids, values)
+		scatterPlain(&step, matrix(wantW), ids, values)
 		gatherBytesPlain(&wantAdded, small, ids, values)
 		atEachLevel(func(name string) {
 			sum, gotW, added := step, slices.Clone(w), step
-			Gather(&sum, w, width, ids, values)
-			Scatter(&step, gotW, width, ids, values, scale)
+			Gather(&sum, matrix(w), ids, values)
+			Scatter(&step, matrix(gotW), ids, values)
 			GatherBytes(&added, small, ids, values)
 			if sum != wantSum || !slices.Equal(gotW, wantW) || added != wantAdded {
 				t.Fatalf("%s differs from plain Go", name)
@@ -88,7 +90,7 @@ func TestRowLoopsGiveTheBitsOfPlainGo(t *testing.T) {
 func BenchmarkGatherAndScatter(b *testing.B) {
 	const rows, entries = 1 << 16, 1 << 20
 	random := rand.New(rand.NewPCG(1, 2))
-	w, scale := make([]float32, rows*MaxWidth), make([]float32, rows)
+	m := &Matrix{make([]float32, rows*MaxWidth), MaxWidth, make([]float32, rows), 1}
 	ids, values := make([]uint32, entries), make([]float32, entries)
 	for i := range ids {
 		ids[i] = random.Uint32N(1 + random.Uint32N(rows))
@@ -97,8 +99,8 @@ func BenchmarkGatherAndScatter(b *testing.B) {
 		b.Run(fmt.Sprint(name), func(b *testing.B) {
 			var row Row
 			for b.Loop() {
-				Gather(&row, w, MaxWidth, ids, values)
-				Scatter(&row, w, MaxWidth, ids, values, scale)
+				Gather(&row, m, ids, values)
+				Scatter(&row, m, ids, values)
 			}
 		})
 	})

@@ -1,0 +1,123 @@
+package incidence
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/doccls/doccls/internal/parallel"
+)
+
+// A band is a run of postings that one thread turns into rows.
+type band struct {
+	lists []postings
+	// next holds, for each shelf, first how many features the band has and then
+	// the number of its next one.
+	next []uint32
+	// cursor does the same for each document's shared and single entries.
+	cursor [2][]int
+}
+
+const (
+	tiers = 32 // powers of two of document frequency
+	// busy is the document frequency from which a feature is shelved by its tier.
+	busy = 16
+)
+
+// shelf returns which run of numbers a feature belongs in: one of the tiers, or
+// its first document's run of rare features, or its only document's of single ones.
+func shelf(df, first uint32, docs int) int {
+	if df >= busy {
+		return bits.LeadingZeros32(df)
+	}
+	return tiers + int(first) + docs*int(one(df == 1))
+}
+
+func transpose(ctx context.Context, lists []postings, docs int, counts bool, threads int) (*Matrix, error) {
+	bands := make([]band, min(threads, len(lists), 8))
+	bounds := parallel.Split(len(lists), len(bands), func(l int) int { return len(lists[l].docs) + 4*len(lists[l].df) })
+	err := parallel.For(ctx, threads, len(bands), func(_, b int) error {
+		bands[b].lists = lists[bounds[b]:bounds[b+1]]
+		bands[b].count(docs)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	m, features := new(Matrix), uint32(0)
+	for s := range tiers + 2*docs {
+		for b := range bands {
+			bands[b].next[s], features = features, features+bands[b].next[s]
+		}
+		if s < tiers+docs {
+			m.Common = int(features)
+		}
+	}
+	m.Hashes, m.DF = make([]uint64, int(features)), make([]uint32, int(features))
+	for side, rows := range m.sides() {
+		rows.Start = make([]int, docs+1)
+		entries := 0
+		for d := range docs {
+			for b := range bands {
+				cursor := &bands[b].cursor[side][d]
+				*cursor, entries = entries, entries+*cursor
+			}
+			rows.Start[d+1] = entries
+		}
+		if rows.IDs = make([]uint32, entries); counts {
+			rows.Values = make([]float32, entries)
+		}
+	}
+	return m, parallel.For(ctx, threads, len(bands), func(_, b int) error { return bands[b].fill(ctx, m) })
+}
+
+func (m *Matrix) sides() [2]*Rows { return [2]*Rows{&m.Shared, &m.Single} }
+
+func (b *band) count(docs int) {
+	shared, single := make([]int, docs), make([]int, docs)
+	b.next = make([]uint32, tiers+2*docs)
+	for _, list := range b.lists {
+		for _, d := range list.docs {
+			shared[d]++
+		}
+		at := uint32(0)
+		for _, df := range list.df {
+			if b.next[shelf(df, list.docs[at], docs)]++; df == 1 {
+				shared[list.docs[at]]--
+				single[list.docs[at]]++
+			}
+			at += df
+		}
+	}
+	b.cursor = [2][]int{shared, single}
+}
+
+func (b *band) fill(ctx context.Context, m *Matrix) error {
+	sides, docs := m.sides(), len(b.cursor[0])
+	for _, list := range b.lists {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		at := uint32(0)
+		for f, df := range list.df {
+			next := &b.next[shelf(df, list.docs[at], docs)]
+			id := *next
+			*next++
+			m.Hashes[id], m.DF[id] = list.hashes[f], df
+			rows, cursor := sides[one(df == 1)], b.cursor[one(df == 1)]
+			if ids := rows.IDs; list.counts == nil {
+				for _, d := range list.docs[at : at+df] {
+					ids[cursor[d]] = id
+					cursor[d]++
+				}
+			} else {
+				for i, d := range list.docs[at : at+df] {
+					ids[cursor[d]], rows.Values[cursor[d]] = id, list.counts[int(at)+i]
+					cursor[d]++
+				}
+			}
+			at += df
+		}
+	}
+	return nil
+}
