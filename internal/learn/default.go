@@ -2,6 +2,7 @@ package learn
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
 )
@@ -64,10 +65,12 @@ var even, falling = [3]float64{1, 1, 1}, [3]float64{1, 0.5, 0.25}
 
 // The bounds of the default rule.
 const (
-	longText    = 500     // bytes in a mean document
-	muchText    = 4 << 20 // bytes in all
-	hugeText    = 8 << 20
-	fewExamples = 30 // documents in a mean class
+	longText     = 500     // bytes in a mean document
+	muchText     = 4 << 20 // bytes in all
+	hugeText     = 8 << 20
+	vastText     = 32 << 20
+	fewExamples  = 30 // documents in a mean class
+	manyExamples = 250
 )
 
 // defaultBlend holds what cross-validation on training data of several kinds
@@ -96,7 +99,20 @@ func defaultBlend(s Shape) blend {
 	if s.Multi {
 		b.c = 0.1
 	}
+	if !s.Unspaced {
+		for n := 1; n < len(b.minDF); n++ {
+			b.minDF[n] = int(math.Round(float64(b.minDF[n]) * s.abundance()))
+		}
+	}
 	return b
+}
+
+// abundance returns the factor by which the floors of phrases rise. With fixed
+// floors, ever more of them would recur by chance, and time, memory and model
+// would grow faster than the text. Small classes need their rare phrases.
+func (s Shape) abundance() float64 {
+	text, examples := float64(s.Bytes)/vastText, float64(s.Documents)/float64(manyExamples*max(1, s.Classes))
+	return math.Sqrt(max(1, min(text, examples)))
 }
 
 // Default returns the kernel and C for data of a shape.

@@ -62,14 +62,22 @@ func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
 	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() <= simd.MaxWidth*threads/2 {
 		final.Settings.Threads, trial.Settings.Threads, together = threads-threads/2, threads/2, 2
 	}
-	// The final fit is the longer, so all threads share its preparation.
-	finish, err := d.begin(ctx, all, job.Plan)
-	if err != nil {
-		return nil, err
+	// Where the held-out fit leaves out a fifth, the final one is the longer, so
+	// all threads share its preparation. On large data the two are alike.
+	var finish fitter
+	if len(all) <= 2*leastFolds*mostHeld {
+		if finish, err = d.begin(ctx, all, job.Plan); err != nil {
+			return nil, err
+		}
 	}
 	err = parallel.For(ctx, together, 2, func(_, task int) (err error) {
 		if task == 0 {
-			r.Scorer, r.Outcomes, err = finish(final)
+			if finish == nil {
+				finish, err = d.begin(ctx, all, final.Plan)
+			}
+			if err == nil {
+				r.Scorer, r.Outcomes, err = finish(final)
+			}
 			return err
 		}
 		var held heldOut
@@ -153,6 +161,9 @@ type heldOut struct {
 	targets machine.Targets
 }
 
+// A held-out part is a fifth of the documents, or about mostHeld if that is fewer.
+const leastFolds, mostHeld = 5, 5000
+
 // crossValidate holds out one fifth of the documents after another, until
 // enough have been scored. On large data that is a single, smaller part.
 func (d *Dataset) crossValidate(ctx context.Context, job Job) (heldOut, error) {
@@ -162,7 +173,7 @@ func (d *Dataset) crossValidate(ctx context.Context, job Job) (heldOut, error) {
 	}
 	var held heldOut
 	var docs []int
-	for _, fold := range d.Folds(all, max(5, len(all)/5000), job.Settings.Seed) {
+	for _, fold := range d.Folds(all, max(leastFolds, len(all)/mostHeld), job.Settings.Seed) {
 		train, test := d.around(all, fold)
 		if len(test) == 0 || len(train) == 0 {
 			continue

@@ -144,11 +144,26 @@ func (b *block) add(step *simd.Row, i int, follow float64) {
 	}
 }
 
-// prefetch starts loading a training document's entries. Documents come in
-// random order, so the processor cannot foresee them.
-func (b *block) prefetch(i int) {
-	for p := range b.parts {
-		ids, _ := b.parts[p].row(&b.parts[p].Shared, b.train[i])
-		simd.Prefetch(ids)
+// prefetch starts loading what the next training documents need; docs begins
+// with the current one. They come in random order, so the processor cannot
+// foresee them. Each step finds in the cache what the one before it asked for.
+func (b *block) prefetch(docs []int) {
+	if len(docs) <= 3 {
+		return
 	}
+	simd.Prefetch(b.train[docs[3]:][:1])
+	for p := range b.parts {
+		rows := &b.parts[p].Shared
+		simd.Prefetch(rows.Start[b.train[docs[2]]:][:2])
+		ids, tf := b.parts[p].row(rows, b.train[docs[1]])
+		if simd.Prefetch(ids); rows.Values != nil {
+			simd.Prefetch(tf)
+		}
+	}
+	i := docs[1]
+	simd.Prefetch(b.coefficients[i*b.lanes:][:b.lanes])
+	simd.Prefetch(b.factorsOf(i))
+	simd.Prefetch(b.positive[i:][:1])
+	simd.Prefetch(b.diagonal[i:][:1])
+	simd.Prefetch(b.private[i:][:1])
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/doccls/doccls/internal/expr"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/incidence"
+	"github.com/doccls/doccls/internal/simd"
 	"github.com/doccls/doccls/internal/weights"
 	"github.com/doccls/doccls/ngram"
 )
@@ -57,7 +58,12 @@ func (t *table) sides() [2]*incidence.Rows { return [2]*incidence.Rows{&t.Shared
 // rows yields the features of each document, first the shared and then the single ones.
 func (t *table) rows(docs []int) iter.Seq[[]uint32] {
 	return func(yield func([]uint32) bool) {
-		for _, d := range docs {
+		for i, d := range docs {
+			if i+2 < len(docs) {
+				simd.Prefetch(t.Shared.Start[docs[i+2]:][:2])
+				next, _ := t.row(&t.Shared, docs[i+1])
+				simd.Prefetch(next)
+			}
 			for _, side := range t.sides() {
 				if !yield(side.IDs[side.Start[d]:side.Start[d+1]]) {
 					return

@@ -110,7 +110,7 @@ func (s *Stream) Sweep(ctx context.Context, p Pass, coefficients []float32) ([]S
 				if n%batch == 0 && ctx.Err() != nil {
 					return ctx.Err()
 				}
-				if b.prefetch(docs[min(n+1, len(docs)-1)]); !p.Trial || !s.held[i] {
+				if b.prefetch(docs[n:]); !p.Trial || !s.held[i] {
 					b.relax(i, &p, running, sums)
 				}
 			}

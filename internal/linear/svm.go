@@ -56,7 +56,8 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 		skipped := shrunk
 		docs := order.Next()
 		for n, i := range docs {
-			b.prefetch(docs[min(n+1, len(docs)-1)])
+			b.prefetch(docs[n:])
+			simd.Prefetch(active[docs[min(n+1, len(docs)-1)]:][:1])
 			if n%batch == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}

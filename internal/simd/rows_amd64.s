@@ -261,11 +261,11 @@ TEXT ·gatherBytesAVX2(SB), NOSPLIT, $0-80
 	VMOVUPS Y3, 96(DI)
 	FINISH
 
-// func prefetch(values []uint32)
-TEXT ·prefetch(SB), NOSPLIT, $0-24
-	MOVQ values_base+0(FP), SI
-	MOVQ values_len+8(FP), CX
-	LEAQ (SI)(CX*4), CX
+// func prefetch(base unsafe.Pointer, size int)
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ base+0(FP), SI
+	MOVQ size+8(FP), CX
+	ADDQ SI, CX
 	ANDQ $-64, SI
 	JMP  test
 

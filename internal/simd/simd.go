@@ -27,7 +27,9 @@ func GatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
 }
 
 // Prefetch starts bringing values into the cache.
-func Prefetch(values []uint32) { prefetch(values) }
+func Prefetch[T uint32 | int | float32 | float64](values []T) {
+	prefetch(unsafe.Pointer(unsafe.SliceData(values)), len(values)*int(unsafe.Sizeof(T(0))))
+}
 
 // PrefetchEach starts bringing table[ids[i]] into the cache. An id beyond the
 // table does no harm.

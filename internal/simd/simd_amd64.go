@@ -75,7 +75,7 @@ func scatterAVX512(row *Row, m *Matrix, ids []uint32, values []float32)
 func gatherBytesAVX2(sum *Row, table []byte, offsets []uint32, values []float32)
 
 //go:noescape
-func prefetch(values []uint32)
+func prefetch(base unsafe.Pointer, size int)
 
 //go:noescape
 func prefetchEach(base unsafe.Pointer, size int, ids []uint32)

@@ -20,6 +20,6 @@ func gatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
 	gatherBytesPlain(sum, table, offsets, values)
 }
 
-func prefetch([]uint32) {}
+func prefetch(unsafe.Pointer, int) {}
 
 func prefetchEach(unsafe.Pointer, int, []uint32) {}
