@@ -33,8 +33,8 @@ type stretch struct {
 	from, to int // documents
 	offset   int // of its first symbol in the sequence
 	numbers  dictionary
-	symbols  []uint32
-	lengths  []uint32 // by document, with the break
+	symbols  [][]uint32 // by document, with the break
+	length   int
 	global   []uint32 // by local number
 	next     []uint32 // by local number: where its next place goes
 }
@@ -55,7 +55,7 @@ func newSequence(ctx context.Context, texts []string, request Request, threads i
 	length := 0
 	for t := range stretches {
 		s := &stretches[t]
-		s.offset, length = length, length+len(s.symbols)
+		s.offset, length = length, length+s.length
 		s.global = all.append(nil, s.numbers.hashes)
 	}
 	if length >= math.MaxUint32 {
@@ -85,54 +85,59 @@ func newSequence(ctx context.Context, texts []string, request Request, threads i
 	return q, parallel.For(ctx, threads, len(stretches), func(_, t int) error { return stretches[t].deal(ctx, q) })
 }
 
+// slab is how many symbols are allocated at a time, since the text does not tell their number.
+const slab = 1 << 18
+
 // read numbers the stretch's symbols, and leaves their counts in next.
 func (s *stretch) read(ctx context.Context, texts []string, source grams.Source) error {
 	size := 0
 	for _, text := range texts[s.from:s.to] {
 		size += len(text)
 	}
-	expected := size / 4
-	if source.Chars {
-		expected = size + size/2
-	}
-	s.symbols = make([]uint32, expected+s.to-s.from)[:0]
+	s.symbols = make([][]uint32, 0, s.to-s.from)
 	s.numbers.reset(min(size/64, 1<<16))
 	var (
 		extractor grams.Extractor
 		hashes    []uint64
+		free      []uint32
 	)
 	for _, text := range texts[s.from:s.to] {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		hashes = append(extractor.Append(hashes[:0], source, text), grams.Break)
-		s.symbols = s.numbers.append(s.symbols, hashes)
-		s.lengths = append(s.lengths, uint32(len(hashes)))
+		if len(hashes) > len(free) {
+			free = make([]uint32, max(len(hashes), min(size/4, slab)))
+		}
+		symbols := s.numbers.append(free[:0], hashes)
+		s.symbols, s.length, free = append(s.symbols, symbols), s.length+len(symbols), free[len(symbols):]
 	}
 	s.next = make([]uint32, len(s.numbers.hashes))
-	for _, local := range s.symbols {
-		s.next[local]++
+	for _, symbols := range s.symbols {
+		for _, local := range symbols {
+			s.next[local]++
+		}
 	}
 	return nil
 }
 
 // deal copies the stretch into the sequence, and each position into its group.
 func (s *stretch) deal(ctx context.Context, q *sequence) error {
-	rest, position := s.symbols, uint32(s.offset)
+	position := uint32(s.offset)
 	var global []uint32
-	for d, length := range s.lengths {
+	for d, symbols := range s.symbols {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		// A document ends in a break, so only what follows a break can be missing.
-		global = resize(global, int(length)+1)
-		for i, local := range rest[:length] {
+		global = resize(global, len(symbols)+1)
+		for i, local := range symbols {
 			global[i] = s.global[local]
 		}
 		if q.symbols != nil {
-			copy(q.symbols[position:], global[:length])
+			copy(q.symbols[position:], global[:len(symbols)])
 		}
-		for i, local := range rest[:length-1] {
+		for i, local := range symbols[:len(symbols)-1] {
 			if local != 0 {
 				p := place{uint32(s.from + d), global[i+1], global[i+2]}
 				if q.symbols != nil {
@@ -142,7 +147,7 @@ func (s *stretch) deal(ctx context.Context, q *sequence) error {
 				s.next[local]++
 			}
 		}
-		rest, position = rest[length:], position+length
+		position += uint32(len(symbols))
 	}
 	return nil
 }

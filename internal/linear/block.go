@@ -7,8 +7,8 @@ import (
 
 // A block is a run of machines that are trained side by side, one in each lane.
 // Weights are stored feature by feature, all lanes together, so that one cache
-// miss serves every class. No lane's result depends on its neighbours, so
-// machines can be cut into blocks to suit the threads.
+// miss serves every class. No lane's result depends on those of another vector,
+// so machines can be cut into blocks of whole vectors to suit the threads.
 type block struct {
 	*Fold
 	first, lanes int // machines

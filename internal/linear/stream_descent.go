@@ -54,11 +54,15 @@ func (s *Sums) Add(o Sums) {
 // by the rule of descend, and moves the others' bias towards Σαy. It reports
 // whether any still runs.
 func (s *Stream) Settle(p Pass, sums []Sums, tolerance float64) bool {
+	gain, mass := make([]float64, len(sums)), make([]float64, len(sums))
+	for m, sum := range sums {
+		gain[m], mass[m] = sum.Gain, sum.Mass
+	}
 	for m, sum := range sums {
 		lag := float64(p.Follow * (s.Total[m] - s.Bias[m]))
 		done := max(sum.High-sum.Low, math.Abs(lag)) <= max(tolerance, leastTolerance)
 		if tolerance == 0 {
-			done = sum.Gain <= leastGain*sum.Mass/2
+			done = stalled(m, gain, mass)
 		}
 		if p.Running[m] = p.Running[m] && !done; p.Running[m] {
 			s.Bias[m] += lag

@@ -28,7 +28,7 @@ const (
 // by dual coordinate descent with shrinking (Hsieh et al. 2008, as in
 // LIBLINEAR), starting from the block's coefficients. A lane has converged
 // when, in a pass over all documents, its projected gradients span at most the
-// tolerance; with a tolerance of 0, when a pass gains less than leastGain.
+// tolerance; with a tolerance of 0, when it has stalled.
 // report is told each pass's number.
 //
 // The bias is Σαy. Were it to follow each step in full, it would take half of
@@ -96,8 +96,7 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 			bit, lag := uint32(1)<<lane, float64(follow*(b.total[lane]-b.bias[lane]))
 			ceiling[lane] = high[lane]
 			if s.Tolerance == 0 {
-				// At the solution the objective is −½Σα.
-				if ceiling[lane] = math.Inf(1); gain[lane] <= leastGain*mass[lane]/2 {
+				if ceiling[lane] = math.Inf(1); stalled(lane, gain[:b.lanes], mass[:b.lanes]) {
 					running &^= bit
 				}
 			} else if max(high[lane]-low[lane], math.Abs(lag)) <= tolerance {
@@ -118,6 +117,20 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 	}
 	b.perC, b.unconverged = perC, running
 	return nil
+}
+
+// stalled reports whether the last pass gained too little, on average over the
+// machines that share a vector with this one. A pass costs as much for one of
+// them as for all, so they stop together. mass is Σα, and at the solution the
+// objective is −½Σα.
+func stalled(machine int, gain, mass []float64) bool {
+	first, excess := machine/simd.Lanes*simd.Lanes, 0.0
+	for m := first; m < min(first+simd.Lanes, len(gain)); m++ {
+		if mass[m] > 0 {
+			excess += 2*gain[m]/mass[m] - leastGain
+		}
+	}
+	return excess <= 0
 }
 
 // follow returns the share of a step that the bias takes: small beside a
