@@ -1,4 +1,4 @@
-// Package bulk allocates large arrays that are read before they are written.
+// Package bulk allocates large arrays and buffers with few page faults.
 package bulk
 
 import "unsafe"
@@ -17,4 +17,12 @@ func Make[T any](n int) []T {
 		}
 	}
 	return s
+}
+
+// Resize returns a slice of n elements with any values, in s's memory if it can.
+func Resize[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n, max(n, cap(s)+cap(s)/2))
+	}
+	return s[:n]
 }

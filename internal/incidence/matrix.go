@@ -90,13 +90,6 @@ func Build(ctx context.Context, texts []string, request Request, threads int) ([
 	return matrices, nil
 }
 
-// Symbols returns the number of distinct words or characters in the texts.
-func Symbols(ctx context.Context, texts []string, source grams.Source) (int, error) {
-	s := stretch{to: len(texts)}
-	err := s.read(ctx, texts, source)
-	return len(s.numbers.hashes) - 1, err
-}
-
 // Numeric returns the matrix of numeric rows. hash gives a coordinate's hash.
 func Numeric(ctx context.Context, docs []corpora.Document, hash func(index int) uint64, threads int) (*Matrix, error) {
 	type entry struct {

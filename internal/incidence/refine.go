@@ -63,7 +63,7 @@ func (r *refiner) refine(from, to int) []postings {
 // drops the parts that end in a break or are too small. The loops are written
 // so that few branches depend on the data.
 func (r *refiner) split(dst, places []place, ahead uint32) []place {
-	r.next = resize(r.next, len(places))
+	r.next = bulk.Resize(r.next, len(places))
 	switch next, symbols := r.next, r.symbols; {
 	case ahead == 1:
 		for i := range places {
@@ -79,7 +79,7 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 		}
 	}
 	// A dropped part's places all go to a spare slot at the end.
-	dst, r.distinct, r.finer = resize(dst, len(places)+1), resize(r.distinct, len(places)+1), resize(r.finer, len(places)+1)
+	dst, r.distinct, r.finer = bulk.Resize(dst, len(places)+1), bulk.Resize(r.distinct, len(places)+1), bulk.Resize(r.finer, len(places)+1)
 	next, tally, distinct, finer := r.next, r.tally, r.distinct, r.finer
 	least, spare := r.request.floor(int(ahead)+1, r.request.Max), uint32(len(places))
 	var used, parts uint32
@@ -117,11 +117,11 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 // list returns the postings of the groups that reach the floor.
 func (r *refiner) list(places []place, least uint32) postings {
 	f := &r.found
-	f.hashes, f.df = resize(f.hashes, len(r.groups)), resize(f.df, len(r.groups))
-	f.docs, r.next = resize(f.docs, len(places)+1), resize(r.next, len(places)+1)
+	f.hashes, f.df = bulk.Resize(f.hashes, len(r.groups)), bulk.Resize(f.df, len(r.groups))
+	f.docs, r.next = bulk.Resize(f.docs, len(places)+1), bulk.Resize(r.next, len(places)+1)
 	docs, starts := f.docs, r.next
 	if r.request.Counts {
-		f.counts = resize(f.counts, len(places))
+		f.counts = bulk.Resize(f.counts, len(places))
 	}
 	var used, kept uint32
 	for _, g := range r.groups {
@@ -147,9 +147,6 @@ func (r *refiner) list(places []place, least uint32) postings {
 	}
 	return list
 }
-
-// resize returns a slice of n elements with any values, in s's memory if it can.
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func one(b bool) uint32 {
 	if b {

@@ -31,7 +31,7 @@ func (c *Corpus) Sizes(ctx context.Context, kernel expr.Node) (expr.Sizes, error
 		n, ok := c.symbols(field, source)
 		if !ok {
 			var err error
-			if n, err = incidence.Symbols(ctx, c.texts(leaf), source); err != nil {
+			if n, err = incidence.Symbols(ctx, c.texts(leaf), source, c.threads); err != nil {
 				return sizes, err
 			}
 		}

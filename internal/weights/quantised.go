@@ -3,6 +3,7 @@ package weights
 import (
 	"encoding/binary"
 
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/simd"
 )
 
@@ -18,7 +19,7 @@ type rowLists struct {
 
 func (t *table) addQuantised(sum []float64, l *rowLists, payloads []uint32, tf []float32) (self float64, ok bool) {
 	simd.PrefetchEach(t.rows, payloads)
-	l.offsets, l.steps, l.sums = resize(l.offsets, len(payloads)), resize(l.steps, len(payloads)), resize(l.sums, len(sum))
+	l.offsets, l.steps, l.sums = bulk.Resize(l.offsets, len(payloads)), bulk.Resize(l.steps, len(payloads)), bulk.Resize(l.sums, len(sum))
 	denseRows, self, ok := l.sort(t.rows, len(sum), payloads, tf)
 	if !ok {
 		return 0, false

@@ -2,9 +2,9 @@ package weights
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/simd"
 	"github.com/doccls/doccls/ngram"
 )
@@ -51,7 +51,7 @@ func (s *search) count(all []uint64, tf ngram.TF) {
 	if width > 17 {
 		width = max(17, width-2)
 	}
-	s.seen, s.counts = resize(s.seen, 1<<width), resize(s.counts, len(all))
+	s.seen, s.counts = bulk.Resize(s.seen, 1<<width), bulk.Resize(s.counts, len(all))
 	clear(s.seen)
 	clear(s.counts)
 	seen, counts := s.seen, s.counts
@@ -67,7 +67,7 @@ func (s *search) count(all []uint64, tf ngram.TF) {
 			}
 		}
 	}
-	s.ownHashes, s.ownValues = resize(s.ownHashes, len(all)), resize(s.ownValues, len(all))
+	s.ownHashes, s.ownValues = bulk.Resize(s.ownHashes, len(all)), bulk.Resize(s.ownValues, len(all))
 	hashes, values, n := s.ownHashes, s.ownValues, uint32(0)
 	for i, count := range counts {
 		hashes[n], values[n] = all[i], count
@@ -87,7 +87,7 @@ func (s *search) count(all []uint64, tf ngram.TF) {
 // over the others if that is wanted.
 func (s *search) find(t *table, wantUnseen bool) (unseen float64) {
 	hashes, table := s.hashes, t.slots
-	s.slots, s.found, s.payloads = resize(s.slots, len(hashes)), resize(s.found, len(hashes)), resize(s.payloads, len(hashes))
+	s.slots, s.found, s.payloads = bulk.Resize(s.slots, len(hashes)), bulk.Resize(s.found, len(hashes)), bulk.Resize(s.payloads, len(hashes))
 	if words := len(table)/64 + 1; len(s.marks) < words {
 		s.marks = make([]uint64, words)
 	}
@@ -101,7 +101,7 @@ func (s *search) find(t *table, wantUnseen bool) (unseen float64) {
 	}
 	matches := s.payloads[:match(s.payloads, hashes, slots, table)]
 	s.found = s.found[:firsts(s.found, matches, slots, s.marks)]
-	s.payloads, s.tf = s.payloads[:len(s.found)], resize(s.tf, len(s.found))
+	s.payloads, s.tf = s.payloads[:len(s.found)], bulk.Resize(s.tf, len(s.found))
 	payloads, tf, marks, values := s.payloads, s.tf, s.marks, s.values
 	for j, i := range s.found {
 		payloads[j], tf[j], marks[slots[i]/64] = uint32(table[slots[i]]), values[i], 0
@@ -136,9 +136,6 @@ func firsts(out, places, slots []uint32, marks []uint64) uint32 {
 	}
 	return n
 }
-
-// resize returns a slice of n elements with any values, in s's memory if it can.
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func one(b bool) uint32 {
 	if b {

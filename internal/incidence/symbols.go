@@ -1,0 +1,89 @@
+package incidence
+
+import (
+	"context"
+
+	"github.com/doccls/doccls/internal/grams"
+	"github.com/doccls/doccls/internal/parallel"
+)
+
+// A reader is one thread's means of turning text into symbols, in a numbering of its own.
+type reader struct {
+	extractor grams.Extractor
+	numbers   dictionary
+	hashes    []uint64
+	free      []uint32
+	global    []uint32 // by its own number
+}
+
+// A chunk is some consecutive documents, as one reader's symbols.
+type chunk struct {
+	first   int        // document
+	symbols [][]uint32 // by document, each ending in a break
+	length  int
+	reader  *reader
+	// The reader had known symbols before the chunk, and met the others in it.
+	known, met int
+}
+
+const (
+	// chunksPerThread evens the load out, since bytes do not tell how many symbols a text has.
+	chunksPerThread = 64
+	// slab is the most symbols that are allocated ahead.
+	slab = 1 << 18
+)
+
+// Symbols returns the number of distinct words or characters in the texts.
+func Symbols(ctx context.Context, texts []string, source grams.Source, threads int) (int, error) {
+	_, hashes, err := read(ctx, texts, source, threads)
+	return len(hashes) - 1, err
+}
+
+// read returns the texts as symbols, and the symbols' hashes in order of first
+// appearance, to which each reader's global leads.
+func read(ctx context.Context, texts []string, source grams.Source, threads int) ([]chunk, []uint64, error) {
+	size := 0
+	for _, text := range texts {
+		size += len(text)
+	}
+	chunks, readers := make([]chunk, min(chunksPerThread*threads, 1+len(texts)/16)), make([]reader, threads)
+	bounds := parallel.Split(len(texts), len(chunks), func(d int) int { return len(texts[d]) + 16 })
+	err := parallel.For(ctx, threads, len(chunks), func(worker, task int) error {
+		r, c := &readers[worker], &chunks[task]
+		if r.global == nil {
+			r.numbers.reset(min(size/threads/64, 1<<16))
+			r.global = []uint32{0}
+		}
+		*c = chunk{first: bounds[task], symbols: make([][]uint32, bounds[task+1]-bounds[task]), reader: r, known: len(r.numbers.hashes)}
+		for i := range c.symbols {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			c.symbols[i] = r.read(texts[c.first+i], source, min(size/threads/4, slab))
+			c.length += len(c.symbols[i])
+		}
+		c.met = len(r.numbers.hashes)
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	// A reader takes its chunks in ascending order, so a symbol's first
+	// appearance is also its first for the reader of that chunk.
+	var all dictionary
+	all.reset(len(chunks[0].reader.numbers.hashes) * min(threads, 2))
+	for _, c := range chunks {
+		c.reader.global = all.append(c.reader.global, c.reader.numbers.hashes[c.known:c.met])
+	}
+	return chunks, all.hashes, nil
+}
+
+// read returns a text's symbols. If it needs memory, it takes at least ahead.
+func (r *reader) read(text string, source grams.Source, ahead int) []uint32 {
+	if r.hashes = append(r.extractor.Append(r.hashes[:0], source, text), grams.Break); len(r.hashes) > len(r.free) {
+		r.free = make([]uint32, max(len(r.hashes), ahead))
+	}
+	symbols := r.numbers.append(r.free[:0], r.hashes)
+	r.free = r.free[len(symbols):]
+	return symbols
+}
