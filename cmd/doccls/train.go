@@ -6,13 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/atomicfile"
 	"github.com/doccls/doccls/internal/bytesize"
 	"github.com/doccls/doccls/internal/modelfile"
@@ -102,12 +105,16 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 		}
 	}
 
+	docs := app.readable(app.open(reader, paths...))
 	if os.Getenv("GOGC") == "" {
 		// The heap is a few large arrays with no pointers, so collecting is cheap,
 		// and reusing an array is cheaper than faulting in a new one.
 		defer debug.SetGCPercent(debug.SetGCPercent(25))
+		if opts.Memory == 0 {
+			docs = withBallast(docs)
+		}
 	}
-	model, err := classifier.Train(ctx, app.readable(app.open(reader, paths...)), opts.Options)
+	model, err := classifier.Train(ctx, docs, opts.Options)
 	if err != nil {
 		return err
 	}
@@ -128,6 +135,16 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 		return err
 	}
 	return summarize(opts, model.Info(), int(app.skipped.Load()), time.Since(began)).write(summaryTo, app.format, app.stdout.columns)
+}
+
+// withBallast makes the heap look larger while docs are read, which saves some
+// twenty collections as it grows from nothing. Untouched, the ballast takes no memory.
+func withBallast(docs iter.Seq2[corpora.Document, error]) iter.Seq2[corpora.Document, error] {
+	return func(yield func(corpora.Document, error) bool) {
+		ballast := make([]byte, 48<<20)
+		docs(yield)
+		runtime.KeepAlive(ballast)
+	}
 }
 
 // checkModelPath refuses, before any time is spent, a path that cannot be

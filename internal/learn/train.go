@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/dual"
@@ -59,8 +60,10 @@ func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
 	// held-out one then run side by side.
 	final, trial, together := job, job, 1
 	trial.Settings.Progress = nil
+	var spare atomic.Int32
 	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() <= simd.MaxWidth*threads/2 {
 		final.Settings.Threads, trial.Settings.Threads, together = threads-threads/2, threads/2, 2
+		final.Settings.Spare = &spare
 	}
 	// Where the held-out fit leaves out a fifth, the final one is the longer, so
 	// all threads share its preparation. On large data the two are alike.
@@ -90,6 +93,7 @@ func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
 		if err == nil {
 			r.Calibration, r.HeldOut = Assess(held.scores, held.known, held.targets, job.Answers)
 		}
+		spare.Store(int32(trial.Settings.Threads))
 		return err
 	})
 	if err != nil {

@@ -37,8 +37,7 @@ func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compress
 		copy(learned.Bias[b.first:], b.bias[:b.lanes])
 		h := &harvest{first: b.first, weights: make([]sparseRows, len(f.parts))}
 		harvests[b.first/simd.Lanes] = h
-		// A fit that ran beside this one has ended by now, so all threads can help.
-		return parallel.For(ctx, f.corpus.threads, 1+len(f.parts), func(_, task int) error {
+		return parallel.For(ctx, s.FreeThreads(), 1+len(f.parts), func(_, task int) error {
 			if p := task - 1; p >= 0 {
 				h.weights[p] = b.harvest(p, c.Lossy, learned.Reach[f.parts[p].leaf])
 			} else {
@@ -56,7 +55,7 @@ func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compress
 	for p := range f.parts {
 		learned.Tables = append(learned.Tables, f.features(p, harvests))
 	}
-	model, err := weights.Pack(ctx, learned, c, f.corpus.threads)
+	model, err := weights.Pack(ctx, learned, c, s.FreeThreads)
 	return model, outcomes, err
 }
 

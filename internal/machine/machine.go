@@ -7,6 +7,7 @@ package machine
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/doccls/doccls/corpora"
 )
@@ -25,7 +26,7 @@ const (
 )
 
 // Settings say what to solve and with which means. All are resolved: none but
-// Budget, MaxSteps and Progress may be zero.
+// Budget, MaxSteps, Spare and Progress may be zero.
 type Settings struct {
 	Learner   Learner
 	C         float64
@@ -38,11 +39,21 @@ type Settings struct {
 	// Threads and Memory (in bytes) never change the result.
 	Threads int
 	Memory  int64
+	// Spare counts further threads, which work beside this fit has finished with.
+	Spare *atomic.Int32
 	// MaxSteps bounds the estimated work of a quadratic kernel; 0 is the default.
 	MaxSteps float64
 	// Progress, if not nil, is told how much of the work is done. It is called
 	// from one goroutine at a time.
 	Progress func(done, total int)
+}
+
+// FreeThreads returns how many threads a stage that starts now may use.
+func (s Settings) FreeThreads() int {
+	if s.Spare == nil {
+		return s.Threads
+	}
+	return s.Threads + int(s.Spare.Load())
 }
 
 // Targets are the classes of a list of documents.
