@@ -92,8 +92,13 @@ func (s *search) find(t *table, wantUnseen bool) (unseen float64) {
 		s.marks = make([]uint64, words)
 	}
 	slots := s.slots[:len(hashes)]
-	t.index.SlotsOf(slots, hashes)
-	simd.PrefetchEach(table, slots)
+	// A processor drops prefetches that come too fast, so they go out in short runs.
+	const run = 32
+	for at := 0; at < len(hashes); at += run {
+		end := min(at+run, len(hashes))
+		t.index.SlotsOf(slots[at:end], hashes[at:end])
+		simd.PrefetchEach(table, slots[at:end])
+	}
 	if wantUnseen {
 		for i, v := range s.values[:len(hashes)] {
 			unseen += float64(v * v * float32(one(uint32(table[slots[i]]>>32) != uint32(hashes[i]))))
