@@ -132,3 +132,32 @@ func TestRatiosAreMultiplesOfDoccls(t *testing.T) {
 		t.Errorf("the table does not end in %q:\n%s", want, table)
 	}
 }
+
+func TestScalingRunsTakeTurns(t *testing.T) {
+	s, corpus, calls := standIns(t)
+	s.Repeats = 2
+	if _, err := s.Speedup(t.Context(), corpus); err != nil {
+		t.Fatal(err)
+	}
+	var threads string
+	for _, call := range calls() {
+		_, n, _ := strings.Cut(call, "--threads ")
+		threads += n
+	}
+	if threads != "12111211" {
+		t.Errorf("calls %q", calls())
+	}
+	g, err := s.Growth(t.Context(), []string{corpus, corpus})
+	if err != nil || len(g.Seconds) != 2 || len(calls()) != 8+4+1 {
+		t.Errorf("%+v, error %v, calls %q", g, err, calls())
+	}
+}
+
+func TestScalingRatios(t *testing.T) {
+	got := Speedup{One: 3, Two: 2, Pair: 4}.String() + Growth{[]string{"a", "b"}, []float64{2, 22}, []float64{10, 70}}.String()
+	for _, want := range []string{"2.000 s, 1.50x", "4.000 s, 1.50x", "11.0x the time and 7.0x the memory"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in %s", want, got)
+		}
+	}
+}

@@ -12,7 +12,7 @@ import unittest
 from cluster import ClusterCase, doccls
 from test_corpora import CORPORA
 
-COPIES, REPEATS = 16, 3
+COPIES, REPEATS = 16, 5
 
 
 @unittest.skipUnless(CORPORA.is_dir(), f"{CORPORA} is absent")

@@ -24,6 +24,8 @@ const usage = `usage: go run ./internal/bench/cmd MODE [flags] CORPUS...
 
   compare   accuracy, time, memory and model size, beside the peers
   cold      one small file from a new process, beside fastText
+  threads   training on two threads against one
+  growth    training on each corpus against the one before
   generate  write a synthetic corpus
 
 A CORPUS is a folder with train and test. For a mode's flags, run MODE -h`
@@ -45,6 +47,10 @@ func run(ctx context.Context, args []string) error {
 			return compare(ctx, flags, args[1:])
 		case "cold":
 			return cold(ctx, flags, args[1:])
+		case "threads":
+			return measure(ctx, flags, args[1:], 31, each(func(s bench.Setup, corpus string) (fmt.Stringer, error) { return s.Speedup(ctx, corpus) }))
+		case "growth":
+			return measure(ctx, flags, args[1:], 5, func(s bench.Setup, corpora []string) error { return show(s.Growth(ctx, corpora)) })
 		case "generate":
 			return generate(flags, args[1:])
 		}
@@ -56,24 +62,43 @@ func compare(ctx context.Context, flags *flag.FlagSet, args []string) error {
 	script := flags.String("script", filepath.Join("..", "shared", "peers", "run"), "the `program` that runs a peer")
 	peers := flags.String("peers", "", "the peers' `names`, with commas between")
 	peerRepeats := flags.Int("peer-repeats", 0, "run the peers only `N` times")
-	return measure(ctx, flags, args, 5, func(s bench.Setup, corpus string) (fmt.Stringer, error) {
+	return measure(ctx, flags, args, 5, each(func(s bench.Setup, corpus string) (fmt.Stringer, error) {
 		s.Script, s.Peers, s.PeerRepeats = *script, strings.Fields(strings.ReplaceAll(*peers, ",", " ")), s.Repeats
 		if *peerRepeats > 0 {
 			s.PeerRepeats = *peerRepeats
 		}
 		return s.Compare(ctx, corpus)
-	})
+	}))
 }
 
 func cold(ctx context.Context, flags *flag.FlagSet, args []string) error {
 	fastText := flags.String("fasttext", "fasttext", "fastText's `binary`")
-	return measure(ctx, flags, args, 31, func(s bench.Setup, corpus string) (fmt.Stringer, error) {
+	return measure(ctx, flags, args, 31, each(func(s bench.Setup, corpus string) (fmt.Stringer, error) {
 		return s.Cold(ctx, corpus, *fastText)
-	})
+	}))
 }
 
-// measure parses the flags that the timed modes share, and prints the result on each corpus.
-func measure(ctx context.Context, flags *flag.FlagSet, args []string, repeats int, on func(bench.Setup, string) (fmt.Stringer, error)) (err error) {
+func show(result fmt.Stringer, err error) error {
+	if err == nil {
+		fmt.Print("\n", result)
+	}
+	return err
+}
+
+// each returns a mode that prints a result for one corpus after another.
+func each(on func(bench.Setup, string) (fmt.Stringer, error)) func(bench.Setup, []string) error {
+	return func(s bench.Setup, corpora []string) error {
+		for _, corpus := range corpora {
+			if err := show(on(s, corpus)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// measure parses the flags that the timed modes share, and runs one on the corpora.
+func measure(ctx context.Context, flags *flag.FlagSet, args []string, repeats int, mode func(s bench.Setup, corpora []string) error) (err error) {
 	s := bench.Setup{Log: os.Stderr}
 	flags.StringVar(&s.Doccls, "doccls", "", "the `binary` to measure (default: build this checkout's)")
 	flags.IntVar(&s.Repeats, "repeats", repeats, "take the median of `N` runs")
@@ -94,14 +119,7 @@ func measure(ctx context.Context, flags *flag.FlagSet, args []string, repeats in
 		}
 	}
 	fmt.Printf("%s/%s, %d cores, medians of %d runs\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), s.Repeats)
-	for _, corpus := range flags.Args() {
-		result, err := on(s, corpus)
-		if err != nil {
-			return err
-		}
-		fmt.Print("\n", result)
-	}
-	return nil
+	return mode(s, flags.Args())
 }
 
 func generate(flags *flag.FlagSet, args []string) error {
