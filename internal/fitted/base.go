@@ -9,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/expr"
+	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/sequence"
 	"github.com/doccls/doccls/ngram"
 	"github.com/doccls/doccls/tokenize"
@@ -32,15 +33,6 @@ type pairwiseBase struct {
 	compare func(ctx context.Context, x, y *sequence.String, t *sequence.Table) (float64, error)
 	// steps is the cost of comparing m symbols with n. It is linear in each.
 	steps func(m, n float64) float64
-}
-
-// textOf returns what a base reads. A field that a document lacks is empty.
-func textOf(doc corpora.Document, field string) string {
-	if field == "" {
-		return doc.Text
-	}
-	text, _ := doc.Field(field)
-	return text
 }
 
 // coordinates returns a numeric row as a vector whose hashes are its indices.
@@ -80,7 +72,7 @@ func learnAlphabet(ctx context.Context, docs []corpora.Document, field string) [
 	seen := map[rune]bool{}
 	var ascii [utf8.RuneSelf]bool
 	for i := 0; i < len(docs) && ctx.Err() == nil; i++ {
-		for _, r := range characters(textOf(docs[i], field)) {
+		for _, r := range characters(machine.Text(&docs[i], field)) {
 			if r >= utf8.RuneSelf || !ascii[r] {
 				seen[rune(r)] = true
 			}

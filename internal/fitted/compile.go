@@ -5,6 +5,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/expr"
+	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/sequence"
 	"github.com/doccls/doccls/ngram"
 )
@@ -48,7 +49,7 @@ func (c compiler) op(n expr.Node, field string, normalised bool) *op {
 		return c.addSparse(&sparseBase{node: n, count: coordinates})
 	case expr.Spectrum:
 		return c.addSparse(&sparseBase{node: n, field: field, weighting: n.Weighting, count: func(d corpora.Document) (ngram.Vector, error) {
-			return n.Spec.Count(textOf(d, field)), nil
+			return n.Spec.Count(machine.Text(&d, field)), nil
 		}})
 	case expr.Mismatch:
 		return c.mismatch(n, field)
@@ -111,7 +112,7 @@ func (c compiler) mismatch(n expr.Mismatch, field string) *op {
 	sum := &op{node: expr.Sum{}}
 	for masked, weight := range k.Weights {
 		term := c.addSparse(&sparseBase{node: n, field: field, count: func(d corpora.Document) (ngram.Vector, error) {
-			return k.Masked(letters(textOf(d, field), alphabet), masked), nil
+			return k.Masked(letters(machine.Text(&d, field), alphabet), masked), nil
 		}})
 		sum.operands = append(sum.operands, &op{node: expr.Scale{Weight: weight}, operands: []*op{term}})
 	}

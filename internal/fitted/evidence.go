@@ -14,7 +14,7 @@ import (
 func (k *Kernel) Evidence(doc corpora.Document, shared bool) machine.Evidence {
 	evidence := machine.Empty
 	for field, base := range expr.Bases(k.node) {
-		blank := strings.TrimSpace(textOf(doc, field)) == ""
+		blank := strings.TrimSpace(machine.Text(&doc, field)) == ""
 		switch linear := base == (expr.Linear{}); {
 		case linear && (doc.Vector != nil || doc.Text == ""), shared && !blank:
 			return machine.Known

@@ -14,6 +14,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/expr"
+	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/parallel"
 	"github.com/doccls/doccls/internal/sequence"
 	"github.com/doccls/doccls/ngram"
@@ -186,7 +187,7 @@ func (k *Kernel) count(doc corpora.Document) (Point, error) {
 		}
 	}
 	for i, b := range k.pairwise {
-		symbols := b.symbols(textOf(doc, b.field))
+		symbols := b.symbols(machine.Text(&doc, b.field))
 		if n := float64(len(symbols)); b.steps(n, n) > k.maxSteps {
 			return p, tooLong(b.node, len(symbols), b.steps(n, n), k.maxSteps)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/expr"
+	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/output"
 	"github.com/doccls/doccls/internal/parallel"
 )
@@ -117,10 +118,10 @@ func extrapolate(docs []corpora.Document, field string, measure func(text string
 	const samples, opening = 48, 32 << 10
 	var total, seen, taken, rates float64
 	for _, d := range docs {
-		total += float64(len(textOf(d, field)))
+		total += float64(len(machine.Text(&d, field)))
 	}
 	for _, d := range docs {
-		text := textOf(d, field)
+		text := machine.Text(&d, field)
 		seen += float64(len(text))
 		if hits := float64(int(seen*samples/max(total, 1))) - taken; hits > 0 {
 			text = text[:min(len(text), opening)]

@@ -110,6 +110,8 @@ func TestDefaultRuleFollowsTheShapeOfTheData(t *testing.T) {
 	}{
 		{Shape{Documents: 20_000, Classes: 2, Bytes: 30e6}, "words(1..3", "chars"},
 		{Shape{Documents: 10_000, Classes: 20, Bytes: 20e6}, "0.25*words(3", "chars"},
+		{Shape{Documents: 500_000, Classes: 20, Bytes: 512 << 20}, "min_df=12", "min_df=3"},
+		{Shape{Documents: 500_000, Classes: 5000, Bytes: 512 << 20}, "min_df=3", "min_df=12"},
 		{Shape{Documents: 10_000, Classes: 70, Bytes: 1e6}, "chars(2..5", "tf=log"},
 		{Shape{Documents: 100, Classes: 20, Bytes: 2e5}, "tf=log", "min_df=2"},
 		{dataset(t, []string{"今天天气很好", "股市 GDP 上涨"}, 2).Shape([]int{0, 1}), "words(2", "chars"},

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/dual"
@@ -60,10 +59,10 @@ func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
 	// held-out one then run side by side.
 	final, trial, together := job, job, 1
 	trial.Settings.Progress = nil
-	var spare atomic.Int32
+	tried := make(chan struct{})
 	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() <= simd.MaxWidth*threads/2 {
 		final.Settings.Threads, trial.Settings.Threads, together = threads-threads/2, threads/2, 2
-		final.Settings.Spare = &spare
+		final.Settings.Late, final.Settings.Free = trial.Settings.Threads, tried
 	}
 	// Where the held-out fit leaves out a fifth, the final one is the longer, so
 	// all threads share its preparation. On large data the two are alike.
@@ -83,6 +82,7 @@ func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
 			}
 			return err
 		}
+		defer close(tried)
 		var held heldOut
 		if job.Validation != nil {
 			held.targets = TargetsOf(job.Validation, d.Labels, d.Targets.Multi)
@@ -93,7 +93,6 @@ func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
 		if err == nil {
 			r.Calibration, r.HeldOut = Assess(held.scores, held.known, held.targets, job.Answers)
 		}
-		spare.Store(int32(trial.Settings.Threads))
 		return err
 	})
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/doccls/doccls/internal/expr"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/incidence"
+	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/simd"
 	"github.com/doccls/doccls/internal/weights"
 	"github.com/doccls/doccls/ngram"
@@ -121,13 +122,13 @@ func (c *Corpus) build(ctx context.Context, run []tableKey) ([]*incidence.Matrix
 	for _, key := range run {
 		request.Floors = append(request.Floors, key.floor)
 	}
-	return incidence.Build(ctx, c.texts(expr.Leaf{Field: first.field}), request, c.threads)
+	return incidence.Build(ctx, c.texts(first.field), request, c.threads)
 }
 
-func (c *Corpus) texts(leaf expr.Leaf) []string {
+func (c *Corpus) texts(field string) []string {
 	texts := make([]string, len(c.docs))
 	for d := range c.docs {
-		texts[d] = weights.Text(leaf, &c.docs[d])
+		texts[d] = machine.Text(&c.docs[d], field)
 	}
 	return texts
 }

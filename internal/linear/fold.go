@@ -23,6 +23,7 @@ type Fold struct {
 	// that comes from features in no other document.
 	factors           []float32
 	diagonal, private []float64
+	whole             Extent // of the training documents
 }
 
 // Fold fits a kernel to the documents train, whose classes are in targets by
@@ -36,7 +37,11 @@ func (c *Corpus) Fold(ctx context.Context, form *expr.Form, train []int, targets
 	if err := f.weigh(ctx, len(c.docs), threads); err != nil {
 		return nil, err
 	}
-	return f, f.measure(ctx, threads)
+	if err := f.measure(ctx, threads); err != nil {
+		return nil, err
+	}
+	f.whole = f.extent(nil)
+	return f, nil
 }
 
 // batch is how many documents make one task.

@@ -19,7 +19,7 @@ func (c *Corpus) Sizes(ctx context.Context, kernel expr.Node) (expr.Sizes, error
 		}
 	}
 	for field, base := range expr.Bases(kernel) {
-		leaf, source := expr.Leaf{Field: field}, grams.Source{Chars: true}
+		source := grams.Source{Chars: true}
 		if form, ok := expr.Explicit(base); ok {
 			if form.Leaves[0].Numeric {
 				continue
@@ -31,7 +31,7 @@ func (c *Corpus) Sizes(ctx context.Context, kernel expr.Node) (expr.Sizes, error
 		n, ok := c.symbols(field, source)
 		if !ok {
 			var err error
-			if n, err = incidence.Symbols(ctx, c.texts(leaf), source, c.threads); err != nil {
+			if n, err = incidence.Symbols(ctx, c.texts(field), source, c.threads); err != nil {
 				return sizes, err
 			}
 		}

@@ -157,11 +157,8 @@ func (s *Stream) Outcomes(sums []Sums, running []bool) []machine.Outcome {
 // features, and x the training documents.
 func (s *Stream) Learned(hashes [][]uint64, df [][]uint32, x Extent) weights.Learned {
 	f := &s.fold
-	learned := weights.Learned{Form: f.form, Documents: x.Documents, Bias: slices.Clone(s.Bias)}
+	learned := weights.Learned{Form: f.form, Documents: x.Documents, Bias: slices.Clone(s.Bias), Reach: x.meanReach()}
 	learned.Unseen = f.unseen(x.Documents)
-	for l := range f.form.Leaves {
-		learned.Reach = append(learned.Reach, x.Reach[l]/max(1, x.Entries[l]))
-	}
 	for p := range f.parts {
 		learned.Tables = append(learned.Tables, s.features(p, hashes[p], df[p]))
 	}

@@ -45,56 +45,10 @@ func Squares(form *expr.Form, documents, classes int, df, counts [][]uint32) [][
 	return squares
 }
 
-// An Extent sums what the solver and the packer need to know of the training
-// documents' vectors.
-type Extent struct {
-	Documents int
-	// Diagonal is Σ K(x,x).
-	Diagonal float64
-	// By leaf: Σ r² · tf² over the entries, and their number.
-	Reach, Entries []float64
-}
-
-// Add adds another extent.
-func (x *Extent) Add(other Extent) {
-	if x.Reach == nil {
-		x.Reach, x.Entries = make([]float64, len(other.Reach)), make([]float64, len(other.Reach))
-	}
-	x.Documents, x.Diagonal = x.Documents+other.Documents, x.Diagonal+other.Diagonal
-	for l := range other.Reach {
-		x.Reach[l] += other.Reach[l]
-		x.Entries[l] += other.Entries[l]
-	}
-}
-
-// Follow returns the share of a step that the bias takes, as in descend.
-func (x Extent) Follow(ridge float64) float64 {
-	n := float64(max(1, x.Documents))
-	return min(1, (x.Diagonal/n+ridge)*max(0.02, 30/n))
-}
-
 // Extent measures the current shard, without its held documents if trial is set.
 func (s *Stream) Extent(trial bool) Extent {
-	f, leaves := &s.fold, len(s.fold.form.Leaves)
-	x := Extent{Reach: make([]float64, leaves), Entries: make([]float64, leaves)}
-	for i := range f.train {
-		if trial && s.held[i] {
-			continue
-		}
-		x.Documents, x.Diagonal = x.Documents+1, x.Diagonal+f.diagonal[i]
-		for p := range f.parts {
-			part := &f.parts[p]
-			_, tf := part.row(&part.Shared, i)
-			r, squares := float64(f.factors[i*leaves+part.leaf]), float64(len(tf))
-			if part.Shared.Values != nil {
-				squares = 0
-				for _, v := range tf {
-					squares += float64(v * v)
-				}
-			}
-			x.Reach[part.leaf] += float64(r * r * squares)
-			x.Entries[part.leaf] += float64(len(tf))
-		}
+	if trial {
+		return s.fold.extent(s.held)
 	}
-	return x
+	return s.fold.extent(nil)
 }

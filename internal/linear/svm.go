@@ -47,7 +47,7 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 	for lane := range ceiling {
 		ceiling[lane] = math.Inf(1)
 	}
-	order, follow := machine.NewOrder(len(b.train), s.Seed), b.follow(perC/2)
+	order, follow := machine.NewOrder(len(b.train), s.Seed), b.whole.Follow(perC/2)
 	for pass := 0; running != 0 && pass < mostPasses; pass++ {
 		clear(high[:])
 		clear(low[:])
@@ -131,16 +131,6 @@ func stalled(machine int, gain, mass []float64) bool {
 		}
 	}
 	return excess <= 0
-}
-
-// follow returns the share of a step that the bias takes: small beside a
-// document's own curvature, but enough for the documents together to move it.
-func (f *Fold) follow(ridge float64) float64 {
-	n, sum := float64(len(f.train)), 0.0
-	for _, d := range f.diagonal {
-		sum += d + ridge
-	}
-	return min(1, sum/n*max(0.02, 30/n))
 }
 
 // outcomes describes each lane's solution.

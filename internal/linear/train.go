@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/internal/machine"
-	"github.com/doccls/doccls/internal/parallel"
 	"github.com/doccls/doccls/internal/simd"
 	"github.com/doccls/doccls/internal/weigh"
 	"github.com/doccls/doccls/internal/weights"
@@ -30,14 +29,14 @@ type sparseRows struct {
 // Train trains all machines, and packs their weights.
 func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compression) (*weights.Model, []machine.Outcome, error) {
 	machines := f.targets.Machines()
-	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.reach()}
+	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.whole.meanReach()}
 	outcomes := make([]machine.Outcome, machines)
 	harvests := make([]*harvest, (machines+simd.Lanes-1)/simd.Lanes)
 	err := f.solve(ctx, s, []float64{s.C}, func(_ int, b *block) error {
 		copy(learned.Bias[b.first:], b.bias[:b.lanes])
 		h := &harvest{first: b.first, weights: make([]sparseRows, len(f.parts))}
 		harvests[b.first/simd.Lanes] = h
-		return parallel.For(ctx, s.FreeThreads(), 1+len(f.parts), func(_, task int) error {
+		return s.Crew().For(ctx, 1+len(f.parts), func(_, task int) error {
 			if p := task - 1; p >= 0 {
 				h.weights[p] = b.harvest(p, c.Lossy, learned.Reach[f.parts[p].leaf])
 			} else {
@@ -55,7 +54,7 @@ func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compress
 	for p := range f.parts {
 		learned.Tables = append(learned.Tables, f.features(p, harvests))
 	}
-	model, err := weights.Pack(ctx, learned, c, s.FreeThreads)
+	model, err := weights.Pack(ctx, learned, c, s.Crew())
 	return model, outcomes, err
 }
 
@@ -70,33 +69,6 @@ func (f *Fold) unseen(documents int) []float64 {
 		}
 	}
 	return squares
-}
-
-// reach returns each leaf's mean r² · tf² over the training documents' entries.
-func (f *Fold) reach() []float64 {
-	leaves := len(f.form.Leaves)
-	reach, entries := make([]float64, leaves), make([]float64, leaves)
-	for i, doc := range f.train {
-		for p := range f.parts {
-			part := &f.parts[p]
-			for _, side := range part.sides() {
-				_, tf := part.row(side, doc)
-				r, squares := float64(f.factors[i*leaves+part.leaf]), float64(len(tf))
-				if side.Values != nil {
-					squares = 0
-					for _, x := range tf {
-						squares += float64(x * x)
-					}
-				}
-				reach[part.leaf] += float64(r * r * squares)
-				entries[part.leaf] += float64(len(tf))
-			}
-		}
-	}
-	for l := range reach {
-		reach[l] /= max(1, entries[l])
-	}
-	return reach
 }
 
 // harvest returns the weights of a part that the model may want.

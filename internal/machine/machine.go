@@ -7,9 +7,9 @@ package machine
 import (
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/parallel"
 )
 
 // A Learner is an optimisation problem.
@@ -26,7 +26,7 @@ const (
 )
 
 // Settings say what to solve and with which means. All are resolved: none but
-// Budget, MaxSteps, Spare and Progress may be zero.
+// Budget, MaxSteps, Late, Free and Progress may be zero.
 type Settings struct {
 	Learner   Learner
 	C         float64
@@ -39,8 +39,9 @@ type Settings struct {
 	// Threads and Memory (in bytes) never change the result.
 	Threads int
 	Memory  int64
-	// Spare counts further threads, which work beside this fit has finished with.
-	Spare *atomic.Int32
+	// Late more threads are busy with other work until Free is closed.
+	Late int
+	Free <-chan struct{}
 	// MaxSteps bounds the estimated work of a quadratic kernel; 0 is the default.
 	MaxSteps float64
 	// Progress, if not nil, is told how much of the work is done. It is called
@@ -48,12 +49,9 @@ type Settings struct {
 	Progress func(done, total int)
 }
 
-// FreeThreads returns how many threads a stage that starts now may use.
-func (s Settings) FreeThreads() int {
-	if s.Spare == nil {
-		return s.Threads
-	}
-	return s.Threads + int(s.Spare.Load())
+// Crew returns the threads for work that can take more on as they come free.
+func (s Settings) Crew() parallel.Crew {
+	return parallel.Crew{Threads: s.Threads, Late: s.Late, Free: s.Free}
 }
 
 // Targets are the classes of a list of documents.
@@ -172,4 +170,14 @@ type Contribution struct {
 	// SupportVector says that Text is a support vector's key.
 	SupportVector bool
 	Value         float64
+}
+
+// Text returns what a kernel on a field, or on no field, reads in a document. A
+// field that the document lacks is empty.
+func Text(doc *corpora.Document, field string) string {
+	if field == "" {
+		return doc.Text
+	}
+	text, _ := doc.Field(field)
+	return text
 }

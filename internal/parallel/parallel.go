@@ -26,6 +26,19 @@ func Threads(n int) int {
 // After a task fails or ctx ends, no further task starts. For returns when all
 // have stopped, with ctx's error or that of the lowest task that failed.
 func For(ctx context.Context, threads, tasks int, do func(worker, task int) error) error {
+	return Crew{Threads: threads}.For(ctx, tasks, do)
+}
+
+// A Crew is the threads of a job, and those that other work will leave to it.
+type Crew struct {
+	Threads int
+	// Late threads take tasks once Free is closed.
+	Late int
+	Free <-chan struct{}
+}
+
+// For is the function [For], with worker numbers below Threads + Late.
+func (c Crew) For(ctx context.Context, tasks int, do func(worker, task int) error) error {
 	var (
 		next   atomic.Int64
 		mu     sync.Mutex
@@ -49,10 +62,20 @@ func For(ctx context.Context, threads, tasks int, do func(worker, task int) erro
 		}
 	}
 	var wg sync.WaitGroup
-	for worker := 1; worker < min(threads, tasks); worker++ {
-		wg.Go(func() { work(worker) })
+	taken := make(chan struct{})
+	for worker := 1; worker < min(c.Threads+c.Late, tasks); worker++ {
+		wg.Go(func() {
+			if worker >= c.Threads {
+				select {
+				case <-c.Free:
+				case <-taken:
+				}
+			}
+			work(worker)
+		})
 	}
 	work(0)
+	close(taken)
 	wg.Wait()
 	if err := ctx.Err(); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/expr"
 	"github.com/doccls/doccls/internal/grams"
+	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/weights"
 	"github.com/doccls/doccls/ngram"
 )
@@ -72,7 +73,7 @@ func (e *extractor) extract(tables []table, doc *corpora.Document, visit func(t 
 		}
 		source := weights.Source(t.Leaf)
 		if i == 0 || !t.readsAs(tables[i-1]) {
-			e.symbols = e.grams.Append(e.symbols[:0], source, weights.Text(t.Leaf, doc))
+			e.symbols = e.grams.Append(e.symbols[:0], source, machine.Text(doc, t.Field))
 			e.window.Reset(source, e.symbols)
 		} else if t.order < tables[i-1].order {
 			e.window.Reset(source, e.symbols)

@@ -291,7 +291,7 @@ func (t *trainer) fit(ctx context.Context, s statistics, bias []float64, which i
 		return nil, err
 	}
 	debug.FreeOSMemory()
-	model, err := weights.Pack(ctx, found.stream.Learned(t.words.hashes, s.df, found.extent), t.job.Compression, t.job.Settings.FreeThreads)
+	model, err := weights.Pack(ctx, found.stream.Learned(t.words.hashes, s.df, found.extent), t.job.Compression, t.job.Settings.Crew())
 	if err != nil {
 		return nil, err
 	}

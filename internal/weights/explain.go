@@ -60,7 +60,7 @@ func (m *Model) Explain(doc corpora.Document, which int) (machine.Explanation, e
 			}
 			continue
 		}
-		text := Text(leaf, &doc)
+		text := machine.Text(&doc, leaf.Field)
 		for g := range leaf.Spec.Grams(text) {
 			if c := byHash[g.Hash]; c != nil {
 				if c.Spans = append(c.Spans, [2]int{g.Start, g.End}); len(c.Spans) == 1 {

@@ -1,7 +1,6 @@
 package weights
 
 import (
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/expr"
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/ngram"
@@ -10,15 +9,6 @@ import (
 // Source returns what a leaf's n-grams are made of.
 func Source(leaf expr.Leaf) grams.Source {
 	return grams.Source{Chars: leaf.Spec.Unit == ngram.Chars, InWord: leaf.Spec.InWord, Punct: leaf.Spec.Punct}
-}
-
-// Text returns what a leaf reads in a document.
-func Text(leaf expr.Leaf, doc *corpora.Document) string {
-	if leaf.Field == "" {
-		return doc.Text
-	}
-	text, _ := doc.Field(leaf.Field)
-	return text
 }
 
 // Orders returns the n-gram lengths of a leaf, with 0 for a numeric one.

@@ -41,8 +41,8 @@ type Learned struct {
 	Tables []iter.Seq[*Feature]
 }
 
-// Pack builds the model. It asks before each stage how many threads it may use.
-func Pack(ctx context.Context, l Learned, c Compression, threads func() int) (*Model, error) {
+// Pack builds the model.
+func Pack(ctx context.Context, l Learned, c Compression, crew parallel.Crew) (*Model, error) {
 	m := &Model{form: l.Form, bias: l.Bias, unseen: l.Unseen, tables: layout(l.Form)}
 	if c.Lossy {
 		if m.codec = quantised; len(l.Bias) == 1 {
@@ -50,7 +50,7 @@ func Pack(ctx context.Context, l Learned, c Compression, threads func() int) (*M
 		}
 	}
 	surveys := make([]survey, len(m.tables))
-	err := parallel.For(ctx, threads(), len(surveys), func(_, i int) error {
+	err := crew.For(ctx, len(surveys), func(_, i int) error {
 		if c.Lossy {
 			surveys[i].take(l.Tables[i], l.Reach[m.tables[i].leaf], l.Form.Leaves[m.tables[i].leaf].Weighting.MinDF, len(l.Bias))
 		}
@@ -64,7 +64,7 @@ func Pack(ctx context.Context, l Learned, c Compression, threads func() int) (*M
 		return nil, err
 	}
 	counts := make([]int, len(m.tables))
-	err = parallel.For(ctx, threads(), len(m.tables), func(_, i int) (err error) {
+	err = crew.For(ctx, len(m.tables), func(_, i int) (err error) {
 		i = len(m.tables) - 1 - i // long n-grams are the most numerous, so start with them
 		t := &m.tables[i]
 		p := packer{table: t, codec: m.codec, machines: len(l.Bias), reach: l.Reach[t.leaf], cut: cut, inflation: 1}

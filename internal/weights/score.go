@@ -78,7 +78,7 @@ func (s *scorer) read(m *Model, doc *corpora.Document, visit func(t int)) (machi
 			}
 		} else {
 			if i == 0 || !m.continues(i) {
-				text := Text(leaf, doc)
+				text := machine.Text(doc, leaf.Field)
 				if strings.TrimSpace(text) != "" {
 					evidence = min(evidence, machine.Unknown)
 				}
