@@ -52,9 +52,10 @@ func linksBack(name, target string) bool {
 // sorted emits an archive's files in the order of their paths, as if it had
 // been unpacked: of two with one name, the later counts.
 func (s *scan) sorted(c *content, files []entry, named bool) error {
-	slices.Reverse(files)
 	slices.SortStableFunc(files, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+	slices.Reverse(files)
 	files = slices.CompactFunc(files, func(a, b entry) bool { return a.key == b.key })
+	slices.Reverse(files)
 	wrapper := ""
 	if named {
 		wrapper = wrappingFolder(files)

@@ -8,7 +8,6 @@ import (
 	"io"
 	"iter"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -107,11 +106,9 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 
 	docs := app.readable(app.open(reader, paths...))
 	if os.Getenv("GOGC") == "" {
-		// The heap is a few large arrays with no pointers, so collecting is cheap,
-		// and reusing an array is cheaper than faulting in a new one.
-		defer debug.SetGCPercent(debug.SetGCPercent(25))
+		defer debug.SetGCPercent(debug.SetGCPercent(tightGC))
 		if opts.Memory == 0 {
-			docs = withBallast(docs)
+			docs = collectingLess(docs)
 		}
 	}
 	model, err := classifier.Train(ctx, docs, opts.Options)
@@ -137,13 +134,16 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	return summarize(opts, model.Info(), int(app.skipped.Load()), time.Since(began)).write(summaryTo, app.format, app.stdout.columns)
 }
 
-// withBallast makes the heap look larger while docs are read, which saves some
-// twenty collections as it grows from nothing. Untouched, the ballast takes no memory.
-func withBallast(docs iter.Seq2[corpora.Document, error]) iter.Seq2[corpora.Document, error] {
+// tightGC suits training, whose heap is a few large arrays with no pointers:
+// collecting is cheap, and reusing an array is cheaper than faulting in a new one.
+const tightGC = 25
+
+// collectingLess lets the heap double between collections while docs are read.
+// It is then full of pointers, and far below its peak.
+func collectingLess(docs iter.Seq2[corpora.Document, error]) iter.Seq2[corpora.Document, error] {
 	return func(yield func(corpora.Document, error) bool) {
-		ballast := make([]byte, 48<<20)
+		defer debug.SetGCPercent(debug.SetGCPercent(100))
 		docs(yield)
-		runtime.KeepAlive(ballast)
 	}
 }
 

@@ -2,6 +2,7 @@ package incidence
 
 import (
 	"context"
+	"sync"
 
 	"github.com/doccls/doccls/internal/grams"
 	"github.com/doccls/doccls/internal/parallel"
@@ -13,7 +14,7 @@ type reader struct {
 	numbers   dictionary
 	hashes    []uint64
 	free      []uint32
-	global    []uint32 // by its own number
+	global    []uint32 // by its own number; the merger writes it
 }
 
 // A chunk is some consecutive documents, as one reader's symbols.
@@ -22,8 +23,27 @@ type chunk struct {
 	symbols [][]uint32 // by document, each ending in a break
 	length  int
 	reader  *reader
-	// The reader had known symbols before the chunk, and met the others in it.
-	known, met int
+	// fresh holds the hashes that were new to the reader. It is nil until the chunk is read.
+	fresh []uint64
+}
+
+// A merger numbers the symbols of all readers, while they read on.
+type merger struct {
+	mu      sync.Mutex
+	numbers dictionary
+	waiting []chunk
+}
+
+// add records a chunk's fresh hashes, and numbers those of the chunks whose turn
+// has come. A reader takes its chunks in ascending order, so a symbol is fresh
+// in the chunk where it first appears.
+func (m *merger) add(c *chunk, fresh []uint64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for c.fresh = fresh; len(m.waiting) > 0 && m.waiting[0].fresh != nil; m.waiting = m.waiting[1:] {
+		next := &m.waiting[0]
+		next.reader.global = m.numbers.append(next.reader.global, next.fresh)
+	}
 }
 
 const (
@@ -48,13 +68,15 @@ func read(ctx context.Context, texts []string, source grams.Source, threads int)
 	}
 	chunks, readers := make([]chunk, min(chunksPerThread*threads, 1+len(texts)/16)), make([]reader, threads)
 	bounds := parallel.Split(len(texts), len(chunks), func(d int) int { return len(texts[d]) + 16 })
+	all := merger{waiting: chunks}
+	all.numbers.reset(min(size/64, 1<<17))
 	err := parallel.For(ctx, threads, len(chunks), func(worker, task int) error {
 		r, c := &readers[worker], &chunks[task]
-		if r.global == nil {
+		known := len(r.numbers.hashes)
+		if known == 0 {
 			r.numbers.reset(min(size/threads/64, 1<<16))
-			r.global = []uint32{0}
 		}
-		*c = chunk{first: bounds[task], symbols: make([][]uint32, bounds[task+1]-bounds[task]), reader: r, known: len(r.numbers.hashes)}
+		c.first, c.symbols, c.reader = bounds[task], make([][]uint32, bounds[task+1]-bounds[task]), r
 		for i := range c.symbols {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -62,20 +84,10 @@ func read(ctx context.Context, texts []string, source grams.Source, threads int)
 			c.symbols[i] = r.read(texts[c.first+i], source, min(size/threads/4, slab))
 			c.length += len(c.symbols[i])
 		}
-		c.met = len(r.numbers.hashes)
+		all.add(c, r.numbers.hashes[known:])
 		return nil
 	})
-	if err != nil {
-		return nil, nil, err
-	}
-	// A reader takes its chunks in ascending order, so a symbol's first
-	// appearance is also its first for the reader of that chunk.
-	var all dictionary
-	all.reset(len(chunks[0].reader.numbers.hashes) * min(threads, 2))
-	for _, c := range chunks {
-		c.reader.global = all.append(c.reader.global, c.reader.numbers.hashes[c.known:c.met])
-	}
-	return chunks, all.hashes, nil
+	return chunks, all.numbers.hashes, err
 }
 
 // read returns a text's symbols. If it needs memory, it takes at least ahead.
