@@ -21,6 +21,7 @@ import sys
 import tempfile
 import threading
 import time
+import zipimport
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -80,9 +81,22 @@ def running(
         process.wait()
 
 
+def forget_zip_importers() -> None:
+    """Spare the next task most of its start-up.
+
+    Before each task Spark refreshes Python's importers, and each that serves a
+    package in a zip file reads that file's whole directory again. Python makes
+    a forgotten importer anew if it needs one.
+    """
+    for path, importer in list(sys.path_importer_cache.items()):
+        if isinstance(importer, zipimport.zipimporter):
+            del sys.path_importer_cache[path]
+
+
 @contextmanager
 def worker(shipped: str, *args: str) -> Iterator[Pipes]:
     """Run the shipped binary on an executor. Its failure fails the task."""
+    forget_zip_importers()
     binary = SparkFiles.get(shipped)
     if not os.access(binary, os.X_OK):
         os.chmod(binary, os.stat(binary).st_mode | stat.S_IXUSR)

@@ -4,8 +4,8 @@
 #include "textflag.h"
 
 // Registers: DI the sum or step, SI the matrix, DX the bytes in a row, R8 the
-// ids, R9 the values, R10 the scales, R11 the bytes between them,
-// CX the count, BX the position, AX a row.
+// ids, R9 the values, R10 the scales, R11 the bytes between them, CX the count,
+// BX the position, AX a row. R12 and R13 are scratch.
 
 #define EACH(loop, test, body) \
 	XORQ BX, BX; \

@@ -12,7 +12,7 @@ import unittest
 from cluster import ClusterCase, doccls
 from test_corpora import CORPORA
 
-COPIES, REPEATS = 16, 5
+COPIES, REPEATS = 32, 5
 
 
 @unittest.skipUnless(CORPORA.is_dir(), f"{CORPORA} is absent")
@@ -25,7 +25,7 @@ class Throughput(ClusterCase):
             file.writelines([lines] * COPIES)
         size, rows = COPIES * len(lines) / 1e6, COPIES * lines.count(b"\n")
         local, spark = list[float](), list[float]()
-        # The first round starts the executors' processes, and is left out.
+        # The first round starts the executors' processes and compiles their code, and is left out.
         for _ in range(1 + REPEATS):
             shutil.rmtree(out, ignore_errors=True)
             began = time.monotonic()
