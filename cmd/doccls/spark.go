@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -48,6 +49,7 @@ func newSparkClassifyCommand(app *app) *cobra.Command {
 	var (
 		rows    shard.RowFormat
 		abstain abstainFlags
+		shared  uint
 	)
 	cmd := &cobra.Command{
 		Use:   "classify MODEL",
@@ -62,10 +64,15 @@ func newSparkClassifyCommand(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return annotate.Serve(cmd.Context(), model, rows, least, app.stdin, app.stdout)
+			if shared == 0 {
+				return annotate.Serve(cmd.Context(), model, rows, least, app.stdin, app.stdout)
+			}
+			box := &annotate.Mailbox{File: os.NewFile(uintptr(shared), "the shared file"), In: app.stdin, Out: app.stdout}
+			return annotate.Serve(cmd.Context(), model, rows, least, box, box)
 		},
 	}
 	registerRowFormat(cmd.Flags(), &rows)
+	cmd.Flags().UintVar(&shared, "shared", 0, "pass batches through the file with descriptor `N`, not through the pipes")
 	abstain.register(cmd)
 	return cmd
 }

@@ -66,10 +66,12 @@ class Pipes:
 
 @contextmanager
 def running(
-    command: Sequence[str], log: IO[bytes] | None = None, env: dict[str, str] | None = None
+    command: Sequence[str], log: IO[bytes] | None = None, env: dict[str, str] | None = None, fds: Sequence[int] = ()
 ) -> Iterator[tuple[subprocess.Popen[bytes], Pipes]]:
     """Run a program for no longer than the block."""
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=env)
+    process = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=env, pass_fds=fds
+    )
     assert process.stdin and process.stdout
     try:
         yield process, Pipes(process.stdin, process.stdout)
@@ -94,7 +96,7 @@ def forget_zip_importers() -> None:
 
 
 @contextmanager
-def worker(shipped: str, *args: str) -> Iterator[Pipes]:
+def worker(shipped: str, *args: str, fds: Sequence[int] = ()) -> Iterator[Pipes]:
     """Run the shipped binary on an executor. Its failure fails the task."""
     forget_zip_importers()
     binary = SparkFiles.get(shipped)
@@ -102,7 +104,7 @@ def worker(shipped: str, *args: str) -> Iterator[Pipes]:
         os.chmod(binary, os.stat(binary).st_mode | stat.S_IXUSR)
     # Spark runs a task on each core, and its settings must decide alone.
     env = {k: v for k, v in os.environ.items() if not k.startswith("DOCCLS_")} | {"GOMAXPROCS": "1"}
-    with tempfile.TemporaryFile() as log, running([binary, "spark", *args], log, env) as (_, pipes):
+    with tempfile.TemporaryFile() as log, running([binary, "spark", *args], log, env, fds) as (_, pipes):
         try:
             yield pipes
         except (EOFError, BrokenPipeError) as error:
@@ -175,21 +177,26 @@ def read_rows(spark: SparkSession, args: argparse.Namespace, parquet: bool) -> D
 ANSWERED, REJECTED = 0, 1
 
 
-def ask(pipes: Pipes, lines: pa.Array) -> tuple[pa.Array, pa.Array]:
+def ask(pipes: Pipes, shared: IO[bytes], lines: pa.Array) -> tuple[pa.Array, pa.Array]:
     """Return each line's reply and outcome."""
     lines, rows = lines.cast(pa.string()), len(lines)
     if lines.offset != 0:
         lines = pa.concat_arrays([lines])
     _, offsets, text = lines.buffers()
-    pipes.to.write(struct.pack("<i", rows))
-    pipes.to.write(offsets[: 4 * (rows + 1)])
-    pipes.to.write(text[: struct.unpack_from("<i", offsets, 4 * rows)[0]])
+    shared.seek(0)
+    shared.write(struct.pack("<i", rows))
+    shared.write(offsets[: 4 * (rows + 1)])
+    shared.write(text[: struct.unpack_from("<i", offsets, 4 * rows)[0]])
+    shared.flush()
+    pipes.to.write(struct.pack("<q", shared.tell()))
     pipes.to.flush()
-    ends = pipes.read(4 * (rows + 2))[4:]
-    replies = pipes.read(struct.unpack_from("<i", ends, 4 * rows)[0])
+    (size,) = struct.unpack("<q", pipes.read(8))
+    reply, head = pa.py_buffer(os.pread(shared.fileno(), size, 0)), 4 * (rows + 2)
+    if reply.size < size:
+        raise RuntimeError("a batch of rows is too large; lower spark.sql.execution.arrow.maxRecordsPerBatch")
     return (
-        pa.Array.from_buffers(pa.string(), rows, [None, pa.py_buffer(ends), pa.py_buffer(replies)]),
-        pa.Array.from_buffers(pa.uint8(), rows, [None, pa.py_buffer(pipes.read(rows))]),
+        pa.Array.from_buffers(pa.string(), rows, [None, reply[4:head], reply[head : size - rows]]),
+        pa.Array.from_buffers(pa.uint8(), rows, [None, reply[size - rows :]]),
     )
 
 
@@ -198,12 +205,16 @@ def replies(rows: DataFrame, command: Sequence[str], wanted: int, rejected: Accu
     binary, model, *options = command
 
     def answer(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        with worker(binary, "classify", SparkFiles.get(model), *options) as pipes:
+        args = ("classify", SparkFiles.get(model), *options)
+        with (
+            tempfile.TemporaryFile() as shared,
+            worker(binary, *args, f"--shared={shared.fileno()}", fds=[shared.fileno()]) as pipes,
+        ):
             for batch in batches:
                 if batch.num_rows == 0:
                     continue
                 last = batch.num_columns - 1
-                lines, outcomes = ask(pipes, batch.column(last))
+                lines, outcomes = ask(pipes, shared, batch.column(last))
                 rejected.add(pc.equal(outcomes, REJECTED).true_count)
                 batch, keep = batch.set_column(last, LINE, lines), pc.equal(outcomes, wanted)
                 yield batch if keep.false_count == 0 else batch.filter(keep)
@@ -237,7 +248,7 @@ def classify(spark: SparkSession, args: argparse.Namespace, binary: Path, folder
     options = [*flags(args, "text-column", "label-column", "max-text", "min-confidence"), f"--table={parquet}"]
     # With no rows, the worker checks its flags and ends.
     if status := described.returncode or subprocess.call(
-        [binary, "spark", "classify", *options, "--", args.model], stdin=subprocess.DEVNULL
+        [binary, "spark", "classify", *options, "--shared=0", "--", args.model], stdin=subprocess.DEVNULL
     ):
         return status
     rejects = args.rejects or args.output.rstrip("/") + "-rejects"
