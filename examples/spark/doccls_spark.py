@@ -376,7 +376,6 @@ class Sets:
         self.sets: dict[str, RDD[Piece]] = {"input": lines.map(lambda row: ((0, ARRIVED, 0), bytes(row[0])))}
         # For each set that is stored, what holds its pieces.
         self.stored: dict[str, RDD[Piece]] = {}
-        self.tasks: list[Broadcast[bytes]] = []
         self.checkpoints: list[RDD[Piece]] = []
         self.keeps = 0
 
@@ -390,8 +389,9 @@ class Sets:
             pieces = pieces.union(self.sets[beside])
             if pieces.getNumPartitions() != self.sets[source].getNumPartitions():
                 raise RuntimeError("Spark did not keep the shards and their coefficients together")
+        # Spark frees a task once no set depends on it. Unpersisting it sooner deletes
+        # a file that an executor may still expect when it repeats a lost partition.
         binary, shared = self.binary, self.context.broadcast(task)
-        self.tasks.append(shared)
         self.sets[to] = pieces.mapPartitions(
             lambda part: run_task(binary, shared, filter(staying, part)), preservesPartitioning=True
         )
@@ -421,10 +421,6 @@ class Sets:
             pieces.unpersist()
         while self.checkpoints:
             self.checkpoints.pop().count()
-        # Executors fetch a task again if they must repeat it.
-        for task in self.tasks:
-            task.unpersist()
-        self.tasks.clear()
 
     def drop(self, source: str) -> None:
         del self.sets[source]
