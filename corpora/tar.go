@@ -6,7 +6,8 @@ import (
 	"errors"
 	"io"
 	"path"
-	"slices"
+
+	"github.com/doccls/doccls/internal/bulk"
 )
 
 // smallMember is the size up to which a member is read in one piece.
@@ -74,7 +75,7 @@ func (t *tarReader) fault(err error) error {
 // load reads the present member into memory. Plain text, by far the most
 // common, is decoded at once; anything else is left for a queue to open.
 func (t *tarReader) load(e *entry) error {
-	t.scratch = slices.Grow(t.scratch[:0], int(e.size))[:e.size]
+	t.scratch = bulk.Resize(t.scratch, int(e.size))
 	if _, err := io.ReadFull(t.r, t.scratch); err != nil {
 		return t.fault(err)
 	}

@@ -1,5 +1,7 @@
 package ngram
 
+import "github.com/doccls/doccls/internal/branchless"
+
 // A Vector is a point in the space of all n-grams: Values[i] is its coordinate
 // for the n-gram Hashes[i], and all others are 0. Hashes ascend, and the two
 // slices have the same length.
@@ -18,14 +20,7 @@ func (v Vector) Dot(w Vector) float64 {
 			sum += float64(v.Values[i] * w.Values[j])
 		}
 		// Which hash is smaller is a coin toss, so step without a branch.
-		i, j = i+one(a <= b), j+one(b <= a)
+		i, j = i+branchless.One[int](a <= b), j+branchless.One[int](b <= a)
 	}
 	return sum
-}
-
-func one(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/simd"
 )
 
@@ -42,7 +43,7 @@ func (s *Scanner) scanASCII(text string, punct bool) {
 	base, blocks := len(s.folded), len(text)/simd.Block+1
 	s.folded = append(slices.Grow(s.folded, blocks*simd.Block), text...)
 	clear(s.folded[len(s.folded) : base+blocks*simd.Block])
-	s.classes = slices.Grow(s.classes[:0], blocks+1)[:blocks+1]
+	s.classes = bulk.Resize(s.classes, blocks+1)
 	s.classes[blocks] = simd.Classes{}
 	simd.LowerAndClassify(s.folded[base:], s.classes[:blocks])
 

@@ -80,7 +80,11 @@ func (s Setup) Compare(ctx context.Context, corpus string) (Comparison, error) {
 func (s Setup) model() string { return filepath.Join(s.Scratch, "doccls.model") }
 
 func (s Setup) train(ctx context.Context, data string, flags ...string) (usage, error) {
-	return measure(ctx, nil, slices.Concat([]string{s.Doccls, "train", data, "-o", s.model()}, s.TrainFlags, flags)...)
+	return s.trainInto(ctx, s.model(), data, flags...)
+}
+
+func (s Setup) trainInto(ctx context.Context, model, data string, flags ...string) (usage, error) {
+	return measure(ctx, nil, slices.Concat([]string{s.Doccls, "train", data, "-o", model}, s.TrainFlags, flags)...)
 }
 
 func (s Setup) doccls(ctx context.Context, name, train, test string, flags ...string) (Result, error) {

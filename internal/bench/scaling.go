@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"time"
 
@@ -75,8 +74,7 @@ func (s Setup) Speedup(ctx context.Context, corpus string) (Speedup, error) {
 		for i, way := range []struct{ processes, threads int }{{1, 1}, {1, 2}, {2, 1}} {
 			start := time.Now()
 			err := parallel.For(ctx, way.processes, way.processes, func(_, process int) error {
-				command := []string{s.Doccls, "train", train, "-o", s.model() + strconv.Itoa(process), "--threads", strconv.Itoa(way.threads)}
-				_, err := measure(ctx, nil, slices.Concat(command, s.TrainFlags)...)
+				_, err := s.trainInto(ctx, s.model()+strconv.Itoa(process), train, "--threads", strconv.Itoa(way.threads))
 				return err
 			})
 			if err != nil {

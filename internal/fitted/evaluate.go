@@ -3,9 +3,9 @@ package fitted
 import (
 	"context"
 	"math"
-	"slices"
 	"sync"
 
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/expr"
 	"github.com/doccls/doccls/internal/sequence"
 )
@@ -103,7 +103,7 @@ func (p *pass) combine(ctx context.Context, o *op, row []float64) error {
 	if n := len(p.spare); n > 0 {
 		other, p.spare = p.spare[n-1], p.spare[:n-1]
 	}
-	other = slices.Grow(other[:0], len(row))[:len(row)]
+	other = bulk.Resize(other, len(row))
 	_, sum := o.node.(expr.Sum)
 	for _, operand := range o.operands[1:] {
 		if err := p.evaluate(ctx, operand, other); err != nil {

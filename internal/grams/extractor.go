@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode"
 
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/tokenize"
 )
 
@@ -117,7 +118,7 @@ func (w *Window) Order(n int) []uint64 {
 	if !w.breaks {
 		return w.hashes
 	}
-	w.whole = slices.Grow(w.whole[:0], len(w.hashes))[:len(w.hashes)]
+	w.whole = bulk.Resize(w.whole, len(w.hashes))
 	kept := 0
 	for _, h := range w.hashes {
 		w.whole[kept] = h

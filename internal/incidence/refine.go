@@ -3,6 +3,7 @@ package incidence
 import (
 	"slices"
 
+	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/grams"
 )
@@ -87,20 +88,20 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 		symbols, kinds := next[:g.size], uint32(0)
 		for _, s := range symbols {
 			distinct[kinds] = s
-			kinds += one(tally[s] == 0)
+			kinds += branchless.One[uint32](tally[s] == 0)
 			tally[s]++
 		}
 		tally[0] = 0
 		for _, s := range distinct[:kinds] {
 			size := tally[s]
-			keep := one(size >= least)
+			keep := branchless.One[uint32](size >= least)
 			finer[parts] = group{g.hash, size, s}
 			tally[s] = spare ^ (spare^used)&-keep
 			used, parts = used+size&-keep, parts+keep
 		}
 		for i, s := range symbols {
 			at := tally[s]
-			dst[at], tally[s] = places[i], at+one(at != spare)
+			dst[at], tally[s] = places[i], at+branchless.One[uint32](at != spare)
 		}
 		for _, s := range distinct[:kinds] {
 			tally[s] = 0
@@ -128,7 +129,7 @@ func (r *refiner) list(places []place, least uint32) postings {
 		end, last := used, ^uint32(0)
 		for i, p := range places[:g.size] {
 			docs[end], starts[end] = p.doc, uint32(i)
-			end, last = end+one(p.doc != last), p.doc
+			end, last = end+branchless.One[uint32](p.doc != last), p.doc
 		}
 		if r.request.Counts {
 			starts[end] = g.size
@@ -137,7 +138,7 @@ func (r *refiner) list(places []place, least uint32) postings {
 			}
 		}
 		f.hashes[kept], f.df[kept] = g.hash, end-used
-		keep := one(end-used >= least)
+		keep := branchless.One[uint32](end-used >= least)
 		used, kept = used+(end-used)&-keep, kept+keep
 		places = places[g.size:]
 	}
@@ -146,11 +147,4 @@ func (r *refiner) list(places []place, least uint32) postings {
 		list.counts = slices.Clone(f.counts[:used])
 	}
 	return list
-}
-
-func one(b bool) uint32 {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 
+	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/parallel"
 )
 
@@ -29,7 +30,7 @@ func shelf(df, first uint32, docs int) int {
 	if df >= busy {
 		return bits.LeadingZeros32(df)
 	}
-	return tiers + int(first) + docs*int(one(df == 1))
+	return tiers + int(first) + docs*branchless.One[int](df == 1)
 }
 
 func transpose(ctx context.Context, lists []postings, docs int, counts bool, threads int) (*Matrix, error) {
@@ -104,7 +105,7 @@ func (b *band) fill(ctx context.Context, m *Matrix) error {
 			id := *next
 			*next++
 			m.Hashes[id], m.DF[id] = list.hashes[f], df
-			rows, cursor := sides[one(df == 1)], b.cursor[one(df == 1)]
+			rows, cursor := sides[branchless.One[uint32](df == 1)], b.cursor[branchless.One[uint32](df == 1)]
 			if ids := rows.IDs; list.counts == nil {
 				for _, d := range list.docs[at : at+df] {
 					ids[cursor[d]] = id

@@ -62,7 +62,7 @@ func (d *Dataset) Train(ctx context.Context, job Job) (*Result, error) {
 	tried := make(chan struct{})
 	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() <= simd.MaxWidth*threads/2 {
 		final.Settings.Threads, trial.Settings.Threads, together = threads-threads/2, threads/2, 2
-		final.Settings.Late, final.Settings.Free = trial.Settings.Threads, tried
+		final.Settings.Late = parallel.Late{Threads: trial.Settings.Threads, Free: tried}
 	}
 	// Where the held-out fit leaves out a fifth, the final one is the longer, so
 	// all threads share its preparation. On large data the two are alike.

@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/simd"
 )
@@ -12,7 +13,6 @@ import (
 type block struct {
 	*Fold
 	first, lanes int // machines
-	width        int // lanes, rounded up for the vector instructions
 	// weights holds v by part, common feature and lane. A single feature's
 	// weight is implied by its one document's coefficient.
 	weights []simd.Matrix
@@ -24,8 +24,8 @@ type block struct {
 	// slack is 1/2 for a negative example, and less for a positive one that
 	// weighs more. Over C, it is what the loss adds to the diagonal.
 	slack [simd.MaxWidth][2]float64
-	// Of the last fit: 1/C or, for the perceptron, 0; a bit for each lane that
-	// did not converge; and the perceptron's mistakes.
+	// Of the last fit: the SVM's 1/C, a bit for each lane that did not converge,
+	// and the perceptron's mistakes.
 	perC        float64
 	unconverged uint32
 	mistakes    [simd.MaxWidth]int
@@ -50,17 +50,18 @@ func (b *block) reset(f *Fold, first, lanes int, inlay bool) {
 	b.Fold, b.first, b.lanes = f, first, lanes
 	clear(b.bias[:])
 	clear(b.total[:])
-	if b.width = (lanes + simd.Lanes - 1) / simd.Lanes * simd.Lanes; f.targets.Machines() == 1 {
-		b.width = 1 + one(inlay)
+	width := (lanes + simd.Lanes - 1) / simd.Lanes * simd.Lanes
+	if f.targets.Machines() == 1 {
+		width = 1 + branchless.One[int](inlay)
 	}
 	if b.weights == nil {
 		b.weights = make([]simd.Matrix, len(f.parts))
 	}
 	for p := range f.parts {
 		m, squares := &b.weights[p], f.parts[p].square[:f.parts[p].Common]
-		*m = simd.Matrix{Weights: zeros(m.Weights, len(squares)*b.width), Width: b.width, Scales: squares, Stride: 1}
-		if inlay && lanes < b.width && len(squares) > 0 {
-			m.Scales, m.Stride = m.Weights[b.width-1:], b.width
+		*m = simd.Matrix{Weights: zeros(m.Weights, len(squares)*width), Width: width, Scales: squares, Stride: 1}
+		if inlay && lanes < width && len(squares) > 0 {
+			m.Scales, m.Stride = m.Weights[width-1:], width
 			for id, square := range squares {
 				m.Scales[id*m.Stride] = square
 			}
@@ -81,7 +82,9 @@ func (b *block) reset(f *Fold, first, lanes int, inlay bool) {
 }
 
 // row returns a common feature's v in each lane.
-func (b *block) row(p, id int) []float32 { return b.weights[p].Weights[id*b.width:][:b.lanes] }
+func (b *block) row(p, id int) []float32 {
+	return b.weights[p].Weights[id*b.weights[p].Width:][:b.lanes]
+}
 
 func zeros[T any](s []T, n int) []T {
 	if cap(s) < n {

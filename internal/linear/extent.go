@@ -38,6 +38,15 @@ func (x Extent) meanReach() []float64 {
 	return means
 }
 
+// follow is Extent.Follow for the training documents, without a pass over their entries.
+func (f *Fold) follow(ridge float64) float64 {
+	x := Extent{Documents: len(f.train)}
+	for _, diagonal := range f.diagonal {
+		x.Diagonal += diagonal
+	}
+	return x.Follow(ridge)
+}
+
 // extent measures the training documents, but for those that omit marks. It may be nil.
 func (f *Fold) extent(omit []bool) Extent {
 	leaves := len(f.form.Leaves)

@@ -13,7 +13,6 @@ import (
 // A Fold is a kernel fitted to some of a corpus's documents. Nothing in it
 // depends on the other documents or their labels.
 type Fold struct {
-	corpus  *Corpus
 	form    *expr.Form
 	parts   []part
 	train   []int           // documents of the corpus
@@ -23,7 +22,6 @@ type Fold struct {
 	// that comes from features in no other document.
 	factors           []float32
 	diagonal, private []float64
-	whole             Extent // of the training documents
 }
 
 // Fold fits a kernel to the documents train, whose classes are in targets by
@@ -33,15 +31,11 @@ func (c *Corpus) Fold(ctx context.Context, form *expr.Form, train []int, targets
 	if err != nil {
 		return nil, err
 	}
-	f := &Fold{corpus: c, form: form, parts: parts, train: train, targets: targets}
+	f := &Fold{form: form, parts: parts, train: train, targets: targets}
 	if err := f.weigh(ctx, len(c.docs), threads); err != nil {
 		return nil, err
 	}
-	if err := f.measure(ctx, threads); err != nil {
-		return nil, err
-	}
-	f.whole = f.extent(nil)
-	return f, nil
+	return f, f.measure(ctx, threads)
 }
 
 // batch is how many documents make one task.

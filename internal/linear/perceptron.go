@@ -51,6 +51,6 @@ func (b *block) perceive(ctx context.Context, s machine.Settings, report func(pa
 			b.add(&step, i, 1)
 		}
 	}
-	b.perC, b.unconverged, b.mistakes = 0, running, mistakes
+	b.unconverged, b.mistakes = running, mistakes
 	return nil
 }

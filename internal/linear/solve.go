@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/parallel"
 	"github.com/doccls/doccls/internal/simd"
@@ -120,7 +121,7 @@ func (f *Fold) Features() int {
 	n := 0
 	for p := range f.parts {
 		for id := range f.parts[p].square {
-			n += one(f.holds(p, id))
+			n += branchless.One[int](f.holds(p, id))
 		}
 	}
 	return n

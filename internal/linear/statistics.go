@@ -3,8 +3,8 @@ package linear
 import (
 	"context"
 	"math"
-	"slices"
 
+	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/parallel"
 	"github.com/doccls/doccls/internal/weigh"
@@ -22,12 +22,18 @@ func (f *Fold) weigh(ctx context.Context, docs, threads int) error {
 			members[c] = append(members[c], d)
 		}
 	}
+	var others []int
+	for d, in := range inTrain {
+		if !in {
+			others = append(others, d)
+		}
+	}
 	f.df = make([][]uint32, len(f.parts))
 	text := make([][]int, len(f.parts))
 	err := parallel.For(ctx, threads, len(f.parts), func(_, p int) error {
-		f.df[p] = f.parts[p].frequencies(inTrain)
+		f.df[p] = f.parts[p].frequencies(others)
 		if w := f.form.Leaves[f.parts[p].leaf].Weighting; w.Contrast != 0 {
-			text[p] = f.parts[p].text(members, f.df[p], w.MinDF, len(f.train) == docs)
+			text[p] = f.parts[p].text(members, f.df[p], w.MinDF, len(others) == 0)
 		}
 		return nil
 	})
@@ -61,20 +67,16 @@ func (f *Fold) weigh(ctx context.Context, docs, threads int) error {
 	})
 }
 
-// frequencies returns each feature's number of training documents.
-func (t *table) frequencies(inTrain []bool) []uint32 {
-	if !slices.Contains(inTrain, false) {
+// frequencies returns each feature's number of documents, without the given ones.
+func (t *table) frequencies(without []int) []uint32 {
+	if len(without) == 0 {
 		return t.DF
 	}
 	df := bulk.Make[uint32](len(t.DF))
 	copy(df, t.DF)
-	for d, in := range inTrain {
-		for _, side := range t.sides() {
-			if !in {
-				for _, id := range side.IDs[side.Start[d]:side.Start[d+1]] {
-					df[id]--
-				}
-			}
+	for ids := range t.rows(without) {
+		for _, id := range ids {
+			df[id]--
 		}
 	}
 	return df
@@ -88,7 +90,7 @@ func (t *table) text(members [][]int, df []uint32, minDF int, whole bool) []int 
 	if minDF > 1 && !whole {
 		dropped = make([]uint64, len(df)/64+1)
 		for id, n := range df {
-			dropped[id/64] |= uint64(one(int(n) < minDF)) << (id % 64)
+			dropped[id/64] |= branchless.One[uint64](int(n) < minDF) << (id % 64)
 		}
 	}
 	text := make([]int, len(members))
@@ -170,11 +172,4 @@ func (s *scaler) square(sp spread, df uint32) float32 {
 		entry.spread, entry.df, entry.square = sp, df+1, float32(factor*factor)
 	}
 	return entry.square
-}
-
-func one(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

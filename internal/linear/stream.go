@@ -129,7 +129,7 @@ func (s *Stream) AddScaled(other *Stream, steps []float32) {
 		b := &s.blocks[i]
 		for p := range b.weights {
 			w, theirs := b.weights[p].Weights, other.blocks[i].weights[p].Weights
-			for at := 0; at < len(w); at += b.width {
+			for at := 0; at < len(w); at += b.weights[p].Width {
 				for lane, step := range steps[b.first:][:b.lanes] {
 					w[at+lane] += float32(step * theirs[at+lane])
 				}

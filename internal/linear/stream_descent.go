@@ -58,11 +58,13 @@ func (s *Stream) Settle(p Pass, sums []Sums, tolerance float64) bool {
 	for m, sum := range sums {
 		gain[m], mass[m] = sum.Gain, sum.Mass
 	}
+	var done bool
 	for m, sum := range sums {
 		lag := float64(p.Follow * (s.Total[m] - s.Bias[m]))
-		done := max(sum.High-sum.Low, math.Abs(lag)) <= max(tolerance, leastTolerance)
-		if tolerance == 0 {
-			done = stalled(m, gain, mass)
+		if tolerance > 0 {
+			done = max(sum.High-sum.Low, math.Abs(lag)) <= max(tolerance, leastTolerance)
+		} else if m%simd.Lanes == 0 {
+			done = stalled(gain[m:], mass[m:])
 		}
 		if p.Running[m] = p.Running[m] && !done; p.Running[m] {
 			s.Bias[m] += lag

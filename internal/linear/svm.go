@@ -47,7 +47,7 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 	for lane := range ceiling {
 		ceiling[lane] = math.Inf(1)
 	}
-	order, follow := machine.NewOrder(len(b.train), s.Seed), b.whole.Follow(perC/2)
+	order, follow := machine.NewOrder(len(b.train), s.Seed), b.follow(perC/2)
 	for pass := 0; running != 0 && pass < mostPasses; pass++ {
 		clear(high[:])
 		clear(low[:])
@@ -92,11 +92,15 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 			}
 		}
 		var again uint32
+		var stopped bool
 		for lane := range b.lanes {
 			bit, lag := uint32(1)<<lane, float64(follow*(b.total[lane]-b.bias[lane]))
 			ceiling[lane] = high[lane]
 			if s.Tolerance == 0 {
-				if ceiling[lane] = math.Inf(1); stalled(lane, gain[:b.lanes], mass[:b.lanes]) {
+				if lane%simd.Lanes == 0 {
+					stopped = stalled(gain[lane:b.lanes], mass[lane:b.lanes])
+				}
+				if ceiling[lane] = math.Inf(1); stopped {
 					running &^= bit
 				}
 			} else if max(high[lane]-low[lane], math.Abs(lag)) <= tolerance {
@@ -120,12 +124,11 @@ func (b *block) descend(ctx context.Context, s machine.Settings, report func(pas
 }
 
 // stalled reports whether the last pass gained too little, on average over the
-// machines that share a vector with this one. A pass costs as much for one of
-// them as for all, so they stop together. mass is Σα, and at the solution the
-// objective is −½Σα.
-func stalled(machine int, gain, mass []float64) bool {
-	first, excess := machine/simd.Lanes*simd.Lanes, 0.0
-	for m := first; m < min(first+simd.Lanes, len(gain)); m++ {
+// machines of the first vector. A pass costs as much for one of them as for
+// all, so they stop together. mass is Σα, and at the solution the objective is −½Σα.
+func stalled(gain, mass []float64) bool {
+	excess := 0.0
+	for m := range min(simd.Lanes, len(gain)) {
 		if mass[m] > 0 {
 			excess += 2*gain[m]/mass[m] - leastGain
 		}
@@ -134,7 +137,7 @@ func stalled(machine int, gain, mass []float64) bool {
 }
 
 // outcomes describes each lane's solution.
-func (b *block) outcomes() []machine.Outcome {
+func (b *block) outcomes(learner machine.Learner) []machine.Outcome {
 	// ‖w‖² sums w_f² = v_f²/s_f² over common features, and gets the single
 	// features' share from their documents.
 	var length [simd.MaxWidth]float64
@@ -161,7 +164,7 @@ func (b *block) outcomes() []machine.Outcome {
 	for lane := range outcomes {
 		o := &outcomes[lane]
 		o.Objective += (length[lane] + float64(b.total[lane]*b.total[lane])) / 2
-		if b.perC == 0 {
+		if learner == machine.Perceptron {
 			o.Objective, o.Mistakes = 0, b.mistakes[lane]
 		}
 		if o.Converged = b.unconverged>>lane&1 == 0; length[lane] > 0 {

@@ -29,7 +29,7 @@ type sparseRows struct {
 // Train trains all machines, and packs their weights.
 func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compression) (*weights.Model, []machine.Outcome, error) {
 	machines := f.targets.Machines()
-	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.whole.meanReach()}
+	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.extent(nil).meanReach()}
 	outcomes := make([]machine.Outcome, machines)
 	harvests := make([]*harvest, (machines+simd.Lanes-1)/simd.Lanes)
 	err := f.solve(ctx, s, []float64{s.C}, func(_ int, b *block) error {
@@ -40,7 +40,7 @@ func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compress
 			if p := task - 1; p >= 0 {
 				h.weights[p] = b.harvest(p, c.Lossy, learned.Reach[f.parts[p].leaf])
 			} else {
-				copy(outcomes[b.first:], b.outcomes())
+				copy(outcomes[b.first:], b.outcomes(s.Learner))
 				h.coefficients = sparsen(b.coefficients, b.lanes, b.lanes, func(int) float32 { return 0 })
 			}
 			return nil
@@ -74,7 +74,7 @@ func (f *Fold) unseen(documents int) []float64 {
 // harvest returns the weights of a part that the model may want.
 func (b *block) harvest(p int, lossy bool, reach float64) sparseRows {
 	df := b.df[p]
-	return sparsen(b.weights[p].Weights, b.width, b.lanes, func(id int) float32 {
+	return sparsen(b.weights[p].Weights, b.weights[p].Width, b.lanes, func(id int) float32 {
 		if !lossy {
 			return 0
 		}

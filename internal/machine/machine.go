@@ -39,9 +39,8 @@ type Settings struct {
 	// Threads and Memory (in bytes) never change the result.
 	Threads int
 	Memory  int64
-	// Late more threads are busy with other work until Free is closed.
-	Late int
-	Free <-chan struct{}
+	// Late threads come beside Threads, for work that can take them on.
+	Late parallel.Late
 	// MaxSteps bounds the estimated work of a quadratic kernel; 0 is the default.
 	MaxSteps float64
 	// Progress, if not nil, is told how much of the work is done. It is called
@@ -51,7 +50,7 @@ type Settings struct {
 
 // Crew returns the threads for work that can take more on as they come free.
 func (s Settings) Crew() parallel.Crew {
-	return parallel.Crew{Threads: s.Threads, Late: s.Late, Free: s.Free}
+	return parallel.Crew{Threads: s.Threads, Late: s.Late}
 }
 
 // Targets are the classes of a list of documents.

@@ -32,12 +32,21 @@ func For(ctx context.Context, threads, tasks int, do func(worker, task int) erro
 // A Crew is the threads of a job, and those that other work will leave to it.
 type Crew struct {
 	Threads int
-	// Late threads take tasks once Free is closed.
-	Late int
-	Free <-chan struct{}
+	Late    Late
 }
 
-// For is the function [For], with worker numbers below Threads + Late.
+// Late threads are busy with other work, and take tasks once Free is closed.
+type Late struct {
+	Threads int
+	Free    <-chan struct{}
+}
+
+// Share returns the crew for each of n jobs that run side by side.
+func (c Crew) Share(n int) Crew {
+	return Crew{max(1, c.Threads/n), Late{c.Late.Threads / n, c.Late.Free}}
+}
+
+// For is the function [For], with worker numbers below the count of all threads.
 func (c Crew) For(ctx context.Context, tasks int, do func(worker, task int) error) error {
 	var (
 		next   atomic.Int64
@@ -63,11 +72,11 @@ func (c Crew) For(ctx context.Context, tasks int, do func(worker, task int) erro
 	}
 	var wg sync.WaitGroup
 	taken := make(chan struct{})
-	for worker := 1; worker < min(c.Threads+c.Late, tasks); worker++ {
+	for worker := 1; worker < min(c.Threads+c.Late.Threads, tasks); worker++ {
 		wg.Go(func() {
 			if worker >= c.Threads {
 				select {
-				case <-c.Free:
+				case <-c.Late.Free:
 				case <-taken:
 				}
 			}

@@ -9,7 +9,7 @@ import (
 
 func TestLateThreadsThatStayBusyAreNotWaitedFor(t *testing.T) {
 	workers := make([]int, 50)
-	err := Crew{Threads: 1, Late: 3, Free: make(chan struct{})}.For(t.Context(), len(workers), func(worker, task int) error {
+	err := Crew{Threads: 1, Late: Late{3, make(chan struct{})}}.For(t.Context(), len(workers), func(worker, task int) error {
 		workers[task] = 1 + worker
 		return nil
 	})
@@ -24,7 +24,7 @@ func TestLateThreadsJoinOnceFree(t *testing.T) {
 		var both sync.WaitGroup
 		both.Add(2)
 		free, workers := make(chan struct{}), make([]int, 2)
-		err := Crew{Threads: 1, Late: 1, Free: free}.For(t.Context(), 2, func(worker, task int) error {
+		err := Crew{Threads: 1, Late: Late{1, free}}.For(t.Context(), 2, func(worker, task int) error {
 			if workers[task] = worker; task == 0 {
 				close(free)
 			}

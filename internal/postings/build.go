@@ -10,6 +10,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/parallel"
 	"github.com/doccls/doccls/ngram"
 )
@@ -199,7 +200,7 @@ func (s *sorter) sort(l lists, width uint) (distinct int) {
 	for b := range mask {
 		ends[b+1] += ends[b]
 	}
-	sorted := slices.Grow(s.postings[:0], len(l.hashes))[:len(l.hashes)]
+	sorted := bulk.Resize(s.postings, len(l.hashes))
 	for i, h := range l.hashes {
 		b := h >> shift & mask
 		sorted[ends[b]] = posting{h, l.values[i], l.docs[i]}

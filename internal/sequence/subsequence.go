@@ -7,6 +7,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/doccls/doccls/internal/bulk"
 )
 
 // pause is the number of cells after which a long comparison looks at its context.
@@ -119,7 +121,7 @@ func (k Subsequence) Scaled(ctx context.Context, x, y *String, t *Table) (float6
 		}
 		for g := groups - 1; g >= 0; g-- {
 			row := t.cells[g*width:][:width]
-			t.entering = slices.Grow(t.entering[:0], len(matches))[:len(matches)]
+			t.entering = bulk.Resize(t.entering, len(matches))
 			for i, p := range matches {
 				e, below := &t.entering[i], &row[p]
 				e[0], e[1], e[2], e[3] = weight, carry*below[0], carry*below[1], carry*below[2]

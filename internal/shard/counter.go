@@ -2,7 +2,8 @@ package shard
 
 import (
 	"math/bits"
-	"slices"
+
+	"github.com/doccls/doccls/internal/bulk"
 )
 
 // A counter numbers hashes in order of first appearance, and counts them. It is
@@ -22,7 +23,7 @@ func (c *counter) reset(room int) {
 
 func (c *counter) resize(room int) {
 	width := bits.Len(uint(room)) + 1
-	c.slots, c.shift = slices.Grow(c.slots[:0], 1<<width)[:1<<width], uint(64-width)
+	c.slots, c.shift = bulk.Resize(c.slots, 1<<width), uint(64-width)
 	clear(c.slots)
 	for n, h := range c.hashes {
 		*c.slot(h) = uint32(n + 1)

@@ -10,6 +10,8 @@ import (
 	"os"
 	"slices"
 	"sync"
+
+	"github.com/doccls/doccls/internal/bulk"
 )
 
 // A scratch is a temporary file that only its owner can read. Where the system
@@ -108,7 +110,7 @@ func (f *pieceFile) group(ctx context.Context, key int) pieces {
 		}
 		slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.at, b.at)) })
 		for _, p := range places {
-			b = slices.Grow(b[:0], int(p.size))[:p.size]
+			b = bulk.Resize(b, int(p.size))
 			if err := cmp.Or(ctx.Err(), f.read(b, p.at)); !yield(piece{key, b}, err) || err != nil {
 				return
 			}

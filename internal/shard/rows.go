@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/incidence"
 	"github.com/doccls/doccls/internal/linear"
 	"github.com/doccls/doccls/internal/wire"
@@ -39,7 +40,7 @@ func (e *encoder) add(shard *linear.Shard, doc *corpora.Document) (size int) {
 	shard.Classes, shard.Held = append(shard.Classes, slices.Compact(classes)), append(shard.Held, isHeld(doc, e.Share, e.Seed))
 	lookup := e.lookup()
 	e.extract(e.tables, doc, func(t int, hashes []uint64, tf []float32) {
-		e.numbers = slices.Grow(e.numbers[:0], len(hashes))[:len(hashes)]
+		e.numbers = bulk.Resize(e.numbers, len(hashes))
 		lookup[t].find(e.numbers, hashes)
 		rows, kept := &shard.Rows[t], uint32(0)
 		for i, n := range e.numbers {

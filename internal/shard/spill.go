@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"slices"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/linear"
 	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/parallel"
@@ -156,7 +156,7 @@ func (s *Spill) solve(ctx context.Context, t task, p problem) (*solution, error)
 		if at := s.offsets[number]; number+1 == len(s.offsets) {
 			coefficients = make([]float32, len(shard.Classes)*machines)
 		} else {
-			b = slices.Grow(b[:0], int(s.offsets[number+1]-at))[:s.offsets[number+1]-at]
+			b = bulk.Resize(b, int(s.offsets[number+1]-at))
 			if err := s.coefficients.read(b, at); err != nil {
 				return err
 			}

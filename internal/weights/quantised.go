@@ -3,6 +3,7 @@ package weights
 import (
 	"encoding/binary"
 
+	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/simd"
 )
@@ -48,7 +49,7 @@ func (l *rowLists) sort(rows []byte, machines int, payloads []uint32, tf []float
 			return 0, 0, false
 		}
 		head := binary.LittleEndian.Uint32(rows[p:])
-		isDense := int(one(uint8(head>>16) == dense))
+		isDense := branchless.One[int](uint8(head>>16) == dense)
 		if int64(p)+int64((machines-1)&-isDense) >= room {
 			return 0, 0, false
 		}

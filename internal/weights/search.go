@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/simd"
 	"github.com/doccls/doccls/ngram"
@@ -60,7 +61,7 @@ func (s *search) count(all []uint64, tf ngram.TF) {
 		for at := h >> shift; ; at++ {
 			// An empty slot counts as holding this very place.
 			first := seen[at&mask]
-			if first |= uint32(i+1) & -one(first == 0); all[first-1] == h {
+			if first |= uint32(i+1) & -branchless.One[uint32](first == 0); all[first-1] == h {
 				seen[at&mask] = first
 				counts[first-1]++
 				break
@@ -71,7 +72,7 @@ func (s *search) count(all []uint64, tf ngram.TF) {
 	hashes, values, n := s.ownHashes, s.ownValues, uint32(0)
 	for i, count := range counts {
 		hashes[n], values[n] = all[i], count
-		n += one(count > 0)
+		n += branchless.One[uint32](count > 0)
 	}
 	switch s.hashes, s.values = hashes[:n], values[:n]; tf {
 	case ngram.Binary:
@@ -101,7 +102,7 @@ func (s *search) find(t *table, wantUnseen bool) (unseen float64) {
 	}
 	if wantUnseen {
 		for i, v := range s.values[:len(hashes)] {
-			unseen += float64(v * v * float32(one(uint32(table[slots[i]]>>32) != uint32(hashes[i]))))
+			unseen += float64(v * v * float32(branchless.One[uint32](uint32(table[slots[i]]>>32) != uint32(hashes[i]))))
 		}
 	}
 	matches := s.payloads[:match(s.payloads, hashes, slots, table)]
@@ -122,7 +123,7 @@ func match(found []uint32, hashes []uint64, slots []uint32, table []uint64) uint
 	n, slots := uint32(0), slots[:len(hashes)]
 	for i, h := range hashes {
 		found[n] = uint32(i)
-		n += one(uint32(table[slots[i]]>>32) == uint32(h))
+		n += branchless.One[uint32](uint32(table[slots[i]]>>32) == uint32(h))
 	}
 	return n
 }
@@ -140,11 +141,4 @@ func firsts(out, places, slots []uint32, marks []uint64) uint32 {
 		n += uint32(^word >> (slot % 64) & 1)
 	}
 	return n
-}
-
-func one(b bool) uint32 {
-	if b {
-		return 1
-	}
-	return 0
 }
