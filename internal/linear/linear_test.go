@@ -225,6 +225,30 @@ func TestBytesDoNotDependOnHowClassesShareThreads(t *testing.T) {
 	}
 }
 
+func TestSmallPiecesPackAsWholeTablesDo(t *testing.T) {
+	defer func(rows int) { pieceRows = rows }(pieceRows)
+	rapid.Check(t, func(t *rapid.T) {
+		p := newProblem(t, kernels.Draw(t, "kernel"), rapid.Uint64().Draw(t, "seed"), 40, rapid.SampledFrom([]int{2, 3, 40}).Draw(t, "classes"), false)
+		fold, s := p.fold(t, 1), machine.Settings{C: 1, Threads: 3}
+		c := rapid.SampledFrom([]weights.Compression{{}, {Lossy: true}, {Lossy: true, MaxSize: 4000}}).Draw(t, "compression")
+		pieceRows = math.MaxInt32
+		whole, want, err := fold.Train(t.Context(), s, c)
+		pieceRows = rapid.IntRange(20, 200).Draw(t, "rows")
+		cut, got, err2 := fold.Train(t.Context(), s, c)
+		if err != nil || err2 != nil {
+			t.Fatal(err, err2)
+		}
+		if !bytes.Equal(cut.Bytes(), whole.Bytes()) {
+			t.Fatalf("%d features in %d bytes differ from %d in %d", cut.Features(), len(cut.Bytes()), whole.Features(), len(whole.Bytes()))
+		}
+		for m := range want {
+			if math.Abs(got[m].Margin-want[m].Margin) > 1e-9*want[m].Margin {
+				t.Fatalf("machine %d: got %+v, want %+v", m, got[m], want[m])
+			}
+		}
+	})
+}
+
 func TestPrunedAndQuantisedScoresStayNearTheExactOnes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		classes := rapid.SampledFrom([]int{2, 2, 3, 3, 5, 12, 12, 40}).Draw(t, "classes")

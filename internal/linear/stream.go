@@ -160,7 +160,7 @@ func (s *Stream) Learned(hashes [][]uint64, df [][]uint32, x Extent) weights.Lea
 	learned := weights.Learned{Form: f.form, Documents: x.Documents, Bias: slices.Clone(s.Bias), Reach: x.meanReach()}
 	learned.Unseen = f.unseen(x.Documents)
 	for p := range f.parts {
-		learned.Tables = append(learned.Tables, s.features(p, hashes[p], df[p]))
+		learned.Pieces = append(learned.Pieces, weights.Piece{Table: p, Features: s.features(p, hashes[p], df[p])})
 	}
 	return learned
 }

@@ -136,21 +136,9 @@ func stalled(gain, mass []float64) bool {
 	return excess <= 0
 }
 
-// outcomes describes each lane's solution.
-func (b *block) outcomes(learner machine.Learner) []machine.Outcome {
-	// ‖w‖² sums w_f² = v_f²/s_f² over common features, and gets the single
-	// features' share from their documents.
-	var length [simd.MaxWidth]float64
-	for p := range b.parts {
-		for id, square := range b.parts[p].square[:b.parts[p].Common] {
-			if square > 0 {
-				inverse := 1 / float64(square)
-				for lane, v := range b.row(p, id) {
-					length[lane] += float64(float64(v) * float64(v) * inverse)
-				}
-			}
-		}
-	}
+// outcomes describes each lane's solution, given its ‖w‖² over the common
+// features. The single features' share comes from their documents.
+func (b *block) outcomes(learner machine.Learner, length [simd.MaxWidth]float64) []machine.Outcome {
 	outcomes := make([]machine.Outcome, b.lanes)
 	for i := range b.train {
 		for lane, c := range b.coefficients[i*b.lanes:][:b.lanes] {

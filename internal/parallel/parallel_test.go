@@ -37,3 +37,13 @@ func TestLateThreadsJoinOnceFree(t *testing.T) {
 		}
 	})
 }
+
+func TestSharesOfACrewDoNotAddUpToMoreThanIt(t *testing.T) {
+	crew := Crew{Threads: 5, Late: Late{3, make(chan struct{})}}
+	for jobs := 1; jobs <= crew.Threads; jobs++ {
+		share := crew.Share(jobs)
+		if share.Threads < 1 || jobs*share.Threads > crew.Threads || jobs*share.Late.Threads > crew.Late.Threads || jobs == 1 && share != crew {
+			t.Errorf("each of %d jobs gets %+v", jobs, share)
+		}
+	}
+}

@@ -1,10 +1,12 @@
 package weights
 
 import (
+	"context"
 	"fmt"
 	"iter"
 	"math"
 
+	"github.com/doccls/doccls/internal/parallel"
 	"github.com/doccls/doccls/internal/perfect"
 )
 
@@ -56,7 +58,7 @@ func (f *Feature) above(cut level, reach float64) []Entry {
 	return f.Entries[:kept]
 }
 
-// A survey says what one table would hold at each level of pruning.
+// A survey says what a table or a piece would hold at each level of pruning.
 type survey struct {
 	square, weight float32 // the greatest
 	bins           [levels]struct {
@@ -97,6 +99,76 @@ func (s *survey) take(features iter.Seq[*Feature], reach float64, minDF, machine
 	s.weight = math.Float32frombits(largest)
 }
 
+// add adds another piece's survey.
+func (s *survey) add(other *survey) {
+	s.square, s.weight = max(s.square, other.square), max(s.weight, other.weight)
+	for at, theirs := range &other.bins {
+		bin := &s.bins[at]
+		bin.features, bin.bytes = bin.features+theirs.features, bin.bytes+theirs.bytes
+		bin.occurrences, bin.length = bin.occurrences+theirs.occurrences, bin.length+theirs.length
+	}
+}
+
+// kept returns the features, and at least the bytes of rows, that a cut leaves.
+func (s *survey) kept(cut level) (features, bytes int) {
+	for _, bin := range s.bins[cut:] {
+		features, bytes = features+bin.features, bytes+bin.bytes
+	}
+	return features, bytes
+}
+
+// inflation returns a packer's inflation, given the s² of an unseen n-gram.
+func (s *survey) inflation(cut level, unseen float64) float32 {
+	var kept, all, lost float64
+	for at, bin := range &s.bins {
+		if all += bin.length; level(at) >= cut {
+			kept += bin.length
+		} else {
+			lost += bin.occurrences
+		}
+	}
+	if kept == 0 {
+		return 1
+	}
+	// A dropped n-gram still adds an unseen one's share to the length.
+	return float32(max(0.5, (all-float64(lost*unseen))/kept))
+}
+
+// prepare surveys the pieces of a lossy model, and sets the tables' units and
+// what the packers keep.
+func (c Compression) prepare(ctx context.Context, m *Model, l Learned, packers []packer, crew parallel.Crew) error {
+	pieces, tables := make([]*survey, len(packers)), make([]survey, len(m.tables))
+	err := crew.For(ctx, len(packers), func(_, i int) error {
+		i = len(packers) - 1 - i // as in Pack
+		p := &packers[i]
+		pieces[i] = new(survey)
+		pieces[i].take(p.features, p.reach, l.Form.Leaves[p.of.leaf].Weighting.MinDF, p.machines)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for i, piece := range l.Pieces {
+		tables[piece.Table].add(pieces[i])
+	}
+	cut, err := c.cut(m, tables, l.Documents)
+	if err != nil {
+		return err
+	}
+	inflations := make([]float32, len(tables))
+	for i := range tables {
+		s, t := &tables[i], &m.tables[i]
+		inflations[i] = s.inflation(cut, l.Unseen[t.leaf])
+		t.squareUnit, t.weightUnit = max(float64(s.square*inflations[i]), 1e-30), max(float64(s.weight)/127*1.0001, 1e-30)
+	}
+	for i, piece := range l.Pieces {
+		p := &packers[i]
+		p.cut, p.inflation = cut, inflations[piece.Table]
+		p.expected, p.size = pieces[i].kept(cut)
+	}
+	return nil
+}
+
 // A TooSmallError says that no model fits in the size that was asked for.
 type TooSmallError struct {
 	// Least is the size of the smallest model with any weight.
@@ -107,9 +179,6 @@ func (e *TooSmallError) Error() string { return fmt.Sprintf("the weights need %d
 
 // cut returns the level below which weights are dropped.
 func (c Compression) cut(m *Model, surveys []survey, documents int) (level, error) {
-	if !c.Lossy {
-		return 0, nil
-	}
 	least := levelOf(float32(negligible(documents)))
 	if c.MaxSize == 0 {
 		return least, nil

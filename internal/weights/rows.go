@@ -58,6 +58,14 @@ const halfCode = 0.9576
 
 func entrySize(machines int) int { return 1 + (bits.Len(uint(machines-1))+7)/8 }
 
+// offset returns the payload of a row that starts so many bytes into its table.
+func (c codec) offset(bytes int) uint32 {
+	if c == exact {
+		return uint32(bytes / 4)
+	}
+	return uint32(bytes)
+}
+
 // appendRow stores a feature's row in the table and returns its payload.
 func (t *table) appendRow(c codec, machines int, square float32, entries []Entry) uint32 {
 	at := len(t.rows)
@@ -67,7 +75,7 @@ func (t *table) appendRow(c codec, machines int, square float32, entries []Entry
 		return half(square)<<16 | half(entries[0].Weight)
 	case quantised:
 		t.appendQuantised(machines, square, entries)
-		return uint32(at)
+		return c.offset(at)
 	}
 	word := func(v uint32) { t.rows = binary.LittleEndian.AppendUint32(t.rows, v) }
 	word(math.Float32bits(square))
@@ -84,7 +92,7 @@ func (t *table) appendRow(c codec, machines int, square float32, entries []Entry
 			binary.LittleEndian.PutUint32(t.rows[at+8+4*int(e.Machine):], math.Float32bits(e.Weight))
 		}
 	}
-	return uint32(at / 4)
+	return c.offset(at)
 }
 
 func (t *table) appendQuantised(machines int, square float32, entries []Entry) {
