@@ -121,6 +121,9 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	// Giving the heap back takes as long as saving, and would otherwise follow
+	// it, when the process ends.
+	go debug.FreeOSMemory()
 	var summaryTo io.Writer = app.stdout
 	if toStdout {
 		summaryTo = app.stderr
