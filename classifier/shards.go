@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/learn"
 	"github.com/doccls/doccls/internal/machine"
 	"github.com/doccls/doccls/internal/shard"
@@ -16,7 +17,7 @@ import (
 type intake struct {
 	opts    Options
 	bounded bool
-	docs    []corpora.Document
+	docs    bulk.List[corpora.Document]
 	census  shard.Census // of docs, if bounded
 	spill   *shard.Spill
 }
@@ -25,10 +26,10 @@ func (in *intake) add(doc corpora.Document) error {
 	if in.spill != nil {
 		return in.store(doc)
 	}
-	if in.docs = append(in.docs, doc); !in.bounded {
+	if in.docs.Add(doc); !in.bounded {
 		return nil
 	}
-	if in.census.Add(&in.docs[len(in.docs)-1]); in.census.Held() > in.opts.Memory/4 {
+	if in.census.Add(&doc); in.census.Held() > in.opts.Memory/4 {
 		return in.overflow()
 	}
 	return nil
@@ -44,7 +45,7 @@ func (in *intake) store(doc corpora.Document) error {
 
 // finish decides for documents that are small enough to hold.
 func (in *intake) finish() error {
-	if in.spill != nil || !in.bounded || len(in.docs) == 0 {
+	if in.spill != nil || !in.bounded || in.docs.Len() == 0 {
 		return nil
 	}
 	o := in.opts
@@ -63,12 +64,11 @@ func (in *intake) overflow() (err error) {
 	if in.spill, err = shard.NewSpill(in.opts.Memory, in.opts.Threads); err != nil {
 		return err
 	}
-	for _, doc := range in.docs {
+	for _, doc := range in.docs.Take() {
 		if err := in.store(doc); err != nil {
 			return err
 		}
 	}
-	in.docs = nil
 	return nil
 }
 

@@ -41,7 +41,7 @@ func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts Op
 	if in.spill != nil {
 		return opts.trainShards(ctx, in.spill, skipped)
 	}
-	training := in.docs
+	training := in.docs.Take()
 	if len(training) == 0 && len(skipped) > 0 {
 		return nil, fmt.Errorf("%w: all %d inputs were skipped, such as %v", learn.ErrNoDocuments, len(skipped), skipped[0].Error())
 	}

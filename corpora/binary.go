@@ -1,6 +1,7 @@
 package corpora
 
 import (
+	"encoding/binary"
 	"errors"
 	"strings"
 
@@ -36,21 +37,40 @@ func notText(head []byte, given encoding.Encoding) error {
 
 // manyControls asks for one control in twenty bytes. Random bytes have one in eleven.
 func manyControls(sample []byte) bool {
-	controls := 0
-	for _, c := range sample {
-		if isControl[c] {
-			controls++
+	controls := countControls(sample)
+	return controls >= 4 && controls*20 >= len(sample)
+}
+
+// countControls passes over text eight bytes at a time.
+func countControls(b []byte) (n int) {
+	const each = 0x0101010101010101
+	for ; len(b) >= 8; b = b[8:] {
+		// Adding 128−c to seven bits carries into the eighth if they are at least c.
+		word := binary.LittleEndian.Uint64(b)
+		low := word & (0x7f * each)
+		spaces := (low + (128-'\a')*each) &^ (low + (127-'\r')*each)
+		if ^(word|spaces|(low+(128-' ')*each))&(0x80*each) != 0 {
+			n += countControlsPlain(b[:8])
 		}
 	}
-	return controls >= 4 && controls*20 >= len(sample)
+	return n + countControlsPlain(b)
+}
+
+func countControlsPlain(b []byte) (n int) {
+	for _, c := range b {
+		if isControl[c] {
+			n++
+		}
+	}
+	return n
 }
 
 var errBinary = errors.New("binary data, not text")
 
 // knownBinary names the common formats that no text starts like.
 func knownBinary(head []byte) error {
-	for _, m := range magics {
-		if len(head) > m.offset && head[m.offset] == m.magic[0] && hasPrefix(head[m.offset:], m.magic) {
+	for i := range magics {
+		if m := &magics[i]; len(head) > m.offset && head[m.offset] == m.magic[0] && hasPrefix(head[m.offset:], m.magic) {
 			return errors.New(m.cause)
 		}
 	}

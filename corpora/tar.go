@@ -124,7 +124,7 @@ func (s *scan) streamTar(c *content, named bool) error {
 func (s *scan) sortTar(c *content, named bool) error {
 	t := &tarReader{s: s, c: c, r: &ustarReader{in: c.buffer}}
 	var (
-		files []entry
+		files bulk.List[entry]
 		links = map[int]string{}
 		held  int64
 		spill spool
@@ -137,12 +137,13 @@ func (s *scan) sortTar(c *content, named bool) error {
 		e, target, err := t.next()
 		switch {
 		case isEnd(err):
-			resolveLinks(files, links)
-			return s.sorted(c, files, named)
+			all := files.Take()
+			resolveLinks(all, links)
+			return s.sorted(c, all, named)
 		case err != nil:
 			return err
 		case target != "":
-			links[len(files)] = target
+			links[files.Len()] = target
 		case e.err != nil:
 		case e.size <= smallMember && held+e.size <= heldInMemory>>c.depth:
 			held += e.size
@@ -153,7 +154,7 @@ func (s *scan) sortTar(c *content, named bool) error {
 		if err != nil {
 			return err
 		}
-		files = append(files, e)
+		files.Add(e)
 	}
 }
 

@@ -3,6 +3,7 @@ package corpora
 import (
 	"archive/tar"
 	"bytes"
+	"encoding/binary"
 	"io"
 )
 
@@ -73,16 +74,25 @@ func parseUstar(b *[tarBlock]byte, h *tar.Header) bool {
 	if magic := b[tarMagic:]; !hasPrefix(magic, "ustar\x0000") && !hasPrefix(magic, "ustar  \x00") || b[tarPrefix] != 0 {
 		return false
 	}
-	sum := int64((tarType - tarChecksum) * ' ') // The checksum counts itself as spaces.
-	for _, part := range [...][]byte{b[:tarChecksum], b[tarType:]} {
-		for _, c := range part {
-			sum += int64(c)
-		}
+	sum := sumBytes(b) + (tarType-tarChecksum)*' ' // The checksum counts itself as spaces.
+	for _, c := range b[tarChecksum:tarType] {
+		sum -= int64(c)
 	}
 	name, _, _ := bytes.Cut(b[:tarMode], []byte{0})
 	*h = tar.Header{Name: string(name), Typeflag: b[tarType], Mode: octal(b[tarMode:][:8]), Size: octal(b[tarSize:tarTime])}
 	return octal(b[tarChecksum:tarType]) == sum && h.Mode >= 0 &&
 		(h.Typeflag == tar.TypeReg && h.Size >= 0 || h.Typeflag == tar.TypeDir && h.Size == 0)
+}
+
+// sumBytes adds eight bytes at a time, into four sums of 16 bits.
+func sumBytes(b *[tarBlock]byte) int64 {
+	const even = 0x00ff00ff00ff00ff
+	var sums uint64
+	for at := 0; at < tarBlock; at += 8 {
+		word := binary.LittleEndian.Uint64(b[at:])
+		sums += word&even + word>>8&even
+	}
+	return int64(sums&0xffff + sums>>16&0xffff + sums>>32&0xffff + sums>>48)
 }
 
 // octal returns the number in a header's field, or -1 if it is written otherwise.

@@ -55,3 +55,17 @@ func TestUstarReaderEqualsArchiveTar(t *testing.T) {
 		}
 	})
 }
+
+func TestHeaderSummedByWordsEqualsItsSumByBytes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		block := bytes.Repeat([]byte{0xff}, tarBlock) // the greatest sum
+		copy(block[rapid.IntRange(0, tarBlock).Draw(t, "at"):], rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
+		var want int64
+		for _, c := range block {
+			want += int64(c)
+		}
+		if got := sumBytes((*[tarBlock]byte)(block)); got != want {
+			t.Fatalf("got %d, want %d", got, want)
+		}
+	})
+}
