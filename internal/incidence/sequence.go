@@ -66,7 +66,7 @@ func newSequence(ctx context.Context, texts []string, request Request, threads i
 		}
 		q.first[symbol+1] = places
 	}
-	if q.places = make([]place, places); request.Max > carried {
+	if q.places = bulk.MakeOn[place](threads, int(places)); request.Max > carried {
 		q.symbols = make([]uint32, length)
 	}
 	return q, parallel.For(ctx, threads, len(stretches), func(_, t int) error { return stretches[t].deal(ctx, q) })

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/doccls/doccls/internal/branchless"
+	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/parallel"
 )
 
@@ -54,7 +55,7 @@ func transpose(ctx context.Context, lists []postings, docs int, counts bool, thr
 			m.Common = int(features)
 		}
 	}
-	m.Hashes, m.DF = make([]uint64, int(features)), make([]uint32, int(features))
+	m.Hashes, m.DF = bulk.MakeOn[uint64](threads, int(features)), bulk.MakeOn[uint32](threads, int(features))
 	for side, rows := range m.sides() {
 		rows.Start = make([]int, docs+1)
 		entries := 0
@@ -65,8 +66,8 @@ func transpose(ctx context.Context, lists []postings, docs int, counts bool, thr
 			}
 			rows.Start[d+1] = entries
 		}
-		if rows.IDs = make([]uint32, entries); counts {
-			rows.Values = make([]float32, entries)
+		if rows.IDs = bulk.MakeOn[uint32](threads, entries); counts {
+			rows.Values = bulk.MakeOn[float32](threads, entries)
 		}
 	}
 	return m, parallel.For(ctx, threads, len(bands), func(_, b int) error { return bands[b].fill(ctx, m) })
