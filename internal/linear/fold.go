@@ -85,3 +85,21 @@ func squaredLength(square []float32) func(ids []uint32, tf []float32) float64 {
 		return sum
 	}
 }
+
+// A piece is a run of a part's features that makes one task.
+type piece struct{ part, from, to int }
+
+// pieceRows is few enough for threads to end together, and for a piece's weights
+// to stay in the cache from one pass over them to the next.
+var pieceRows = 1 << 14
+
+// pieces cuts up the first so many features of each part.
+func (f *Fold) pieces(features func(*part) int) []piece {
+	var pieces []piece
+	for p := range f.parts {
+		for from, end := 0, features(&f.parts[p]); from < end; from += pieceRows {
+			pieces = append(pieces, piece{p, from, min(from+pieceRows, end)})
+		}
+	}
+	return pieces
+}

@@ -11,24 +11,6 @@ import (
 	"github.com/doccls/doccls/internal/weights"
 )
 
-// A piece is a run of a part's common features, which is harvested and packed
-// as one task.
-type piece struct{ part, from, to int }
-
-// pieceRows is few enough for threads to end together, and for a piece's weights
-// to stay in the cache from one pass over them to the next.
-var pieceRows = 1 << 14
-
-func (f *Fold) pieces() []piece {
-	var pieces []piece
-	for p := range f.parts {
-		for from, end := 0, f.parts[p].Common; from < end; from += pieceRows {
-			pieces = append(pieces, piece{p, from, min(from+pieceRows, end)})
-		}
-	}
-	return pieces
-}
-
 // A harvest is what is kept of a block once its memory goes to the next.
 type harvest struct {
 	first        int

@@ -229,12 +229,12 @@ func TestSmallPiecesPackAsWholeTablesDo(t *testing.T) {
 	defer func(rows int) { pieceRows = rows }(pieceRows)
 	rapid.Check(t, func(t *rapid.T) {
 		p := newProblem(t, kernels.Draw(t, "kernel"), rapid.Uint64().Draw(t, "seed"), 40, rapid.SampledFrom([]int{2, 3, 40}).Draw(t, "classes"), false)
-		fold, s := p.fold(t, 1), machine.Settings{C: 1, Threads: 3}
+		s := machine.Settings{C: 1, Threads: 3}
 		c := rapid.SampledFrom([]weights.Compression{{}, {Lossy: true}, {Lossy: true, MaxSize: 4000}}).Draw(t, "compression")
 		pieceRows = math.MaxInt32
-		whole, want, err := fold.Train(t.Context(), s, c)
+		whole, want, err := p.fold(t, 1).Train(t.Context(), s, c)
 		pieceRows = rapid.IntRange(20, 200).Draw(t, "rows")
-		cut, got, err2 := fold.Train(t.Context(), s, c)
+		cut, got, err2 := p.fold(t, 3).Train(t.Context(), s, c)
 		if err != nil || err2 != nil {
 			t.Fatal(err, err2)
 		}

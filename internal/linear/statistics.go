@@ -3,6 +3,7 @@ package linear
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/bulk"
@@ -30,7 +31,7 @@ func (f *Fold) weigh(ctx context.Context, docs, threads int) error {
 	}
 	f.df = make([][]uint32, len(f.parts))
 	text := make([][]int, len(f.parts))
-	err := parallel.For(ctx, threads, len(f.parts), func(_, p int) error {
+	err := f.eachPart(ctx, threads, func(p int) error {
 		f.df[p] = f.parts[p].frequencies(others)
 		if w := f.form.Leaves[f.parts[p].leaf].Weighting; w.Contrast != 0 {
 			text[p] = f.parts[p].text(members, f.df[p], w.MinDF, len(others) == 0)
@@ -40,30 +41,64 @@ func (f *Fold) weigh(ctx context.Context, docs, threads int) error {
 	if err != nil {
 		return err
 	}
-	return parallel.For(ctx, threads, len(f.parts), func(_, p int) error {
-		part := &f.parts[p]
-		s := scaler{weighting: f.form.Leaves[part.leaf].Weighting, documents: len(f.train)}
-		if s.weighting.Contrast == 0 {
-			for id, df := range f.df[p] {
-				part.square[id] = s.square(spread{}, df)
-			}
+	spreads, classes := make([][]spread, len(f.parts)), make([]int, len(f.parts))
+	err = f.eachPart(ctx, threads, func(p int) (err error) {
+		if text[p] == nil {
 			return nil
 		}
 		leafText := make([]int, len(members))
 		for q := range f.parts {
-			if f.parts[q].leaf == part.leaf {
+			if f.parts[q].leaf == f.parts[p].leaf {
 				for c, n := range text[q] {
 					leafText[c] += n
 				}
 			}
 		}
 		var worth []float64
-		worth, s.classes = weigh.Balance(leafText)
-		spreads, err := part.spreads(ctx, members, worth)
-		for id, spread := range spreads {
-			part.square[id] = s.square(spread, f.df[p][id])
-		}
+		worth, classes[p] = weigh.Balance(leafText)
+		spreads[p], err = f.parts[p].spreads(ctx, members, worth)
 		return err
+	})
+	if err != nil {
+		return err
+	}
+	return f.scale(ctx, threads, spreads, classes)
+}
+
+// eachPart runs do on the parts in parallel. The largest start first, so that
+// the threads end together.
+func (f *Fold) eachPart(ctx context.Context, threads int, do func(p int) error) error {
+	order := make([]int, len(f.parts))
+	for p := range order {
+		order[p] = p
+	}
+	size := func(p int) int { return len(f.parts[p].Shared.IDs) + 4*len(f.parts[p].DF) }
+	slices.SortFunc(order, func(p, q int) int { return size(q) - size(p) })
+	return parallel.For(ctx, threads, len(order), func(_, i int) error { return do(order[i]) })
+}
+
+// scale sets each feature's s². For a part with contrast, it is given the
+// spreads and the number of classes with any text.
+func (f *Fold) scale(ctx context.Context, threads int, spreads [][]spread, classes []int) error {
+	pieces := f.pieces(func(part *part) int { return len(part.square) })
+	workers := make([]struct {
+		*scaler
+		part int
+	}, threads)
+	return parallel.For(ctx, threads, len(pieces), func(worker, i int) error {
+		at, w := pieces[i], &workers[worker]
+		part, df, spreads := &f.parts[at.part], f.df[at.part], spreads[at.part]
+		if w.scaler == nil || w.part != at.part {
+			w.part, w.scaler = at.part, &scaler{weighting: f.form.Leaves[part.leaf].Weighting, documents: len(f.train), classes: classes[at.part]}
+		}
+		for id := at.from; id < at.to; id++ {
+			var sp spread
+			if spreads != nil {
+				sp = spreads[id]
+			}
+			part.square[id] = w.square(sp, df[id])
+		}
+		return nil
 	})
 }
 

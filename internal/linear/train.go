@@ -12,7 +12,7 @@ import (
 
 // Train trains all machines, and packs their weights.
 func (f *Fold) Train(ctx context.Context, s machine.Settings, c weights.Compression) (*weights.Model, []machine.Outcome, error) {
-	machines, pieces := f.targets.Machines(), f.pieces()
+	machines, pieces := f.targets.Machines(), f.pieces(func(part *part) int { return part.Common })
 	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.extent(nil).meanReach()}
 	outcomes := make([]machine.Outcome, machines)
 	harvests := make([]*harvest, (machines+simd.Lanes-1)/simd.Lanes)
