@@ -1,11 +1,13 @@
-// Package gunzip reads gzip files (RFC 1952 and RFC 1951) about twice as fast
-// as klauspost/compress does, which matters because decompression cannot be
-// spread over cores and takes longer than classifying its output.
+// Package gunzip reads gzip files (RFC 1952 and RFC 1951) two to four times as
+// fast as klauspost/compress does, which matters because decompression cannot be
+// spread over cores.
 //
 // The speed comes from working on whole buffers: one 64-bit load serves a whole
 // match, one table entry gives a code's meaning with its extra bits, and
 // matches are copied in words. The price is that a Reader reads well ahead, so
 // it suits files and not pipes whose writer waits for an answer.
+//
+// On amd64 with BMI2 the inner loop is assembly, unless the build tag is purego.
 package gunzip
 
 import (

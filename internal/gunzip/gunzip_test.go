@@ -76,6 +76,34 @@ func TestReadsWhatTheStandardLibraryWrote(t *testing.T) {
 	})
 }
 
+func TestAssemblyReadsAsPlainGoDoes(t *testing.T) {
+	if !hasAssembly {
+		t.Skip("there is no assembly for this processor")
+	}
+	read := func(file []byte, assembly bool) ([]byte, error) {
+		defer func(was bool) { hasAssembly = was }(hasAssembly)
+		hasAssembly = assembly
+		return io.ReadAll(NewReader(bytes.NewReader(file)))
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		data := sample(rapid.Uint64().Draw(t, "seed"), rapid.SampledFrom([]int{20, 3000, 70000, 600000}).Draw(t, "size"))
+		file := compress(data, rapid.SampledFrom([]int{gzip.HuffmanOnly, 1, 5}).Draw(t, "level"), gzip.Header{})
+		for _, bit := range rapid.SliceOfN(rapid.IntRange(0, 8*len(file)-1), 0, 2).Draw(t, "flipped bits") {
+			file[bit/8] ^= 1 << (bit % 8)
+		}
+		want, wantErr := read(file, false)
+		got, err := read(file, true)
+		// What comes before the end of a cut file depends on where the last step began.
+		if errors.Is(wantErr, io.ErrUnexpectedEOF) {
+			n := min(len(got), len(want))
+			got, want = got[:n], want[:n]
+		}
+		if !errors.Is(err, wantErr) || !bytes.Equal(got, want) {
+			t.Fatalf("read %d bytes, error %v; plain Go read %d, error %v", len(got), err, len(want), wantErr)
+		}
+	})
+}
+
 func TestEveryTruncationIsReportedAndYieldsOnlyTrueBytes(t *testing.T) {
 	data := sample(3, 1500)
 	for _, level := range []int{0, 6} {
