@@ -80,18 +80,16 @@ func Build(ctx context.Context, texts []string, request Request, threads int) ([
 	if err != nil {
 		return nil, err
 	}
-	matrices, symbols := make([]*Matrix, len(lists)), len(q.hashes)-1
-	for n := range lists {
-		if matrices[n], err = transpose(ctx, lists[n], len(texts), request.Counts, threads); err != nil {
-			return nil, err
-		}
-		matrices[n].Symbols, lists[n] = symbols, nil
+	symbols := len(q.hashes) - 1
+	matrices, err := transpose(ctx, lists, len(texts), request.Counts, threads)
+	for _, m := range matrices {
+		m.Symbols = symbols
 	}
-	return matrices, nil
+	return matrices, err
 }
 
-// Numeric returns the matrix of numeric rows. hash gives a coordinate's hash.
-func Numeric(ctx context.Context, docs []corpora.Document, hash func(index int) uint64, threads int) (*Matrix, error) {
+// Numeric returns the one matrix of numeric rows. hash gives a coordinate's hash.
+func Numeric(ctx context.Context, docs []corpora.Document, hash func(index int) uint64, threads int) ([]*Matrix, error) {
 	type entry struct {
 		index int
 		doc   uint32
@@ -114,5 +112,5 @@ func Numeric(ctx context.Context, docs []corpora.Document, hash func(index int) 
 		list.df[len(list.df)-1]++
 		list.docs, list.counts = append(list.docs, e.doc), append(list.counts, e.value)
 	}
-	return transpose(ctx, []postings{list}, len(docs), true, threads)
+	return transpose(ctx, [][]postings{{list}}, len(docs), true, threads)
 }

@@ -3,6 +3,7 @@ package incidence
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/bulk"
@@ -11,7 +12,9 @@ import (
 
 // A band is a run of postings that one thread turns into rows.
 type band struct {
-	lists []postings
+	matrix *Matrix
+	lists  []postings
+	cost   int
 	// next holds, for each shelf, first how many features the band has and then
 	// the number of its next one.
 	next []uint32
@@ -34,22 +37,56 @@ func shelf(df, first uint32, docs int) int {
 	return tiers + int(first) + docs*branchless.One[int](df == 1)
 }
 
-func transpose(ctx context.Context, lists []postings, docs int, counts bool, threads int) (*Matrix, error) {
-	bands := make([]band, min(threads, len(lists), 8))
-	bounds := parallel.Split(len(lists), len(bands), func(l int) int { return len(lists[l].docs) + 4*len(lists[l].df) })
-	err := parallel.For(ctx, threads, len(bands), func(_, b int) error {
-		bands[b].lists = lists[bounds[b]:bounds[b+1]]
-		bands[b].count(docs)
+// mostBands bounds their memory; each has four numbers for every document.
+const mostBands = 8
+
+// transpose returns a matrix for each list of postings. The bands of all
+// matrices are shared out together, so that threads wait for each other only once.
+func transpose(ctx context.Context, lists [][]postings, docs int, counts bool, threads int) ([]*Matrix, error) {
+	matrices, bands := make([]*Matrix, len(lists)), make([][]*band, len(lists))
+	for n, lists := range lists {
+		matrices[n] = new(Matrix)
+		bounds := parallel.Split(len(lists), min(threads, len(lists), mostBands), func(l int) int { return lists[l].cost() })
+		for b, end := range bounds[1:] {
+			bands[n] = append(bands[n], newBand(matrices[n], lists[bounds[b]:end]))
+		}
+	}
+	all := slices.Concat(bands...)
+	slices.SortFunc(all, func(a, b *band) int { return b.cost - a.cost })
+	err := parallel.For(ctx, threads, len(all), func(_, b int) error {
+		all[b].count(docs)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
+	err = parallel.For(ctx, threads, len(matrices), func(_, n int) error {
+		matrices[n].allot(bands[n], docs, counts, max(1, threads/len(matrices)))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return matrices, parallel.For(ctx, threads, len(all), func(_, b int) error { return all[b].fill(ctx) })
+}
 
-	m, features := new(Matrix), uint32(0)
+// cost is in proportion to the time that filling the postings in takes.
+func (p *postings) cost() int { return len(p.docs) + len(p.df) }
+
+func newBand(m *Matrix, lists []postings) *band {
+	b := &band{matrix: m, lists: lists}
+	for l := range lists {
+		b.cost += lists[l].cost()
+	}
+	return b
+}
+
+// allot makes the matrix's arrays, and turns its bands' counts into places in them.
+func (m *Matrix) allot(bands []*band, docs int, counts bool, threads int) {
+	features := uint32(0)
 	for s := range tiers + 2*docs {
-		for b := range bands {
-			bands[b].next[s], features = features, features+bands[b].next[s]
+		for _, b := range bands {
+			b.next[s], features = features, features+b.next[s]
 		}
 		if s < tiers+docs {
 			m.Common = int(features)
@@ -60,8 +97,8 @@ func transpose(ctx context.Context, lists []postings, docs int, counts bool, thr
 		rows.Start = make([]int, docs+1)
 		entries := 0
 		for d := range docs {
-			for b := range bands {
-				cursor := &bands[b].cursor[side][d]
+			for _, b := range bands {
+				cursor := &b.cursor[side][d]
 				*cursor, entries = entries, entries+*cursor
 			}
 			rows.Start[d+1] = entries
@@ -70,7 +107,6 @@ func transpose(ctx context.Context, lists []postings, docs int, counts bool, thr
 			rows.Values = bulk.MakeOn[float32](threads, entries)
 		}
 	}
-	return m, parallel.For(ctx, threads, len(bands), func(_, b int) error { return bands[b].fill(ctx, m) })
 }
 
 func (m *Matrix) sides() [2]*Rows { return [2]*Rows{&m.Shared, &m.Single} }
@@ -94,8 +130,8 @@ func (b *band) count(docs int) {
 	b.cursor = [2][]int{shared, single}
 }
 
-func (b *band) fill(ctx context.Context, m *Matrix) error {
-	sides, docs := m.sides(), len(b.cursor[0])
+func (b *band) fill(ctx context.Context) error {
+	m, sides, docs := b.matrix, b.matrix.sides(), len(b.cursor[0])
 	for _, list := range b.lists {
 		if err := ctx.Err(); err != nil {
 			return err

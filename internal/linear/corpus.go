@@ -115,8 +115,7 @@ func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 func (c *Corpus) build(ctx context.Context, run []tableKey) ([]*incidence.Matrix, error) {
 	first := run[0]
 	if first.order == 0 {
-		m, err := incidence.Numeric(ctx, c.docs, weights.CoordinateHash, c.threads)
-		return []*incidence.Matrix{m}, err
+		return incidence.Numeric(ctx, c.docs, weights.CoordinateHash, c.threads)
 	}
 	request := incidence.Request{Source: first.source, Min: first.order, Max: first.order + len(run) - 1, Counts: first.tf != ngram.Binary}
 	for _, key := range run {
