@@ -28,96 +28,83 @@ type place struct{ doc, next, far uint32 }
 // carried is the longest n-gram that places alone can tell apart.
 const carried = 3
 
-// A stretch is the chunks that one thread puts in their places.
-type stretch struct {
-	chunks []chunk
-	offset int      // of its first symbol in the sequence
-	next   []uint32 // by symbol: first its count, then where its next place goes
-}
-
-// mostStretches bounds their memory; each has a number for every symbol.
-const mostStretches = 16
+// mostRuns bounds their memory; each has a number for every symbol.
+const mostRuns = 16
 
 func newSequence(ctx context.Context, texts []string, request Request, threads int) (*sequence, error) {
 	chunks, hashes, err := read(ctx, texts, request.Source, threads)
 	if err != nil {
 		return nil, err
 	}
-	stretches, length := make([]stretch, min(threads, len(chunks), mostStretches)), 0
-	bounds := parallel.Split(len(chunks), len(stretches), func(c int) int { return chunks[c].length })
-	for t := range stretches {
-		stretches[t] = stretch{chunks: chunks[bounds[t]:bounds[t+1]], offset: length}
-		for _, c := range stretches[t].chunks {
-			length += c.length
-		}
+	offsets := make([]int, len(chunks)+1)
+	for c := range chunks {
+		offsets[c+1] = offsets[c] + chunks[c].length
 	}
+	length := offsets[len(chunks)]
 	if length >= math.MaxUint32 {
 		return nil, errors.New("more than 4 billion words or characters do not fit in one index; train with --memory")
 	}
-	err = parallel.For(ctx, threads, len(stretches), func(_, t int) error { return stretches[t].count(ctx, len(hashes)) })
-	if err != nil {
+	// By run and symbol: first its count, then where its next place goes.
+	next := make([][]uint32, min(threads, len(chunks), mostRuns))
+	for run := range next {
+		next[run] = bulk.Make[uint32](len(hashes))
+	}
+	bounds := parallel.Split(len(chunks), len(next), func(c int) int { return chunks[c].length })
+	if err := parallel.Meet(ctx, bounds, func(run, c int) { chunks[c].count(next[run]) }); err != nil {
 		return nil, err
 	}
 
-	q, places := &sequence{hashes: hashes, first: make([]uint32, len(hashes)+1)}, uint32(0)
+	q, places := &sequence{hashes: hashes, first: make([]uint32, len(hashes)+1)}, 0
 	for symbol := 1; symbol < len(hashes); symbol++ {
-		for _, s := range stretches {
-			s.next[symbol], places = places, places+s.next[symbol]
+		for run, next := range next {
+			count := int(next[symbol])
+			first, _ := parallel.Start(run, places, places+count)
+			next[symbol], places = uint32(first), places+count
 		}
-		q.first[symbol+1] = places
+		q.first[symbol+1] = uint32(places)
 	}
-	if q.places = bulk.MakeOn[place](threads, int(places)); request.Max > carried {
+	if q.places = bulk.MakeOn[place](threads, places); request.Max > carried {
 		q.symbols = make([]uint32, length)
 	}
-	return q, parallel.For(ctx, threads, len(stretches), func(_, t int) error { return stretches[t].deal(ctx, q) })
+	return q, parallel.Meet(ctx, bounds, func(run, c int) { q.deal(&chunks[c], offsets[c], run, next[run]) })
 }
 
-// count gives the stretch's symbols their global numbers, and counts them.
-func (s *stretch) count(ctx context.Context, distinct int) error {
-	next := bulk.Make[uint32](distinct)
-	for _, c := range s.chunks {
-		global := c.reader.global
-		for _, symbols := range c.symbols {
-			for i, own := range symbols {
-				symbols[i] = global[own]
-			}
-			for _, symbol := range symbols {
-				next[symbol]++
-			}
+// count gives the chunk's symbols their global numbers, and adds to their counts.
+func (c *chunk) count(counts []uint32) {
+	global := c.reader.global
+	for _, symbols := range c.symbols {
+		for i, own := range symbols {
+			symbols[i] = global[own]
 		}
-		if err := ctx.Err(); err != nil {
-			return err
+		for _, symbol := range symbols {
+			counts[symbol]++
 		}
 	}
-	s.next = next
-	return nil
 }
 
-// deal copies the stretch into the sequence, and each position into its group.
-func (s *stretch) deal(ctx context.Context, q *sequence) error {
-	position, next, places := uint32(s.offset), s.next, q.places
-	for _, c := range s.chunks {
-		for d, symbols := range c.symbols {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if q.symbols != nil {
-				copy(q.symbols[position:], symbols)
-			}
-			// A document ends in a break, and nothing after a break is used.
-			last := len(symbols) - 1
-			for i, symbol := range symbols[:last] {
-				if symbol != 0 {
-					p := place{uint32(c.first + d), symbols[i+1], symbols[min(i+2, last)]}
-					if q.symbols != nil {
-						p.far = position + uint32(i)
-					}
-					places[next[symbol]] = p
-					next[symbol]++
+// deal copies a chunk into the sequence at offset, and each position into its
+// group. It goes in the direction of its run of parallel.Meet.
+func (q *sequence) deal(c *chunk, offset, run int, next []uint32) {
+	positions, places := make([]uint32, len(c.symbols)), q.places
+	for d, symbols := range c.symbols {
+		if q.symbols != nil {
+			copy(q.symbols[offset:], symbols)
+		}
+		positions[d], offset = uint32(offset), offset+len(symbols)
+	}
+	for d, step := parallel.Start(run, 0, len(c.symbols)); uint(d) < uint(len(c.symbols)); d += step {
+		// A document ends in a break, and nothing after a break is used.
+		symbols := c.symbols[d]
+		last := len(symbols) - 1
+		for i, _ := parallel.Start(run, 0, last); uint(i) < uint(last); i += step {
+			if symbol := symbols[i]; symbol != 0 {
+				p := place{uint32(c.first + d), symbols[i+1], symbols[min(i+2, last)]}
+				if q.symbols != nil {
+					p.far = positions[d] + uint32(i)
 				}
+				places[next[symbol]] = p
+				next[symbol] += uint32(step)
 			}
-			position += uint32(len(symbols))
 		}
 	}
-	return nil
 }
