@@ -4,17 +4,25 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/bulk"
 	"github.com/doccls/doccls/internal/parallel"
 )
 
+// A layout is a matrix in the making.
+type layout struct {
+	*Matrix
+	bands   []*band
+	counted atomic.Int32 // how many of them are
+}
+
 // A band is a run of postings that one thread turns into rows.
 type band struct {
-	matrix *Matrix
-	lists  []postings
-	cost   int
+	of    *layout
+	lists []postings
+	cost  int
 	// next holds, for each shelf, first how many features the band has and then
 	// the number of its next one.
 	next []uint32
@@ -40,52 +48,50 @@ func shelf(df, first uint32, docs int) int {
 // mostBands bounds their memory; each has four numbers for every document.
 const mostBands = 8
 
-// transpose returns a matrix for each list of postings. The bands of all
-// matrices are shared out together, so that threads wait for each other only once.
+// transpose returns a matrix for each list of postings. The bands of all of them
+// are shared out together, the largest first, so that the threads end together.
 func transpose(ctx context.Context, lists [][]postings, docs int, counts bool, threads int) ([]*Matrix, error) {
-	matrices, bands := make([]*Matrix, len(lists)), make([][]*band, len(lists))
-	for n, lists := range lists {
-		matrices[n] = new(Matrix)
-		bounds := parallel.Split(len(lists), min(threads, len(lists), mostBands), func(l int) int { return lists[l].cost() })
-		for b, end := range bounds[1:] {
-			bands[n] = append(bands[n], newBand(matrices[n], lists[bounds[b]:end]))
+	layouts, matrices := make([]layout, len(lists)), make([]*Matrix, len(lists))
+	var bands []*band
+	for n := range layouts {
+		layouts[n].cut(lists[n], min(threads, mostBands))
+		matrices[n], bands = layouts[n].Matrix, append(bands, layouts[n].bands...)
+	}
+	slices.SortFunc(bands, func(a, b *band) int { return b.cost - a.cost })
+	err := parallel.For(ctx, threads, len(bands), func(_, i int) error {
+		b := bands[i]
+		if b.count(docs); int(b.of.counted.Add(1)) == len(b.of.bands) {
+			b.of.allot(docs, counts, max(1, threads/len(layouts)))
 		}
-	}
-	all := slices.Concat(bands...)
-	slices.SortFunc(all, func(a, b *band) int { return b.cost - a.cost })
-	err := parallel.For(ctx, threads, len(all), func(_, b int) error {
-		all[b].count(docs)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.For(ctx, threads, len(matrices), func(_, n int) error {
-		matrices[n].allot(bands[n], docs, counts, max(1, threads/len(matrices)))
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return matrices, parallel.For(ctx, threads, len(all), func(_, b int) error { return all[b].fill(ctx) })
+	return matrices, parallel.For(ctx, threads, len(bands), func(_, i int) error { return bands[i].fill(ctx) })
 }
 
 // cost is in proportion to the time that filling the postings in takes.
 func (p *postings) cost() int { return len(p.docs) + len(p.df) }
 
-func newBand(m *Matrix, lists []postings) *band {
-	b := &band{matrix: m, lists: lists}
-	for l := range lists {
-		b.cost += lists[l].cost()
+// cut makes one band or more, but no more than most.
+func (m *layout) cut(lists []postings, most int) {
+	m.Matrix = new(Matrix)
+	bounds := parallel.Split(len(lists), max(1, min(len(lists), most)), func(l int) int { return lists[l].cost() })
+	for i, end := range bounds[1:] {
+		b := &band{of: m, lists: lists[bounds[i]:end]}
+		for l := range b.lists {
+			b.cost += b.lists[l].cost()
+		}
+		m.bands = append(m.bands, b)
 	}
-	return b
 }
 
 // allot makes the matrix's arrays, and turns its bands' counts into places in them.
-func (m *Matrix) allot(bands []*band, docs int, counts bool, threads int) {
+func (m *layout) allot(docs int, counts bool, threads int) {
 	features := uint32(0)
 	for s := range tiers + 2*docs {
-		for _, b := range bands {
+		for _, b := range m.bands {
 			b.next[s], features = features, features+b.next[s]
 		}
 		if s < tiers+docs {
@@ -97,7 +103,7 @@ func (m *Matrix) allot(bands []*band, docs int, counts bool, threads int) {
 		rows.Start = make([]int, docs+1)
 		entries := 0
 		for d := range docs {
-			for _, b := range bands {
+			for _, b := range m.bands {
 				cursor := &b.cursor[side][d]
 				*cursor, entries = entries, entries+*cursor
 			}
@@ -131,7 +137,7 @@ func (b *band) count(docs int) {
 }
 
 func (b *band) fill(ctx context.Context) error {
-	m, sides, docs := b.matrix, b.matrix.sides(), len(b.cursor[0])
+	m, sides, docs := b.of.Matrix, b.of.sides(), len(b.cursor[0])
 	for _, list := range b.lists {
 		if err := ctx.Err(); err != nil {
 			return err
