@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/doccls/doccls/internal/branchless"
 	"github.com/doccls/doccls/internal/bulk"
@@ -30,8 +31,9 @@ func (f *Fold) weigh(ctx context.Context, docs, threads int) error {
 		}
 	}
 	f.df = make([][]uint32, len(f.parts))
-	text := make([][]int, len(f.parts))
-	err := f.eachPart(ctx, threads, func(p int) error {
+	text, order := make([][]int, len(f.parts)), f.largestFirst()
+	err := parallel.For(ctx, threads, len(order), func(_, task int) error {
+		p := order[task]
 		f.df[p] = f.parts[p].frequencies(others)
 		if w := f.form.Leaves[f.parts[p].leaf].Weighting; w.Contrast != 0 {
 			text[p] = f.parts[p].text(members, f.df[p], w.MinDF, len(others) == 0)
@@ -41,60 +43,77 @@ func (f *Fold) weigh(ctx context.Context, docs, threads int) error {
 	if err != nil {
 		return err
 	}
-	spreads, classes := make([][]spread, len(f.parts)), make([]int, len(f.parts))
-	err = f.eachPart(ctx, threads, func(p int) (err error) {
-		if text[p] == nil {
-			return nil
-		}
-		leafText := make([]int, len(members))
-		for q := range f.parts {
-			if f.parts[q].leaf == f.parts[p].leaf {
-				for c, n := range text[q] {
-					leafText[c] += n
-				}
-			}
-		}
-		var worth []float64
-		worth, classes[p] = weigh.Balance(leafText)
-		spreads[p], err = f.parts[p].spreads(ctx, members, worth)
-		return err
-	})
-	if err != nil {
-		return err
+	contrasts := make([]func() (contrast, error), len(f.parts))
+	for p := range contrasts {
+		contrasts[p] = sync.OnceValues(func() (contrast, error) { return f.contrast(ctx, p, members, text) })
 	}
-	return f.scale(ctx, threads, spreads, classes)
+	return f.scale(ctx, threads, order, contrasts)
 }
 
-// eachPart runs do on the parts in parallel. The largest start first, so that
-// the threads end together.
-func (f *Fold) eachPart(ctx context.Context, threads int, do func(p int) error) error {
+// largestFirst orders the parts so that threads which take them in turn end together.
+func (f *Fold) largestFirst() []int {
 	order := make([]int, len(f.parts))
 	for p := range order {
 		order[p] = p
 	}
 	size := func(p int) int { return len(f.parts[p].Shared.IDs) + 4*len(f.parts[p].DF) }
 	slices.SortFunc(order, func(p, q int) int { return size(q) - size(p) })
-	return parallel.For(ctx, threads, len(order), func(_, i int) error { return do(order[i]) })
+	return order
 }
 
-// scale sets each feature's s². For a part with contrast, it is given the
-// spreads and the number of classes with any text.
-func (f *Fold) scale(ctx context.Context, threads int, spreads [][]spread, classes []int) error {
+// A contrast is how a part's features are spread over the classes with any text.
+// It is zero for a part that is weighted without.
+type contrast struct {
+	spreads []spread
+	classes int
+}
+
+// contrast finds that of part p, given each class's documents and each part's text by class.
+func (f *Fold) contrast(ctx context.Context, p int, members, text [][]int) (contrast, error) {
+	if text[p] == nil {
+		return contrast{}, nil
+	}
+	leafText := make([]int, len(members))
+	for q := range f.parts {
+		if f.parts[q].leaf == f.parts[p].leaf {
+			for c, n := range text[q] {
+				leafText[c] += n
+			}
+		}
+	}
+	worth, classes := weigh.Balance(leafText)
+	spreads, err := f.parts[p].spreads(ctx, members, worth)
+	return contrast{spreads, classes}, err
+}
+
+// scale sets each feature's s². The first tasks find the parts' contrasts, in
+// the given order. The pieces follow in that order, so that a thread with no
+// part left can scale the first while the last is still being found.
+func (f *Fold) scale(ctx context.Context, threads int, order []int, contrasts []func() (contrast, error)) error {
 	pieces := f.pieces(func(part *part) int { return len(part.square) })
+	slices.SortStableFunc(pieces, func(a, b piece) int { return slices.Index(order, a.part) - slices.Index(order, b.part) })
 	workers := make([]struct {
 		*scaler
 		part int
 	}, threads)
-	return parallel.For(ctx, threads, len(pieces), func(worker, i int) error {
-		at, w := pieces[i], &workers[worker]
-		part, df, spreads := &f.parts[at.part], f.df[at.part], spreads[at.part]
+	return parallel.For(ctx, threads, len(order)+len(pieces), func(worker, task int) error {
+		if task < len(order) {
+			_, err := contrasts[order[task]]()
+			return err
+		}
+		at, w := pieces[task-len(order)], &workers[worker]
+		c, err := contrasts[at.part]()
+		if err != nil {
+			return err
+		}
+		part, df := &f.parts[at.part], f.df[at.part]
 		if w.scaler == nil || w.part != at.part {
-			w.part, w.scaler = at.part, &scaler{weighting: f.form.Leaves[part.leaf].Weighting, documents: len(f.train), classes: classes[at.part]}
+			w.part, w.scaler = at.part, &scaler{weighting: f.form.Leaves[part.leaf].Weighting, documents: len(f.train), classes: c.classes}
 		}
 		for id := at.from; id < at.to; id++ {
 			var sp spread
-			if spreads != nil {
-				sp = spreads[id]
+			if c.spreads != nil {
+				sp = c.spreads[id]
 			}
 			part.square[id] = w.square(sp, df[id])
 		}

@@ -26,7 +26,7 @@ const (
 )
 
 // Settings say what to solve and with which means. All are resolved: none but
-// Budget, MaxSteps, Late, Free and Progress may be zero.
+// Budget, MaxSteps, Late and Progress may be zero.
 type Settings struct {
 	Learner   Learner
 	C         float64
