@@ -8,8 +8,8 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/grams"
-	"github.com/doccls/doccls/internal/testenv"
+	"github.com/doccls/doccls/internal/dev/testenv"
+	"github.com/doccls/doccls/internal/feature/grams"
 )
 
 func BenchmarkOneShortText(b *testing.B) {

@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/learn"
-	"github.com/doccls/doccls/internal/machine"
+	"github.com/doccls/doccls/internal/model"
 )
 
 // An Answer is a model's verdict on one document.
@@ -84,13 +83,13 @@ func (m *Model) judge(doc corpora.Document) (*verdict, error) {
 	switch {
 	case err != nil:
 		v.reason = Unreadable
-	case evidence == machine.Empty:
+	case evidence == model.Empty:
 		v.reason = Empty
-	case evidence == machine.Unknown:
+	case evidence == model.Unknown:
 		v.reason = NoEvidence
 	default:
 		v.reason = ""
-		learn.ClassScores(v.scores, machines)
+		model.ClassScores(v.scores, machines)
 		m.trained.Calibration.Probabilities(v.scores, v.probabilities)
 	}
 	return v, err
@@ -100,7 +99,7 @@ func (m *Model) answer(v *verdict) Answer {
 	if v.reason != "" {
 		return Answer{Reason: v.reason}
 	}
-	best := learn.Best(v.probabilities)
+	best := model.Best(v.probabilities)
 	a := Answer{Label: m.trained.Labels[best], Confidence: v.probabilities[best]}
 	if m.trained.Multi {
 		a.Labels = []string{}

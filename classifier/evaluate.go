@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/metrics"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 // Metrics are a model's scores on labelled documents. All rates are fractions.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/learn"
+	"github.com/doccls/doccls/internal/model"
 )
 
 // An Explanation splits a document's score for one label: Score is Bias plus
@@ -45,7 +45,7 @@ func (m *Model) Explain(doc corpora.Document, label string) (Explanation, error)
 		} else if v.reason != "" {
 			return Explanation{}, fmt.Errorf("the document has no answer to explain: %s", v.reason)
 		}
-		class = learn.Best(v.probabilities)
+		class = model.Best(v.probabilities)
 	} else if !known {
 		return Explanation{}, fmt.Errorf("the model has no label %q; it has %s", label, some(m.trained.Labels))
 	}

@@ -3,10 +3,10 @@ package classifier
 import (
 	"slices"
 
-	"github.com/doccls/doccls/internal/dual"
-	"github.com/doccls/doccls/internal/expr"
-	"github.com/doccls/doccls/internal/machine"
-	"github.com/doccls/doccls/internal/modelfile"
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/model/modelfile"
+	"github.com/doccls/doccls/internal/model/support"
 )
 
 // Info describes a model.
@@ -65,7 +65,7 @@ type HeldOut struct {
 
 // Info returns a description of the model.
 func (m *Model) Info() Info {
-	t, s := m.trained, m.trained.Settings
+	t, s := m.trained, m.trained.Options
 	info := Info{
 		FormatVersion: modelfile.VersionOf(m.file), Size: int64(len(m.file)),
 		Kernel: t.Kernel.String(), Learner: SVM, Loss: SquaredHinge, C: s.C, Tolerance: s.Tolerance, Seed: s.Seed, Pruned: t.Lossy,
@@ -74,15 +74,15 @@ func (m *Model) Info() Info {
 		HeldOut: HeldOut{t.HeldOut.Documents, float64(t.HeldOut.Right) / float64(max(1, t.HeldOut.Documents))},
 	}
 	switch s.Learner {
-	case machine.Hinge:
+	case model.Hinge:
 		info.Loss = Hinge
-	case machine.Perceptron:
+	case model.Perceptron:
 		info.Learner, info.Loss = Perceptron, ""
 	}
 	for c, o := range t.Outcomes {
 		info.Machines = append(info.Machines, Machine{t.Labels[c], o.Objective, o.SupportVectors, o.Margin, o.Mistakes, o.Converged})
 	}
-	if stored, ok := t.Scorer.(*dual.Machine); ok {
+	if stored, ok := t.Scorer.(*support.Model); ok {
 		info.SupportVectors = stored.SupportVectors()
 	}
 	return info

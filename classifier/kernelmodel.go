@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/doccls/doccls/internal/fitted"
-	"github.com/doccls/doccls/internal/gram"
-	"github.com/doccls/doccls/internal/machine"
-	"github.com/doccls/doccls/internal/solver"
+	"github.com/doccls/doccls/internal/kernel/fitted"
+	"github.com/doccls/doccls/internal/kernel/gram"
+	"github.com/doccls/doccls/internal/model/support"
+	"github.com/doccls/doccls/internal/train/dual"
+	"github.com/doccls/doccls/internal/train/problem"
 	"github.com/doccls/doccls/sparsekernel"
 )
 
@@ -21,7 +22,7 @@ type KernelModel[T any] struct {
 	labels   []string
 	support  []int
 	columns  *gram.Columns[T]
-	machines []solver.Machine
+	machines []support.Machine
 }
 
 // TrainKernel learns an SVM or a perceptron over the caller's own kernel. Input
@@ -43,18 +44,18 @@ func TrainKernel[T any](ctx context.Context, k sparsekernel.Kernel[T], xs []T, l
 	case len(m.labels) > cmp.Or(opts.MaxClasses, defaultMaxClasses):
 		return nil, fmt.Errorf("%d classes are more than the limit; raise MaxClasses", len(m.labels))
 	}
-	targets := machine.Targets{Classes: len(m.labels)}
+	targets := problem.Targets{Classes: len(m.labels)}
 	for _, label := range labels {
 		class, _ := slices.BinarySearch(m.labels, label)
 		targets.Of = append(targets.Of, []int32{int32(class)})
 	}
 	limits := fitted.Limits{Threads: opts.Threads, Memory: opts.Memory, Steps: opts.MaxSteps}.Resolved()
-	state := solver.Size(len(xs), targets.Machines(), opts.learner())
+	state := dual.Size(len(xs), targets.Machines(), opts.learner())
 	rows, held, err := gram.Square(ctx, k, xs, state, limits)
 	if err != nil {
 		return nil, err
 	}
-	m.machines, err = solver.Train(ctx, rows, targets, machine.Settings{
+	m.machines, err = dual.Train(ctx, rows, targets, problem.Settings{
 		Learner: opts.learner(), C: cmp.Or(opts.C, 1), Tolerance: cmp.Or(opts.Tolerance, 1e-3), Seed: opts.Seed,
 		Epochs: cmp.Or(opts.Epochs, 10), Budget: opts.Budget,
 		Threads: limits.Threads, Memory: limits.Memory - held - int64(state), Progress: opts.stage("training"),
@@ -62,7 +63,7 @@ func TrainKernel[T any](ctx context.Context, k sparsekernel.Kernel[T], xs []T, l
 	if err != nil {
 		return nil, err
 	}
-	m.support = solver.Gather(m.machines, len(xs))
+	m.support = dual.Gather(m.machines, len(xs))
 	kept := make([]T, len(m.support))
 	for s, i := range m.support {
 		kept[s] = xs[i]

@@ -7,16 +7,16 @@ import (
 	"os"
 	"sync"
 
-	"github.com/doccls/doccls/internal/atomicfile"
-	"github.com/doccls/doccls/internal/learn"
-	"github.com/doccls/doccls/internal/modelfile"
+	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/model/modelfile"
 )
 
 // A Model classifies documents. It comes from Train or Load, never changes, and
 // is safe for use by many goroutines.
 type Model struct {
 	file     []byte
-	trained  *learn.Result
+	trained  *model.Model
 	warnings []error
 	scratch  sync.Pool // of *verdict
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/doccls/doccls/internal/gram"
+	"github.com/doccls/doccls/internal/kernel/gram"
 	"github.com/doccls/doccls/sparsekernel"
 )
 

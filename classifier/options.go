@@ -7,9 +7,9 @@ import (
 	"math"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/expr"
-	"github.com/doccls/doccls/internal/learn"
-	"github.com/doccls/doccls/internal/machine"
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train"
 )
 
 // A Learner is a way to learn from inner products.
@@ -131,22 +131,22 @@ func (o Options) Check() error {
 
 // explicit reports whether the model will hold weights, and not support vectors.
 func (o Options) explicit() bool {
-	plan, err := o.recipe().Resolve(learn.Shape{Numeric: true})
+	plan, err := o.recipe().Resolve(train.Shape{Numeric: true})
 	return err == nil && plan.Form != nil
 }
 
-func (o Options) learner() machine.Learner {
+func (o Options) learner() model.Learner {
 	switch {
 	case o.Learner == Perceptron:
-		return machine.Perceptron
+		return model.Perceptron
 	case o.Loss == Hinge:
-		return machine.Hinge
+		return model.Hinge
 	}
-	return machine.SquaredHinge
+	return model.SquaredHinge
 }
 
-func (o Options) recipe() learn.Recipe {
-	r := learn.Recipe{
+func (o Options) recipe() train.Recipe {
+	r := train.Recipe{
 		Kernel: o.Kernel, Learner: o.learner(), Tolerance: o.Tolerance, Seed: o.Seed,
 		Epochs: o.Epochs, Budget: o.Budget, Threads: o.Threads, Memory: o.Memory, MaxSteps: o.MaxSteps,
 	}

@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/bulk"
-	"github.com/doccls/doccls/internal/learn"
-	"github.com/doccls/doccls/internal/machine"
-	"github.com/doccls/doccls/internal/shard"
+	"github.com/doccls/doccls/internal/base/alloc"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/shard"
 )
 
 // An intake holds training documents in memory, or spills them all to disk once
@@ -17,7 +17,7 @@ import (
 type intake struct {
 	opts    Options
 	bounded bool
-	docs    bulk.List[corpora.Document]
+	docs    alloc.List[corpora.Document]
 	census  shard.Census // of docs, if bounded
 	spill   *shard.Spill
 }
@@ -58,7 +58,7 @@ func (in *intake) finish() error {
 }
 
 func (in *intake) overflow() (err error) {
-	if in.opts.learner() == machine.Perceptron {
+	if in.opts.learner() == model.Perceptron {
 		return errors.New("the documents do not fit in this memory, and only the SVM trains from disk; raise --memory, or leave out --learner")
 	}
 	if in.spill, err = shard.NewSpill(in.opts.Memory, in.opts.Threads); err != nil {
@@ -100,7 +100,7 @@ func (o Options) trainShards(ctx context.Context, store shard.Store, skipped []e
 	}
 	job, err := o.job(o.recipe(), census.Shape(), labels, census.Multi)
 	if err == nil && o.tries(census.Multi) {
-		var recipe learn.Recipe
+		var recipe train.Recipe
 		if recipe, err = o.chooseOnSample(ctx, store, float64(o.Memory)/float64(census.Need(job))); err == nil {
 			job, err = o.job(recipe, census.Shape(), labels, census.Multi)
 		}
@@ -122,20 +122,20 @@ func (o Options) trainShards(ctx context.Context, store shard.Store, skipped []e
 
 // chooseOnSample is choose on some of the documents, of which the share fits
 // would fit in memory with the job's own kernel.
-func (o Options) chooseOnSample(ctx context.Context, store shard.Store, fits float64) (learn.Recipe, error) {
+func (o Options) chooseOnSample(ctx context.Context, store shard.Store, fits float64) (train.Recipe, error) {
 	if o.Auto {
 		fits /= 8 // the search also indexes characters
 	}
 	sample, err := shard.Sample(ctx, store, min(0.5, fits), o.Seed)
 	if err != nil {
-		return learn.Recipe{}, err
+		return train.Recipe{}, err
 	}
-	data, err := learn.NewDataset(sample, o.Threads)
+	data, err := train.NewDataset(sample, o.Threads)
 	switch {
 	case err == nil:
 		return o.choose(ctx, data)
 	case o.Auto:
-		return learn.Recipe{}, fmt.Errorf("too few documents fit in this memory to search on; raise --memory: %w", err)
+		return train.Recipe{}, fmt.Errorf("too few documents fit in this memory to search on; raise --memory: %w", err)
 	}
 	return o.recipe(), nil
 }

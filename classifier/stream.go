@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/parallel"
+	"github.com/doccls/doccls/internal/base/parallel"
 )
 
 // StreamOptions say how to classify a stream. The zero value of each is its default.

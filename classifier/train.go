@@ -10,11 +10,12 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/learn"
-	"github.com/doccls/doccls/internal/machine"
-	"github.com/doccls/doccls/internal/modelfile"
-	"github.com/doccls/doccls/internal/shard"
-	"github.com/doccls/doccls/internal/weights"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/model/modelfile"
+	"github.com/doccls/doccls/internal/model/weights"
+	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/problem"
+	"github.com/doccls/doccls/internal/train/shard"
 )
 
 // Train learns a model from labelled documents. If any has several labels, so
@@ -43,9 +44,9 @@ func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts Op
 	}
 	training := in.docs.Take()
 	if len(training) == 0 && len(skipped) > 0 {
-		return nil, fmt.Errorf("%w: all %d inputs were skipped, such as %v", learn.ErrNoDocuments, len(skipped), skipped[0].Error())
+		return nil, fmt.Errorf("%w: all %d inputs were skipped, such as %v", train.ErrNoDocuments, len(skipped), skipped[0].Error())
 	}
-	data, err := learn.NewDataset(training, opts.Threads)
+	data, err := train.NewDataset(training, opts.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +89,7 @@ func (o Options) validation(ctx context.Context, labels []string) (docs []corpor
 		docs = append(docs, doc)
 		return nil
 	})
-	if err == nil && !slices.ContainsFunc(learn.TargetsOf(docs, labels, false).Of, func(c []int32) bool { return len(c) > 0 }) {
+	if err == nil && !slices.ContainsFunc(train.TargetsOf(docs, labels, false).Of, func(c []int32) bool { return len(c) > 0 }) {
 		err = errors.New("no validation document has one of the training labels")
 	}
 	return docs, skipped, err
@@ -96,11 +97,11 @@ func (o Options) validation(ctx context.Context, labels []string) (docs []corpor
 
 // tries reports whether the recipe depends on trial fits.
 func (o Options) tries(multi bool) bool {
-	return o.Auto || multi && o.Kernel == "" && o.C == 0 && o.learner() == machine.SquaredHinge
+	return o.Auto || multi && o.Kernel == "" && o.C == 0 && o.learner() == model.SquaredHinge
 }
 
 // choose returns the recipe, with what trial fits on data decide.
-func (o Options) choose(ctx context.Context, data *learn.Dataset) (learn.Recipe, error) {
+func (o Options) choose(ctx context.Context, data *train.Dataset) (train.Recipe, error) {
 	switch {
 	case o.Auto:
 		return data.Search(ctx, o.recipe(), o.stage("searching"))
@@ -111,7 +112,7 @@ func (o Options) choose(ctx context.Context, data *learn.Dataset) (learn.Recipe,
 }
 
 // explain puts a job's error in terms of the options.
-func (o Options) explain(err error, job learn.Job) error {
+func (o Options) explain(err error, job train.Job) error {
 	if small, ok := errors.AsType[*weights.TooSmallError](err); ok {
 		return errTooSmall(o.MaxSize, o.MaxSize-job.Compression.MaxSize+small.Least)
 	}
@@ -120,7 +121,7 @@ func (o Options) explain(err error, job learn.Job) error {
 
 // newModel goes through the file's bytes, so that a trained model is the same
 // as a loaded one.
-func newModel(result *learn.Result, skipped []error) (*Model, error) {
+func newModel(result *model.Model, skipped []error) (*Model, error) {
 	for _, o := range result.Outcomes {
 		if math.IsNaN(o.Objective+o.Margin) || math.IsInf(o.Objective+o.Margin, 0) {
 			return nil, errors.New("training overflowed: the kernel's values are too large; wrap it in norm(...)")
@@ -167,12 +168,12 @@ func isSkip(err error) bool {
 }
 
 // job settles everything that depends on the data's shape.
-func (o Options) job(recipe learn.Recipe, shape learn.Shape, labels []string, multi bool) (learn.Job, error) {
+func (o Options) job(recipe train.Recipe, shape train.Shape, labels []string, multi bool) (train.Job, error) {
 	plan, err := recipe.Resolve(shape)
 	if err != nil {
-		return learn.Job{}, err
+		return train.Job{}, err
 	}
-	job := learn.Job{Plan: plan, Answers: learn.MostAnswers}
+	job := train.Job{Plan: plan, Answers: train.MostAnswers}
 	job.Settings.Progress = o.stage("training")
 	if plan.Form == nil {
 		return job, nil
@@ -183,14 +184,14 @@ func (o Options) job(recipe learn.Recipe, shape learn.Shape, labels []string, mu
 		job.Compression.Lossy = true
 	}
 	if o.MaxSize > 0 {
-		job.Answers = int(min(learn.MostAnswers, o.MaxSize/200))
-		blank := learn.Result{
+		job.Answers = int(min(train.MostAnswers, o.MaxSize/200))
+		blank := model.Model{
 			Kernel: plan.Kernel, Labels: labels, Counts: make([]int, len(labels)),
-			Outcomes: make([]machine.Outcome, machine.Targets{Classes: len(labels), Multi: multi}.Machines()),
-			HeldOut:  learn.HeldOut{Answers: make([]float32, job.Answers)},
+			Outcomes: make([]model.Outcome, problem.Targets{Classes: len(labels), Multi: multi}.Machines()),
+			HeldOut:  model.HeldOut{Answers: make([]float32, job.Answers)},
 		}
 		if multi {
-			blank.Calibration.Curves = make([]learn.Curve, len(labels))
+			blank.Calibration.Curves = make([]model.Curve, len(labels))
 		}
 		overhead := int64(len(modelfile.Encode(&blank)))
 		if overhead >= o.MaxSize {

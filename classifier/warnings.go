@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doccls/doccls/internal/expr"
-	"github.com/doccls/doccls/internal/learn"
-	"github.com/doccls/doccls/internal/machine"
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/tokenize"
 )
 
@@ -23,7 +22,7 @@ func (m *Model) Warnings() []error { return slices.Clone(m.warnings) }
 // imbalance is the ratio of class sizes that earns a warning.
 const imbalance = 50
 
-func warnings(r *learn.Result) []error {
+func warnings(r *model.Model) []error {
 	var all []error
 	spelling := make(map[string]string)
 	var lone []string
@@ -47,7 +46,7 @@ func warnings(r *learn.Result) []error {
 	}
 	var stopped []string
 	for c, o := range r.Outcomes {
-		if !o.Converged && r.Settings.Learner != machine.Perceptron {
+		if !o.Converged && r.Options.Learner != model.Perceptron {
 			stopped = append(stopped, r.Labels[c])
 		}
 	}

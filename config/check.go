@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/doccls/doccls/internal/bytesize"
-	"github.com/doccls/doccls/internal/expr"
+	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
 // check refuses values that are out of range or that contradict each other.

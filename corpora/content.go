@@ -14,7 +14,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/doccls/doccls/internal/gunzip"
+	"github.com/doccls/doccls/internal/base/gunzip"
 )
 
 const (

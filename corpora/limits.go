@@ -5,7 +5,7 @@ import (
 	"io"
 	"sync/atomic"
 
-	"github.com/doccls/doccls/internal/bytesize"
+	"github.com/doccls/doccls/internal/base/bytesize"
 )
 
 // ordinaryRatio is the most that real text shrinks by under compression, with

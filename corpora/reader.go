@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
-	"github.com/doccls/doccls/internal/parallel"
+	"github.com/doccls/doccls/internal/base/parallel"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/doccls/doccls/internal/testenv"
+	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
 // In a synctest bubble, waiting for input that never comes is a failure and not

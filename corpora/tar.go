@@ -7,7 +7,7 @@ import (
 	"io"
 	"path"
 
-	"github.com/doccls/doccls/internal/bulk"
+	"github.com/doccls/doccls/internal/base/alloc"
 )
 
 // smallMember is the size up to which a member is read in one piece.
@@ -75,7 +75,7 @@ func (t *tarReader) fault(err error) error {
 // load reads the present member into memory. Plain text, by far the most
 // common, is decoded at once; anything else is left for a queue to open.
 func (t *tarReader) load(e *entry) error {
-	t.scratch = bulk.Resize(t.scratch, int(e.size))
+	t.scratch = alloc.Resize(t.scratch, int(e.size))
 	if _, err := io.ReadFull(t.r, t.scratch); err != nil {
 		return t.fault(err)
 	}
@@ -124,7 +124,7 @@ func (s *scan) streamTar(c *content, named bool) error {
 func (s *scan) sortTar(c *content, named bool) error {
 	t := &tarReader{s: s, c: c, r: &ustarReader{in: c.buffer}}
 	var (
-		files bulk.List[entry]
+		files alloc.List[entry]
 		links = map[int]string{}
 		held  int64
 		spill spool

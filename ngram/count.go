@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/doccls/doccls/internal/grams"
+	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/tokenize"
 )
 

@@ -1,6 +1,6 @@
 package ngram
 
-import "github.com/doccls/doccls/internal/branchless"
+import "github.com/doccls/doccls/internal/base/simd"
 
 // A Vector is a point in the space of all n-grams: Values[i] is its coordinate
 // for the n-gram Hashes[i], and all others are 0. Hashes ascend, and the two
@@ -20,7 +20,7 @@ func (v Vector) Dot(w Vector) float64 {
 			sum += float64(v.Values[i] * w.Values[j])
 		}
 		// Which hash is smaller is a coin toss, so step without a branch.
-		i, j = i+branchless.One[int](a <= b), j+branchless.One[int](b <= a)
+		i, j = i+simd.One[int](a <= b), j+simd.One[int](b <= a)
 	}
 	return sum
 }

@@ -7,8 +7,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/doccls/doccls/internal/weigh"
-	"github.com/doccls/doccls/internal/wire"
+	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/feature/weigh"
 )
 
 // Weights are a Weighting fitted to training documents. They are safe for

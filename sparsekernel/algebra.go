@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/doccls/doccls/internal/fitted"
+	"github.com/doccls/doccls/internal/kernel/fitted"
 )
 
 // Sum returns the sum of the kernels, whose features are all of theirs side by side.

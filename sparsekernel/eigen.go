@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/doccls/doccls/internal/fitted"
-	"github.com/doccls/doccls/internal/gram"
+	"github.com/doccls/doccls/internal/kernel/fitted"
+	"github.com/doccls/doccls/internal/kernel/gram"
 )
 
 // Eigenvalues returns g's eigenvalues in ascending order, in O(n³) time. If ctx

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/expr"
-	"github.com/doccls/doccls/internal/fitted"
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/kernel/fitted"
 )
 
 // An Expression names a kernel over documents. It holds settings only: what a

@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/doccls/doccls/internal/fitted"
-	"github.com/doccls/doccls/internal/gram"
-	"github.com/doccls/doccls/internal/parallel"
+	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/kernel/fitted"
+	"github.com/doccls/doccls/internal/kernel/gram"
 )
 
 // Options bound work that grows with the square of its input, or faster. Such

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/doccls/doccls/internal/fitted"
+	"github.com/doccls/doccls/internal/kernel/fitted"
 )
 
 // A Kernel is a symmetric measure of likeness, usually an inner product in some

@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/doccls/doccls/internal/testenv"
+	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
 func TestMain(m *testing.M) {

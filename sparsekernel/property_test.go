@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/expr"
-	"github.com/doccls/doccls/internal/expr/exprtest"
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/kernel/expr/exprtest"
 	"github.com/doccls/doccls/sparsekernel"
 )
 

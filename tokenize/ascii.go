@@ -6,8 +6,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/doccls/doccls/internal/bulk"
-	"github.com/doccls/doccls/internal/simd"
+	"github.com/doccls/doccls/internal/base/alloc"
+	"github.com/doccls/doccls/internal/base/simd"
 )
 
 // asciiPrefix returns the length of the ASCII at the start of text.
@@ -43,7 +43,7 @@ func (s *Scanner) scanASCII(text string, punct bool) {
 	base, blocks := len(s.folded), len(text)/simd.Block+1
 	s.folded = append(slices.Grow(s.folded, blocks*simd.Block), text...)
 	clear(s.folded[len(s.folded) : base+blocks*simd.Block])
-	s.classes = bulk.Resize(s.classes, blocks+1)
+	s.classes = alloc.Resize(s.classes, blocks+1)
 	s.classes[blocks] = simd.Classes{}
 	simd.LowerAndClassify(s.folded[base:], s.classes[:blocks])
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/blevesearch/segment"
 
-	"github.com/doccls/doccls/internal/simd"
+	"github.com/doccls/doccls/internal/base/simd"
 )
 
 // A Span is a range of bytes.

@@ -8,7 +8,7 @@ import (
 	"github.com/blevesearch/segment"
 	"pgregory.net/rapid"
 
-	"github.com/doccls/doccls/internal/testenv"
+	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // abstainFlags say when a model should give no answer.

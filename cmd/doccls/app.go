@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // documents is a stream of documents, as package corpora yields them.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/answers"
+	"github.com/doccls/doccls/internal/app/render"
 )
 
 type classifyOptions struct {
@@ -81,7 +81,7 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	}
 
 	info := model.Info()
-	rows := answers.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
+	rows := render.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
 	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && !fromStdin
 	done := 0
 	for result, err := range model.ClassifyAll(ctx, app.openRowsOrWhole(reader, isSpreadsheet, paths...), stream) {

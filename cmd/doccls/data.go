@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/bytesize"
+	"github.com/doccls/doccls/internal/base/bytesize"
 )
 
 // dataFlags are the flags of every verb that reads documents.

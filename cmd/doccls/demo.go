@@ -8,7 +8,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // The sentences of the pair have the same words. Neither is in the corpus.

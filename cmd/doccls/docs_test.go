@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/doccls/doccls/internal/testenv"
+	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
 var (

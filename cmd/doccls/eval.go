@@ -11,7 +11,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/atomicfile"
+	"github.com/doccls/doccls/internal/base/atomicfile"
 )
 
 type evalOptions struct {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // An evaluation is what eval says.

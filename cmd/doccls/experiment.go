@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/config"
-	"github.com/doccls/doccls/internal/experiment"
-	"github.com/doccls/doccls/internal/output"
-	"github.com/doccls/doccls/internal/report"
+	"github.com/doccls/doccls/internal/app/experiment"
+	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 func newExperimentCommand(app *app) *cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/nearest"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/app/explain"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 type explainOptions struct {
@@ -66,13 +66,13 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 	if labels := model.Info().Labels; opts.label != "" && !slices.Contains(labels, opts.label) {
 		return usagef("the model has no label %q; it has %s", opts.label, output.Excerpt(strings.Join(labels, ", "), 200))
 	}
-	var index *nearest.Index
+	var index *explain.Index
 	if len(opts.paths) > 0 {
 		docs, err := app.collect(ctx, app.open(reader, opts.paths...))
 		if err != nil {
 			return err
 		}
-		if index, err = nearest.NewIndex(ctx, model, docs, opts.data.threads); err != nil {
+		if index, err = explain.NewIndex(ctx, model, docs, opts.data.threads); err != nil {
 			return err
 		}
 	}
@@ -101,7 +101,7 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 	return nil
 }
 
-func (opts *explainOptions) explain(model *classifier.Model, index *nearest.Index, doc corpora.Document) (explanation, error) {
+func (opts *explainOptions) explain(model *classifier.Model, index *explain.Index, doc corpora.Document) (explanation, error) {
 	e := explanation{ID: doc.ID, Contributions: []contribution{}, doc: doc}
 	answer, err := model.ClassifyDocument(doc)
 	if e.Reason = string(answer.Reason); err != nil || e.Reason != "" {

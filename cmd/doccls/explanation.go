@@ -10,8 +10,8 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/highlight"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/app/explain"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // An explanation is what explain says about one document.
@@ -92,10 +92,10 @@ func (e explanation) kind() string {
 
 // markedText returns the text and each field that counted, with marks.
 func (e explanation) markedText(app *app, opts *explainOptions) string {
-	style := highlight.Brackets
+	style := explain.Brackets
 	// A Windows console shows escape codes as text unless it is asked not to.
 	if app.stdout.columns > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && runtime.GOOS != "windows" {
-		style = highlight.Colour
+		style = explain.Colour
 	}
 	byField := map[string][]classifier.Contribution{}
 	for _, c := range e.parts {
@@ -105,7 +105,7 @@ func (e explanation) markedText(app *app, opts *explainOptions) string {
 	}
 	var out strings.Builder
 	for _, field := range slices.Sorted(maps.Keys(byField)) {
-		text, heading := highlight.FieldText(e.doc, field), ""
+		text, heading := explain.FieldText(e.doc, field), ""
 		if field != "" {
 			heading = output.Line(field) + ": "
 		}
@@ -113,7 +113,7 @@ func (e explanation) markedText(app *app, opts *explainOptions) string {
 		if opts.whole || len(text) < 1000 {
 			reach = 0
 		}
-		marked := style.Render(text, highlight.Words(text, byField[field], 2*opts.top), reach)
+		marked := style.Render(text, explain.Words(text, byField[field], 2*opts.top), reach)
 		fmt.Fprintf(&out, "\n  %s%s\n", heading, strings.ReplaceAll(marked, "\n", "\n  "))
 	}
 	return out.String()
@@ -121,8 +121,8 @@ func (e explanation) markedText(app *app, opts *explainOptions) string {
 
 // sides sets the top contributions for the label beside those against it.
 func (e explanation) sides(top int) *output.Table {
-	merged := highlight.Phrases(e.doc, e.parts)
-	cells := func(p highlight.Phrase, shown bool) []output.Cell {
+	merged := explain.Phrases(e.doc, e.parts)
+	cells := func(p explain.Phrase, shown bool) []output.Cell {
 		if !shown {
 			return make([]output.Cell, 2)
 		}

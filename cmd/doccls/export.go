@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/libsvm"
+	"github.com/doccls/doccls/internal/app/render"
 )
 
 func newExportCommand(app *app) *cobra.Command {
@@ -61,7 +61,7 @@ func runExport(ctx context.Context, app *app, data *dataFlags, path string, path
 		}
 		line = labels.append(line[:0], doc)
 		for _, c := range vector {
-			line = libsvm.AppendComponent(line, c)
+			line = render.AppendComponent(line, c)
 		}
 		if _, err := w.Write(append(line, '\n')); err != nil {
 			return err

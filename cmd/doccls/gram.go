@@ -11,10 +11,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/bytesize"
-	"github.com/doccls/doccls/internal/fitted"
-	"github.com/doccls/doccls/internal/gram"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/kernel/fitted"
+	"github.com/doccls/doccls/internal/kernel/gram"
 	"github.com/doccls/doccls/sparsekernel"
 )
 

@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/fitted"
-	"github.com/doccls/doccls/internal/libsvm"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/app/render"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/kernel/fitted"
 	"github.com/doccls/doccls/sparsekernel"
 )
 
@@ -177,10 +177,10 @@ func (r *gramResult) writeLIBSVM(ctx context.Context, app *app, w *bufio.Writer,
 	labels := newRowLabels(app, names)
 	return writeRows(ctx, w, m, func(b []byte, i int, row []float64) []byte {
 		if b = labels.append(b, r.rows[i]); !o.coordinates {
-			b = libsvm.AppendComponent(b, corpora.Component{Value: float64(i + 1)})
+			b = render.AppendComponent(b, corpora.Component{Value: float64(i + 1)})
 		}
 		for j, v := range row {
-			b = libsvm.AppendComponent(b, corpora.Component{Index: j + 1, Value: v})
+			b = render.AppendComponent(b, corpora.Component{Index: j + 1, Value: v})
 		}
 		return append(b, '\n')
 	})
@@ -189,12 +189,12 @@ func (r *gramResult) writeLIBSVM(ctx context.Context, app *app, w *bufio.Writer,
 // rowLabels write LIBSVM's labels, and tell the user what the numbers mean.
 type rowLabels struct {
 	app    *app
-	labels libsvm.Labels
+	labels render.Labels
 	warned bool
 }
 
 func newRowLabels(app *app, names []string) *rowLabels {
-	labels := libsvm.NewLabels(names)
+	labels := render.NewLabels(names)
 	if legend := labels.Legend(); len(legend) > 0 {
 		app.notef("labels: %s", strings.Join(legend, ", "))
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/doccls/doccls/internal/strongest"
+	"github.com/doccls/doccls/internal/app/explain"
 )
 
 type inspectOptions struct {
@@ -62,7 +62,7 @@ func (opts *inspectOptions) run(ctx context.Context, app *app, modelPath string)
 		if err != nil {
 			return err
 		}
-		if result.Strongest, err = strongest.Grams(ctx, model, docs, opts.top, opts.data.threads); err != nil {
+		if result.Strongest, err = explain.Strongest(ctx, model, docs, opts.top, opts.data.threads); err != nil {
 			return err
 		}
 	}

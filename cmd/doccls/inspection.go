@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/output"
-	"github.com/doccls/doccls/internal/strongest"
+	"github.com/doccls/doccls/internal/app/explain"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // An inspection is what inspect says.
@@ -24,12 +24,12 @@ type inspection struct {
 	Documents     int      `json:"documents"`
 	Features      int      `json:"features"`
 	// Dimensions is null for a space of infinite dimension.
-	Dimensions     *float64          `json:"log10_dimensions"`
-	Bytes          int64             `json:"bytes"`
-	HeldOut        *heldOut          `json:"held_out"`
-	Machines       []machineFigures  `json:"machines"`
-	SupportVectors []string          `json:"support_vector_ids,omitempty"`
-	Strongest      []strongest.Class `json:"strongest,omitempty"`
+	Dimensions     *float64         `json:"log10_dimensions"`
+	Bytes          int64            `json:"bytes"`
+	HeldOut        *heldOut         `json:"held_out"`
+	Machines       []machineFigures `json:"machines"`
+	SupportVectors []string         `json:"support_vector_ids,omitempty"`
+	Strongest      []explain.Class  `json:"strongest,omitempty"`
 
 	info classifier.Info
 }

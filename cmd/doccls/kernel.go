@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/expr"
-	"github.com/doccls/doccls/internal/fitted"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/kernel/fitted"
 )
 
 // expressionFlags are the flags of the verbs that take an expression as an argument.

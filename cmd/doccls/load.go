@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/modelfile"
+	"github.com/doccls/doccls/internal/model/modelfile"
 )
 
 // mapModel is classifier.LoadFile without the copy, which is most of the time

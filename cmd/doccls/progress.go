@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // redrawEvery is also the wait before the first bar, so quick work shows none.

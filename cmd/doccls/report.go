@@ -5,8 +5,8 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/atomicfile"
-	"github.com/doccls/doccls/internal/report"
+	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/base/atomicfile"
 )
 
 // writeReport writes the page about one model on these labelled documents.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/filing"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/app/filing"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 type sortFlags struct {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/filing"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/app/filing"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // A sortRow says what happens to one file. What does not apply is null in JSON.

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/annotate"
-	"github.com/doccls/doccls/internal/bytesize"
-	"github.com/doccls/doccls/internal/output"
-	"github.com/doccls/doccls/internal/shard"
+	"github.com/doccls/doccls/internal/app/annotate"
+	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/shard"
 )
 
 // sparkProtocol changes whenever the driver must change with the binary.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/output"
-	"github.com/doccls/doccls/internal/report"
+	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // A trainSummary is what train says when it is done.

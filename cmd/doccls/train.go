@@ -15,9 +15,9 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/atomicfile"
-	"github.com/doccls/doccls/internal/bytesize"
-	"github.com/doccls/doccls/internal/modelfile"
+	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/model/modelfile"
 )
 
 type trainOptions struct {

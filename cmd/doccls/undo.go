@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/doccls/doccls/internal/filing"
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/app/filing"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 func newUndoCommand(app *app) *cobra.Command {

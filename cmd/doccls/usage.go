@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/doccls/doccls/internal/output"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // writeUsage writes the part of help that follows a command's description. It

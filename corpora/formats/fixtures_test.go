@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/testenv"
+	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
 func TestMain(m *testing.M) {

@@ -7,7 +7,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/doccls/doccls/internal/bytesize"
+	"github.com/doccls/doccls/internal/base/bytesize"
 )
 
 // limits holds what one document may use, and what it has used.

@@ -17,7 +17,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"github.com/doccls/doccls/internal/bytesize"
+	"github.com/doccls/doccls/internal/base/bytesize"
 )
 
 // pdfEngines lends each goroutine that meets a PDF an engine of its own. They

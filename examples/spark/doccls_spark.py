@@ -172,7 +172,7 @@ def read_rows(spark: SparkSession, args: argparse.Namespace, parquet: bool) -> D
     return table.withColumn(LINE, F.to_json(F.struct(*cells), {"ignoreNullFields": "false"}))
 
 
-# Classifying. Package internal/annotate describes the batches.
+# Classifying. Package internal/app/annotate describes the batches.
 
 ANSWERED, REJECTED = 0, 1
 
@@ -288,7 +288,7 @@ class Place:
         self.system.delete(self.path, True)
 
 
-# Training. The binary decides every step; package internal/shard describes its
+# Training. The binary decides every step; package internal/train/shard describes its
 # orders, and the pieces that they move.
 
 KEPT, END = -1, -2

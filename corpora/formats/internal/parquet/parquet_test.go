@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/doccls/doccls/internal/testenv"
+	"github.com/doccls/doccls/internal/dev/testenv"
 	peer "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 	"pgregory.net/rapid"

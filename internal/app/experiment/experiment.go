@@ -1,0 +1,143 @@
+// Package experiment runs the comparison that an experiment file describes.
+//
+// For each data set, every candidate is tried on splits of the training
+// documents. The best is then trained on all of them, and only after that is
+// the test split read. Finished trials go to a journal, from which an
+// interrupted run resumes with the same results.
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/config"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/base/output"
+)
+
+// Options are what an experiment needs beside its file. None changes a result.
+type Options struct {
+	// Dir is the folder for the results. It must be new, empty, or this same
+	// experiment's.
+	Dir string
+	// Version is that of doccls. A run does not resume under another.
+	Version string
+	// Reader reads the data. A data set's own settings fill its empty fields.
+	Reader corpora.Reader
+	// Threads, if not 0, overrules the file.
+	Threads int
+
+	// Progress is told how much of a stage is done; total is 0 if unknown.
+	Progress func(stage string, done, total int)
+	// Note gets a line for the user, and Skip each input that cannot be read.
+	Note func(string)
+	Skip func(error)
+}
+
+// A run is one execution of an experiment.
+type run struct {
+	Options
+	plan    plan
+	journal *journal
+}
+
+// Run carries out an experiment and writes its folder. It calls the functions
+// in opts, none of which may be nil, from one goroutine at a time.
+func Run(ctx context.Context, file *config.File, opts Options) (*Results, error) {
+	p, err := newPlan(file, opts)
+	if err != nil {
+		return nil, err
+	}
+	j, err := openJournal(opts.Dir, p.fingerprint(opts.Version))
+	if err != nil {
+		return nil, err
+	}
+	defer j.close()
+	r := run{Options: opts, plan: p, journal: j}
+
+	results := &Results{FormatVersion: formatVersion, Version: opts.Version, Config: p.File}
+	page := report.Page{Title: p.Title, Version: opts.Version, Settings: indented(p.File)}
+	for _, data := range p.Data {
+		result, study, err := r.dataSet(ctx, data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", data.Name, err)
+		}
+		results.DataSets = append(results.DataSets, result)
+		page.Sections = append(page.Sections, p.section(result, study))
+	}
+	for _, out := range []struct {
+		name  string
+		write func(io.Writer) error
+	}{{"report.html", page.Write}, {"results.csv", results.WriteCSV}, {"results.json", results.writeJSON}} {
+		if err := atomicfile.Write(filepath.Join(r.Dir, out.name), out.write); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.Study, error) {
+	result := DataSet{Name: data.Name}
+	train, readTest, err := r.load(ctx, data)
+	if err != nil {
+		return result, nil, err
+	}
+	result.Train = describe(train)
+	if err := r.journal.pin(data.Name, "train", result.Train.SHA256); err != nil {
+		return result, nil, err
+	}
+	if result.Trials, result.Ranking, err = r.validate(ctx, data.Name, train); err != nil {
+		return result, nil, err
+	}
+
+	began := time.Now()
+	model, err := r.train(ctx, data.Name, result.Ranking[0].Candidate, train)
+	if err != nil {
+		return result, nil, err
+	}
+	info := model.Info()
+	result.Labels = info.Labels
+	result.Winner = Winner{
+		Candidate: result.Ranking[0].Candidate, Seed: r.plan.Seed[0], Model: r.plan.modelName(data),
+		Fit: Fit{FittedKernel: info.Kernel, FittedC: info.C, Features: info.Features, Bytes: info.Size, Seconds: time.Since(began).Seconds()},
+	}
+	if info.Learner == classifier.Perceptron {
+		result.Winner.FittedC = 0
+	}
+
+	test, err := readTest()
+	if err != nil {
+		return result, nil, err
+	}
+	result.Test, result.TestInTrain = describe(test), repeated(train, test)
+	if err := r.journal.pin(data.Name, "test", result.Test.SHA256); err != nil {
+		return result, nil, err
+	}
+	r.Progress(data.Name+": testing the winner", 0, 0)
+	study, err := report.NewStudy(ctx, model, test, r.plan.threads)
+	if err != nil {
+		return result, nil, err
+	}
+	result.Winner.Scores, result.Winner.Interval = scoresOf(study.Metrics), study.Interval
+	return result, study, model.Save(filepath.Join(r.Dir, result.Winner.Model))
+}
+
+// train fits a candidate as "doccls train" would.
+func (r run) train(ctx context.Context, name string, c Candidate, docs []corpora.Document) (*classifier.Model, error) {
+	opts := r.plan.options(c)
+	opts.Progress = func(p classifier.Progress) { r.Progress(name+": the winner, "+p.Stage, p.Done, p.Total) }
+	model, err := classifier.Train(ctx, corpora.Slice(docs), opts)
+	if err != nil {
+		return nil, fmt.Errorf("training the winner on %s: %w", output.Count(len(docs), "document"), err)
+	}
+	for _, warning := range model.Warnings() {
+		r.Note(fmt.Sprintf("warning: %s: %v", name, warning))
+	}
+	return model, nil
+}

@@ -1,0 +1,178 @@
+package experiment
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/config"
+	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train"
+)
+
+const (
+	defaultKernel = "default"
+	perceptron    = "perceptron"
+)
+
+// A plan is an experiment file with its defaults written out, and without the
+// settings that only say which means to use.
+type plan struct {
+	config.File
+	threads int
+	memory  int64
+}
+
+func newPlan(f *config.File, opts Options) (plan, error) {
+	if err := checkFile(f); err != nil {
+		return plan{}, err
+	}
+	p := plan{File: *f, threads: parallel.Threads(cmp.Or(opts.Threads, f.Threads))}
+	if f.Memory != "" {
+		size, err := bytesize.Parse(f.Memory)
+		if err != nil {
+			return plan{}, f.Errorf("memory", "%w", err)
+		}
+		p.memory = int64(size)
+	}
+	p.Schema, p.Threads, p.Memory = "", 0, ""
+	p.Title = cmp.Or(p.Title, "Experiment")
+	p.Kernel = orDefault(p.Kernel, defaultKernel)
+	p.Learner = orDefault(p.Learner, "svm")
+	p.Loss = orDefault(p.Loss, "squared-hinge")
+	p.Seed = orDefault(p.Seed, 0)
+	p.Metric = cmp.Or(p.Metric, "accuracy")
+	p.Validation = cmp.Or(p.Validation, config.Validation{Folds: 5})
+	p.C = slices.Sorted(slices.Values(p.C)) // Each fit starts from that of the C before.
+	p.LearningCurve = slices.Sorted(slices.Values(p.LearningCurve))
+	p.Data = slices.Clone(p.Data)
+	for i := range p.Data {
+		d, r := &p.Data[i], opts.Reader
+		d.TextColumn, d.LabelColumn = cmp.Or(r.TextColumn, d.TextColumn), cmp.Or(r.LabelColumn, d.LabelColumn)
+		d.Encoding, d.SkipBadRows = cmp.Or(r.Encoding, d.Encoding), r.SkipBadRows || d.SkipBadRows
+		if !d.Demo && len(d.Test) == 0 {
+			d.TestShare = cmp.Or(d.TestShare, 0.2)
+		}
+	}
+	for i, c := range f.C {
+		if err := (classifier.Options{C: c}).Check(); err != nil {
+			return plan{}, f.Errorf(fmt.Sprintf("c[%d]", i), "%w", err)
+		}
+	}
+	return p, nil
+}
+
+// checkFile refuses at once what would otherwise be ignored, or fail only after
+// the trials.
+func checkFile(f *config.File) error {
+	const trainOnly = "only doccls train takes this key; remove it to run an experiment"
+	switch {
+	case len(f.Data) == 0:
+		return f.Errorf("", `there is no "data"; doccls experiment --init prints an example`)
+	case f.Auto:
+		return f.Errorf("auto", trainOnly)
+	case f.MaxSize != "":
+		return f.Errorf("max_size", trainOnly)
+	case f.Validate != nil:
+		return f.Errorf("validate", trainOnly)
+	}
+	for i, d := range f.Data {
+		for k, path := range slices.Concat(d.Train, d.Test) {
+			key := fmt.Sprintf("data[%d].train[%d]", i, k)
+			if k >= len(d.Train) {
+				key = fmt.Sprintf("data[%d].test[%d]", i, k-len(d.Train))
+			}
+			if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+				return f.Errorf(key, "%s does not exist; paths are relative to the experiment file", path)
+			} else if err != nil {
+				return f.Errorf(key, "%w", err)
+			}
+		}
+	}
+	return nil
+}
+
+func orDefault[T any](values []T, fallback T) []T {
+	if len(values) == 0 {
+		return []T{fallback}
+	}
+	return values
+}
+
+// fingerprint identifies all that decides the results but the documents, so an
+// experiment may be moved, retitled or given other cores, and still resume.
+func (p plan) fingerprint(version string) string {
+	p.Title, p.Data = version, slices.Clone(p.Data)
+	for i := range p.Data {
+		p.Data[i].Train, p.Data[i].Test = nil, nil
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(indented(p.File))))
+}
+
+// families lists the candidates without their C. One family's values of C are
+// fitted together.
+func (p plan) families() []Candidate {
+	var families []Candidate
+	for _, kernel := range p.Kernel {
+		for _, learner := range p.Learner {
+			losses := p.Loss
+			if learner == perceptron {
+				losses = []string{""}
+			}
+			for _, loss := range losses {
+				families = append(families, Candidate{Kernel: kernel, Learner: learner, Loss: loss})
+			}
+		}
+	}
+	return families
+}
+
+// path returns the values of C to try in a family; nil is the default.
+func (p plan) path(family Candidate) []float64 {
+	if family.Learner == perceptron {
+		return nil
+	}
+	return p.C
+}
+
+// options returns the settings with which to train a candidate.
+func (p plan) options(c Candidate) classifier.Options {
+	opts := classifier.Options{Learner: classifier.Learner(c.Learner), Seed: p.Seed[0], Threads: p.threads, Memory: p.memory}
+	if c.Kernel != defaultKernel {
+		opts.Kernel = c.Kernel
+	}
+	if c.Learner == perceptron {
+		opts.Epochs, opts.Budget = p.Epochs, p.Budget
+	} else {
+		opts.Loss, opts.C, opts.Tolerance = classifier.Loss(c.Loss), c.C, p.Tolerance
+	}
+	return opts
+}
+
+// recipe returns the same settings for a task's trials.
+func (p plan) recipe(t task, threads int) train.Recipe {
+	opts := p.options(t.family)
+	r := train.Recipe{Kernel: opts.Kernel, Cs: t.cs, Tolerance: opts.Tolerance, Epochs: opts.Epochs, Budget: opts.Budget,
+		Seed: t.seed, Threads: threads, Memory: opts.Memory}
+	switch {
+	case t.family.Learner == perceptron:
+		r.Learner = model.Perceptron
+	case t.family.Loss == "hinge":
+		r.Learner = model.Hinge
+	}
+	return r
+}
+
+func (p plan) modelName(d config.Data) string {
+	if len(p.Data) == 1 {
+		return "best.model"
+	}
+	return "best-" + d.Name + ".model"
+}

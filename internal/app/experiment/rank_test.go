@@ -1,0 +1,54 @@
+package experiment
+
+import (
+	"math"
+	"math/big"
+	"slices"
+	"testing"
+
+	"github.com/doccls/doccls/internal/app/report"
+)
+
+func TestSignTestSumsTheBinomialTails(t *testing.T) {
+	for n := range 60 {
+		for a := range n + 1 {
+			ways := new(big.Int)
+			for k := range n + 1 {
+				if min(k, n-k) <= min(a, n-a) {
+					ways.Add(ways, new(big.Int).Binomial(int64(n), int64(k)))
+				}
+			}
+			count, _ := ways.Float64()
+			if got, want := signTest(a, n-a), count/math.Exp2(float64(n)); math.Abs(got-want) > 1e-9*want {
+				t.Errorf("%d against %d: got %v, want %v", a, n-a, got, want)
+			}
+		}
+	}
+}
+
+func TestHolmStepsDownAndStaysMonotone(t *testing.T) {
+	ps := []float64{0.25, 0.015625, 0.1875, 0.75}
+	holm(ps)
+	if want := []float64{0.5625, 0.0625, 0.5625, 0.75}; !slices.Equal(ps, want) {
+		t.Errorf("got %v, want %v", ps, want)
+	}
+}
+
+func TestRankPairsDocumentsAndCountsEachOnce(t *testing.T) {
+	tried := func(kernel string, share, macroF1 float64, right string) outcome {
+		return outcome{Trial: Trial{Candidate: Candidate{Kernel: kernel}, Share: share, Scores: Scores{MacroF1: macroF1}}, Right: right, held: []int{1, 2, 3, 4}}
+	}
+	outcomes := []outcome{
+		tried("a", 1, 0.9, "0001"), tried("b", 1, 0.5, "1110"), tried("a", 0.5, 0, "1111"),
+		tried("a", 1, 0.7, "0001"), tried("b", 1, 0.5, "1110"), // a second seed
+	}
+	got := rank(outcomes, 9, "accuracy")
+	want := Rank{Candidate: Candidate{Kernel: "a"}, Scores: Scores{Accuracy: 0.25, MacroF1: 0.8},
+		Interval: report.Wilson(0.25, 4), Documents: 4, Better: 1, Worse: 3, P: got[1].P}
+	if got[0].Kernel != "b" || got[1] != want || math.Abs(got[1].P-10.0/16) > 1e-12 {
+		t.Errorf("got %+v", got)
+	}
+	if winner := rank(outcomes, 9, "macro_f1")[0]; winner.Kernel != "a" {
+		t.Errorf("by macro-F1 the winner is %s", winner.Kernel)
+	}
+}

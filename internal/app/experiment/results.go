@@ -1,0 +1,180 @@
+package experiment
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/doccls/doccls/config"
+	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/metrics"
+)
+
+// formatVersion is that of results.json. Within a version, fields may be added
+// but none is removed or given another meaning.
+const formatVersion = 1
+
+// Results are the content of results.json. Two runs differ only in "seconds".
+type Results struct {
+	FormatVersion int    `json:"format_version"`
+	Version       string `json:"version"`
+	// Config is the experiment file with its defaults written out.
+	Config   config.File `json:"config"`
+	DataSets []DataSet   `json:"data_sets"`
+}
+
+// A DataSet is what was found on one data set.
+type DataSet struct {
+	Name   string   `json:"name"`
+	Labels []string `json:"labels"`
+	Train  Split    `json:"train"`
+	Test   Split    `json:"test"`
+	// TestInTrain counts the test documents whose text is also in Train.
+	TestInTrain int     `json:"test_in_train"`
+	Winner      Winner  `json:"winner"`
+	Ranking     []Rank  `json:"ranking"`
+	Trials      []Trial `json:"trials"`
+}
+
+// A Split identifies a list of documents.
+type Split struct {
+	Documents int    `json:"documents"`
+	SHA256    string `json:"sha256"`
+}
+
+// A Candidate is one point of the grid. The perceptron has no Loss or C, and
+// the SVM's C is 0 where it is left to the default.
+type Candidate struct {
+	Kernel  string  `json:"kernel"`
+	Learner string  `json:"learner"`
+	Loss    string  `json:"loss,omitempty"`
+	C       float64 `json:"c,omitempty"`
+}
+
+// Method names the learner with its settings, as in "svm, hinge, C = 4".
+func (c Candidate) Method() string {
+	method := c.Learner
+	if c.Loss == "hinge" {
+		method += ", hinge"
+	}
+	if c.C > 0 {
+		method += fmt.Sprint(", C = ", c.C)
+	}
+	return method
+}
+
+func (c Candidate) String() string { return c.Kernel + " with " + c.Method() }
+
+func (c Candidate) family() Candidate {
+	c.C = 0
+	return c
+}
+
+// Scores are fractions, as "doccls eval" defines them.
+type Scores struct {
+	Accuracy float64 `json:"accuracy"`
+	MacroF1  float64 `json:"macro_f1"`
+	MicroF1  float64 `json:"micro_f1"`
+	ECE      float64 `json:"ece"`
+}
+
+func scoresOf(m metrics.Metrics) Scores { return Scores{m.Accuracy, m.MacroF1, m.MicroF1, m.ECE} }
+
+// A Fit describes a trained candidate, with its defaults resolved.
+type Fit struct {
+	FittedKernel string  `json:"fitted_kernel"`
+	FittedC      float64 `json:"fitted_c,omitempty"`
+	Features     int     `json:"features"`
+	Bytes        int64   `json:"bytes"`
+	Seconds      float64 `json:"seconds"`
+}
+
+// A Trial is one candidate, trained on a share of one split's training side and
+// scored on its held-out side.
+type Trial struct {
+	Candidate
+	Seed           uint64  `json:"seed"`
+	Fold           int     `json:"fold"`
+	Share          float64 `json:"share"`
+	TrainDocuments int     `json:"train_documents"`
+	HeldDocuments  int     `json:"held_documents"`
+	Scores
+	Fit
+	Converged bool `json:"converged"`
+}
+
+// A Rank sums up a candidate's trials of share 1. Accuracy is over all their
+// answers; the other scores and Seconds are means over the trials.
+type Rank struct {
+	Candidate
+	Scores
+	Interval report.Interval `json:"interval"`
+	// Documents were held out at least once.
+	Documents int `json:"documents"`
+	// Better and Worse count the documents that this candidate got right more
+	// and less often than the winner. P is their sign test's, after Holm's
+	// correction.
+	Better  int     `json:"better"`
+	Worse   int     `json:"worse"`
+	P       float64 `json:"p"`
+	Seconds float64 `json:"seconds"`
+}
+
+// A Winner is the first of the ranking, trained on all training documents and
+// scored on the test split.
+type Winner struct {
+	Candidate
+	Seed uint64 `json:"seed"`
+	// Model is the name of its file, beside results.json.
+	Model string `json:"model"`
+	Scores
+	Interval report.Interval `json:"interval"`
+	Fit
+}
+
+func (r *Results) writeJSON(w io.Writer) error { return writeIndented(w, r) }
+
+func writeIndented[T *Results | config.File](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func indented(f config.File) string {
+	var text strings.Builder
+	_ = writeIndented(&text, f) // A checked file has no number that JSON lacks.
+	return text.String()
+}
+
+// WriteCSV writes one row for each trial, and one for each winner's test.
+func (r *Results) WriteCSV(w io.Writer) error {
+	table := output.NewTable("data", "split", "kernel", "learner", "loss", "c", "seed", "fold", "share",
+		"train_documents", "held_documents", "accuracy", "macro_f1", "micro_f1", "ece",
+		"fitted_kernel", "fitted_c", "features", "bytes", "seconds", "converged", "train_sha256", "version")
+	number := func(x float64) output.Cell { return output.Float(x, 0) } // exact in CSV
+	optional := func(x float64) output.Cell {
+		if x == 0 {
+			return output.Cell{}
+		}
+		return number(x)
+	}
+	for _, d := range r.DataSets {
+		add := func(split string, t Trial, converged string) {
+			table.Add(output.Text(d.Name), output.Text(split), output.Text(t.Kernel), output.Text(t.Learner), output.Text(t.Loss),
+				optional(t.C), output.Text(strconv.FormatUint(t.Seed, 10)), optional(float64(t.Fold)), number(t.Share),
+				output.Int(t.TrainDocuments), output.Int(t.HeldDocuments), number(t.Accuracy), number(t.MacroF1), number(t.MicroF1), number(t.ECE),
+				output.Text(t.FittedKernel), optional(t.FittedC), output.Int(t.Features), output.Text(strconv.FormatInt(t.Bytes, 10)), number(t.Seconds),
+				output.Text(converged), output.Text(d.Train.SHA256), output.Text(r.Version))
+		}
+		for _, t := range d.Trials {
+			add("validation", t, strconv.FormatBool(t.Converged))
+		}
+		add("test", Trial{Candidate: d.Winner.Candidate, Seed: d.Winner.Seed, Share: 1, TrainDocuments: d.Train.Documents,
+			HeldDocuments: d.Test.Documents, Scores: d.Winner.Scores, Fit: d.Winner.Fit}, "")
+	}
+	return table.Write(w, output.FormatCSV)
+}

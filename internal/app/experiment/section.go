@@ -1,0 +1,75 @@
+package experiment
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/base/output"
+)
+
+// maxCurves is the most learning curves that one chart can tell apart.
+const maxCurves = 6
+
+// section puts a data set's results in the report's terms.
+func (p plan) section(d DataSet, study *report.Study) report.Section {
+	validation := fmt.Sprintf("%d-fold cross-validation", p.Validation.Folds)
+	if p.Validation.Folds == 0 {
+		validation = fmt.Sprintf("a hold-out of %.4g%%", 100*p.Validation.HoldOut)
+	}
+	if len(p.Seed) > 1 {
+		validation += fmt.Sprintf(" with %d seeds", len(p.Seed))
+	}
+	metric := map[string]string{"accuracy": "accuracy", "macro_f1": "macro-F1"}[p.Metric]
+	s := report.Section{
+		Name: d.Name, Study: study, Notes: d.Caveats(),
+		Method: fmt.Sprintf("%s ranked by %s in %s on %s. Only the winner met the test split.",
+			output.Count(len(d.Ranking), "candidate"), metric, validation, output.Count(d.Train.Documents, "training document")),
+	}
+	drawn := map[Candidate]bool{}
+	for _, r := range d.Ranking {
+		s.Ranking = append(s.Ranking, report.Rank{Kernel: r.Kernel, Learner: r.Method(),
+			Accuracy: r.Accuracy, MacroF1: r.MacroF1, Interval: r.Interval, P: r.P, Seconds: r.Seconds})
+		if c := curve(d.Trials, r.Candidate); len(c.Points) > 1 && !drawn[r.family()] && len(s.Curves) < maxCurves {
+			drawn[r.family()] = true // with its best C
+			s.Curves = append(s.Curves, c)
+		}
+	}
+	return s
+}
+
+// Caveats returns what a reader should know before trusting the figures.
+func (d DataSet) Caveats() []string {
+	var caveats []string
+	if d.TestInTrain > 0 {
+		caveats = append(caveats, fmt.Sprintf("The training data holds the text of %s, which flatters the test figures.",
+			output.Count(d.TestInTrain, "test document")))
+	}
+	if n := len(slices.DeleteFunc(slices.Clone(d.Trials), func(t Trial) bool { return t.Converged || t.Learner == perceptron })); n > 0 {
+		caveats = append(caveats, fmt.Sprintf("The solver stopped short of its tolerance in %s; results.csv says which.", output.Count(n, "trial")))
+	}
+	return caveats
+}
+
+// curve averages a candidate's trials by share, over the splits that were tried
+// with less than all their documents.
+func curve(trials []Trial, c Candidate) report.Curve {
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return t.Candidate != c })
+	byShare := map[float64][]Trial{}
+	for _, t := range trials {
+		if slices.ContainsFunc(trials, func(u Trial) bool { return u.Share < 1 && u.Seed == t.Seed && u.Fold == t.Fold }) {
+			byShare[t.Share] = append(byShare[t.Share], t)
+		}
+	}
+	out := report.Curve{Name: c.String()}
+	for _, share := range slices.Sorted(maps.Keys(byShare)) {
+		var mean report.CurvePoint
+		for _, t := range byShare[share] {
+			mean.Documents += float64(t.TrainDocuments) / float64(len(byShare[share]))
+			mean.Accuracy += t.Accuracy / float64(len(byShare[share]))
+		}
+		out.Points = append(out.Points, mean)
+	}
+	return out
+}

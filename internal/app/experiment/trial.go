@@ -1,0 +1,88 @@
+package experiment
+
+import (
+	"context"
+	"slices"
+
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/metrics"
+)
+
+// An outcome is a trial with its single answers, which the paired test needs.
+type outcome struct {
+	Trial
+	// Right has a '1' for each held-out document that was answered rightly, and
+	// a '0' for each other.
+	Right string `json:"right"`
+	held  []int
+}
+
+// try returns one outcome for each of the task's values of C.
+func try(ctx context.Context, data *train.Dataset, t task, recipe train.Recipe) ([]outcome, error) {
+	train := t.train
+	if t.share < 1 {
+		train, _ = data.HoldOut(train, 1-t.share, t.seed)
+	}
+	fits, err := data.Try(ctx, train, t.held, recipe)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]outcome, len(fits))
+	for i, fit := range fits {
+		o := &outcomes[i]
+		o.Trial = Trial{
+			Candidate: t.family, Seed: t.seed, Fold: t.fold, Share: t.share,
+			TrainDocuments: len(train), HeldDocuments: len(t.held), Converged: fit.Converged,
+			Fit: Fit{FittedKernel: fit.Kernel, FittedC: fit.C, Features: fit.Features, Bytes: fit.Bytes, Seconds: fit.Elapsed.Seconds()},
+		}
+		if t.cs != nil {
+			o.C = t.cs[i]
+		}
+		if t.family.Learner == perceptron {
+			o.FittedC = 0
+		}
+		o.Scores, o.Right = judge(data, t.held, fit)
+	}
+	return outcomes, nil
+}
+
+// judge scores a fit's answers. Each half of the held-out documents is answered
+// with a calibration learned on the other half: one learned on the same
+// documents would flatter both the calibration error and, with several labels
+// a document, the thresholds.
+func judge(data *train.Dataset, held []int, fit train.Trial) (Scores, string) {
+	var calibrations [2]model.Calibration
+	for half := range calibrations {
+		var others []int
+		for i := 1 - half; i < len(held); i += 2 {
+			others = append(others, i)
+		}
+		calibrations[half] = train.Calibrate(pick(fit.Scores, others), data.Targets.Subset(pick(held, others)))
+	}
+	names := func(classes []int32) []string {
+		labels := make([]string, len(classes))
+		for i, class := range classes {
+			labels[i] = data.Labels[class]
+		}
+		return labels
+	}
+	var tally metrics.Tally
+	right := make([]byte, len(held))
+	p := make([]float64, len(data.Labels))
+	for i, doc := range held {
+		var chosen []int32
+		confidence := 0.0
+		if fit.Known[i] {
+			calibrations[i%2].Probabilities(fit.Scores[i], p)
+			chosen, confidence = calibrations[i%2].Chosen(p), slices.Max(p)
+		}
+		truth := data.Targets.Of[doc]
+		tally.Add(names(truth), names(chosen), confidence)
+		right[i] = '0'
+		if slices.Equal(truth, slices.Sorted(slices.Values(chosen))) {
+			right[i] = '1'
+		}
+	}
+	return scoresOf(tally.Result()), string(right)
+}

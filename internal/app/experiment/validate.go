@@ -1,0 +1,168 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/train"
+)
+
+// A split parts the training documents, by their indices.
+type split struct {
+	seed uint64
+	// fold counts from 1.
+	fold        int
+	train, held []int
+}
+
+// A task is the unit of work and of the journal: one family's path of C on a
+// share of one split.
+type task struct {
+	split
+	family Candidate
+	cs     []float64
+	share  float64
+}
+
+func (t task) key(data string) string {
+	return fmt.Sprintf("%s: %s, C in %v, seed %d, fold %d, share %v", data, t.family, t.cs, t.seed, t.fold, t.share)
+}
+
+// validate tries every candidate, and ranks them.
+func (r run) validate(ctx context.Context, name string, docs []corpora.Document) ([]Trial, []Rank, error) {
+	data, err := train.NewDataset(docs, r.plan.threads)
+	if err != nil {
+		return nil, nil, err
+	}
+	splits, err := r.plan.splits(data, len(docs))
+	if err != nil {
+		return nil, nil, err
+	}
+	// Slow and quick tasks alternate, which steadies the estimate of the time left.
+	var tasks []task
+	shares := slices.Compact(append(slices.Clone(r.plan.LearningCurve), 1))
+	for _, s := range splits {
+		for _, family := range r.plan.families() {
+			for _, share := range slices.Backward(shares) {
+				tasks = append(tasks, task{s, family, r.plan.path(family), share})
+			}
+		}
+	}
+	r.Note(fmt.Sprintf("%s: %s on %s%s", name, output.Count(countTrials(tasks), "trial"),
+		output.Count(len(docs), "training document"), r.resuming(name, tasks)))
+	outcomes, err := r.perform(ctx, name, "trials", data, tasks)
+	if err != nil {
+		return nil, nil, err
+	}
+	ranking := rank(outcomes, len(docs), r.plan.Metric)
+
+	if len(r.plan.LearningCurve) == 0 {
+		// The report still gets a curve, for less than the price of one fit.
+		winner := task{split: splits[0], family: ranking[0].family()}
+		if ranking[0].C > 0 {
+			winner.cs = []float64{ranking[0].C}
+		}
+		tasks = nil
+		for _, winner.share = range []float64{0.5, 0.25, 0.125} {
+			tasks = append(tasks, winner)
+		}
+		curve, err := r.perform(ctx, name, "learning curve", data, tasks)
+		if err != nil {
+			return nil, nil, err
+		}
+		outcomes = append(outcomes, curve...)
+	}
+	trials := make([]Trial, len(outcomes))
+	for i, o := range outcomes {
+		trials[i] = o.Trial
+	}
+	return trials, ranking, nil
+}
+
+func (p plan) splits(data *train.Dataset, documents int) ([]split, error) {
+	var splits []split
+	all := upTo(documents)
+	for _, seed := range p.Seed {
+		if p.Validation.Folds == 0 {
+			train, held := data.HoldOut(all, p.Validation.HoldOut, seed)
+			splits = append(splits, split{seed, 1, train, held})
+			continue
+		}
+		if p.Validation.Folds > documents {
+			return nil, fmt.Errorf(`%d training documents cannot make %d folds; lower "folds"`, documents, p.Validation.Folds)
+		}
+		for i, held := range data.Folds(all, p.Validation.Folds, seed) {
+			isHeld := make([]bool, documents)
+			for _, doc := range held {
+				isHeld[doc] = true
+			}
+			splits = append(splits, split{seed, i + 1, slices.DeleteFunc(slices.Clone(all), func(doc int) bool { return isHeld[doc] }), held})
+		}
+	}
+	if slices.ContainsFunc(splits, func(s split) bool { return len(s.train) == 0 || len(s.held) == 0 }) {
+		return nil, errors.New(`there are too few distinct training documents to split them as "validation" says`)
+	}
+	return splits, nil
+}
+
+func countTrials(tasks []task) int {
+	n := 0
+	for _, t := range tasks {
+		n += max(len(t.cs), 1)
+	}
+	return n
+}
+
+func (r run) resuming(name string, tasks []task) string {
+	done := slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return r.journal.outcomes(t.key(name)) == nil })
+	if len(done) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; resuming with %s done", output.Thousands(countTrials(done)))
+}
+
+// perform runs the tasks that the journal lacks, and returns the outcomes of
+// all in the tasks' order.
+func (r run) perform(ctx context.Context, name, stage string, data *train.Dataset, tasks []task) ([]outcome, error) {
+	stage = name + ": " + stage
+	left := slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return r.journal.outcomes(t.key(name)) != nil })
+	total := countTrials(tasks)
+	done := total - countTrials(left)
+	r.Progress(stage, done, total)
+
+	// Whole tasks run side by side, since they share nothing that they write.
+	// Cores that are left over go to the fits.
+	workers := max(min(r.plan.threads, len(left)), 1)
+	var mu sync.Mutex
+	err := parallel.For(ctx, workers, len(left), func(worker, i int) error {
+		t := left[i]
+		outcomes, err := try(ctx, data, t, r.plan.recipe(t, (r.plan.threads+worker)/workers))
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.family, err)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		done += len(outcomes)
+		r.Progress(stage, done, total)
+		return r.journal.record(t.key(name), outcomes)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var all []outcome
+	for _, t := range tasks {
+		for _, o := range r.journal.outcomes(t.key(name)) {
+			if o.held = t.held; len(o.Right) != len(o.held) {
+				return nil, r.journal.damaged()
+			}
+			all = append(all, o)
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,93 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/parallel"
+)
+
+// The sample is shared among the classes, down to a floor for each. An n-gram
+// too rare to show in so many documents is not among a class's strongest.
+const sampleSize, leastOfAClass = 2000, 100
+
+// A Class is a label and its n-grams, strongest first.
+type Class struct {
+	Label string `json:"label"`
+	Grams []Gram `json:"grams"`
+}
+
+// A Gram is an n-gram that counts for a class. Runs of characters count
+// towards the words that they lie in.
+type Gram struct {
+	// Text is in lower case, with each run of white space as one space.
+	Text string `json:"text"`
+	// Field is the field that holds it, or "" for the document's text.
+	Field string `json:"field,omitempty"`
+	// Weight is what it adds to the class's score, on average over the
+	// documents that were read.
+	Weight float64 `json:"weight"`
+	// Documents is how many of those hold it.
+	Documents int `json:"documents"`
+}
+
+// Strongest returns, for each of the model's classes, the top n-grams that add most
+// to the scores of that class's documents in docs. Of a large class it reads
+// an evenly spaced sample. A model that keeps support vectors has no
+// weights for n-grams, and its classes come back with none.
+// A model keeps only hashes, so the words come from labelled documents.
+func Strongest(ctx context.Context, model *classifier.Model, docs []corpora.Document, top, threads int) ([]Class, error) {
+	info := model.Info()
+	members := map[string][]*corpora.Document{}
+	if len(info.SupportVectors) == 0 {
+		for i, doc := range docs {
+			for _, label := range doc.Labels {
+				members[label] = append(members[label], &docs[i])
+			}
+		}
+	}
+	classes := make([]Class, len(info.Labels))
+	err := parallel.For(ctx, threads, len(classes), func(_, c int) error {
+		label := info.Labels[c]
+		grams, err := sum(ctx, model, label, members[label], max(leastOfAClass, sampleSize/len(classes)))
+		classes[c] = Class{Label: label, Grams: append([]Gram{}, grams[:min(top, len(grams))]...)}
+		return err
+	})
+	return classes, err
+}
+
+// sum returns the n-grams that count for label in n of docs, strongest first.
+func sum(ctx context.Context, model *classifier.Model, label string, docs []*corpora.Document, n int) ([]Gram, error) {
+	type name struct{ field, text string }
+	position := map[name]int{}
+	var grams []Gram
+	n = min(n, len(docs))
+	for i := range n {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		doc := docs[i*len(docs)/n]
+		explanation, err := model.Explain(*doc, label)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", doc.ID, err)
+		}
+		for _, phrase := range Phrases(*doc, explanation.Contributions) {
+			key := name{phrase.Field, strings.ToLower(phrase.Text)}
+			p, ok := position[key]
+			if !ok {
+				p, position[key] = len(grams), len(grams)
+				grams = append(grams, Gram{Text: key.text, Field: key.field})
+			}
+			grams[p].Weight += phrase.Value / float64(n)
+			grams[p].Documents++
+		}
+	}
+	grams = slices.DeleteFunc(grams, func(g Gram) bool { return g.Weight <= 0 })
+	slices.SortStableFunc(grams, func(a, b Gram) int { return cmp.Compare(b.Weight, a.Weight) })
+	return grams, nil
+}

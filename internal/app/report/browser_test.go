@@ -1,0 +1,187 @@
+package report_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/base/atomicfile"
+)
+
+const (
+	script      = `<script>document.title="ran"</script><img src="absent.png">`
+	markupLabel = `</text></svg><b>"x"`
+	cjkLabel    = "体育新闻"
+)
+
+// writePage reports on a real model of made-up classes. One test document has
+// markup for its name and text, and the wrong label.
+func writePage(t *testing.T, classes int) string {
+	t.Helper()
+	random := rand.New(rand.NewPCG(1, 2))
+	labels := []string{markupLabel, cjkLabel}
+	for i := len(labels); i < classes; i++ {
+		labels = append(labels, fmt.Sprint("a_rather_long_name_of_a_class_", i))
+	}
+	write := func(each int) (docs []corpora.Document) {
+		for class, label := range labels {
+			for range each {
+				text := fmt.Sprintf("topic%d word%d word%d", class, random.IntN(30), random.IntN(30))
+				docs = append(docs, corpora.Document{ID: fmt.Sprint(len(docs)), Text: text, Labels: []string{label}})
+			}
+		}
+		return docs
+	}
+	model, err := classifier.Train(t.Context(), corpora.Slice(write(6)), classifier.Options{Kernel: "norm(words(1))"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	test := append(write(2), corpora.Document{ID: script, Text: "topic0 topic0 " + script, Labels: []string{cjkLabel}})
+	study, err := report.NewStudy(t.Context(), model, test, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := report.Page{Title: "Title " + script, Settings: script, Sections: []report.Section{{
+		Name: script, Method: script, Notes: []string{script}, Study: study,
+		Ranking: []report.Rank{
+			{Kernel: script, Accuracy: 0.9, Interval: report.Wilson(0.9, 100)},
+			{Kernel: strings.Repeat("norm(words(1))+", 20), Accuracy: 0.7, Interval: report.Wilson(0.7, 100)},
+		},
+		Curves: []report.Curve{{Name: script, Points: []report.CurvePoint{{Documents: 10, Accuracy: 0.5}, {Documents: 100, Accuracy: 0.9}}}},
+	}}}
+	path := filepath.Join(t.TempDir(), "report.html")
+	if err := atomicfile.Write(path, page.Write); err != nil {
+		t.Fatal(err)
+	}
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
+}
+
+func startChromium(t *testing.T) context.Context {
+	t.Helper()
+	program, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not on the PATH")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.WSURLReadTimeout(2*time.Minute))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // It does not start as root otherwise.
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatal(err)
+	}
+	return ctx
+}
+
+// inspect returns what a reader of the page would see. A chart is drawn if it
+// fills room on the screen and has a mark in a colour other than the grid's.
+const inspect = `({
+	Title: document.title,
+	Text: document.querySelector(".mistakes").innerText,
+	Labels: [...document.querySelectorAll(".confusion text")].map(t => t.textContent),
+	Injected: document.querySelectorAll("script, img, svg b").length,
+	Overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
+	Drawn: [...document.querySelectorAll("svg.chart")].filter(svg =>
+		svg.getBoundingClientRect().width > 200 && svg.getBoundingClientRect().height > 15 &&
+		[...svg.querySelectorAll("g > path")].some(mark =>
+			mark.getBoundingClientRect().width > 0 && !["none", "rgb(0, 0, 0)"].includes(getComputedStyle(mark).fill))
+	).map(svg => svg.classList[1]),
+})`
+
+type sight struct {
+	Title, Text        string
+	Labels, Drawn      []string
+	Injected, Overflow int
+}
+
+// visit opens a page, and returns what it shows, its requests and its complaints.
+func visit(ctx context.Context, t *testing.T, address string, width int64) (seen sight, requests, complaints []string) {
+	t.Helper()
+	var mu sync.Mutex
+	listening, stop := context.WithCancel(ctx)
+	defer stop()
+	err := chromedp.Listen(listening, func(event any) {
+		mu.Lock()
+		defer mu.Unlock()
+		switch e := event.(type) {
+		case *network.EventRequestWillBeSent:
+			requests = append(requests, e.Request.URL)
+		case *log.EventEntryAdded:
+			complaints = append(complaints, e.Entry.Text)
+		case *runtime.EventExceptionThrown, *runtime.EventConsoleAPICalled:
+			complaints = append(complaints, fmt.Sprint(e))
+		}
+	})
+	if err == nil {
+		err = chromedp.Do(ctx, chromedp.EmulateViewport(width, 800), chromedp.Navigate(address))
+	}
+	if err == nil {
+		seen, err = chromedp.Run(ctx, chromedp.Evaluate[sight](inspect))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	return seen, slices.Clone(requests), slices.Clone(complaints)
+}
+
+func TestPageWorksInChromium(t *testing.T) {
+	ctx := startChromium(t)
+	for _, classes := range []int{2, 150} {
+		address := writePage(t, classes)
+		charts := []string{"strip", "strip", "learning", "reliability", "coverage", "confusion", "map"}
+		if classes > 20 {
+			charts = slices.Insert(charts, 6, "overview")
+		}
+		for _, width := range []int64{1280, 360} {
+			seen, requests, complaints := visit(ctx, t, address, width)
+			check := func(ok bool, format string, args ...any) {
+				if !ok {
+					t.Errorf("%d classes, %d pixels: %s", classes, width, fmt.Sprintf(format, args...))
+				}
+			}
+			check(len(complaints) == 0, "the console says %q", complaints)
+			check(slices.Equal(requests, []string{address}), "requests: %q", requests)
+			check(slices.Equal(seen.Drawn, charts), "drawn: %q, want %q", seen.Drawn, charts)
+			check(seen.Overflow == 0, "the page is %d pixels too wide", seen.Overflow)
+			check(seen.Injected == 0 && seen.Title == "Title "+script, "markup got in: %d elements, title %q", seen.Injected, seen.Title)
+			check(strings.Contains(seen.Text, "topic0 "+script), "the mistakes do not show the script as text: %q", seen.Text)
+			check(slices.Contains(seen.Labels, markupLabel) && slices.Contains(seen.Labels, cjkLabel), "heat map labels: %q", seen.Labels)
+		}
+	}
+
+	// The same means must notice a page that does misbehave.
+	path := filepath.Join(t.TempDir(), "bad.html")
+	if err := os.WriteFile(path, []byte(`<ol class="mistakes">`+script), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	seen, requests, complaints := visit(ctx, t, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String(), 1280)
+	if seen.Title != "ran" || seen.Injected != 2 || len(requests) != 2 || len(complaints) == 0 {
+		t.Errorf("a bad page went unnoticed: %+v, %q, %q", seen, requests, complaints)
+	}
+}

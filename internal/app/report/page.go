@@ -1,0 +1,105 @@
+// Package report writes one HTML page about models and how they compare.
+//
+// The page needs no network and runs no script, and its content security
+// policy forbids both. Charts are laid out by gonum/plot and inlined as SVG.
+package report
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/doccls/doccls/internal/base/output"
+)
+
+// A Page is everything that a report shows.
+type Page struct {
+	Title    string
+	Sections []Section
+	// Version is that of doccls.
+	Version string
+	// Settings, if not empty, is the experiment file that repeats the page.
+	Settings string
+}
+
+// A Section is about one data set.
+type Section struct {
+	Name string
+	// Method says in a few sentences how the figures were measured.
+	Method string
+	// Notes are what a reader should know before trusting the figures.
+	Notes []string
+	// Ranking, best first, and Curves are empty for a model on its own.
+	Ranking []Rank
+	Curves  []Curve
+	Study   *Study
+}
+
+// A Rank is a candidate's result on validation data.
+type Rank struct {
+	Kernel string
+	// Learner includes its settings, as in "svm, C = 4".
+	Learner           string
+	Accuracy, MacroF1 float64
+	Interval          Interval
+	// P is the p-value of a paired test against the first rank.
+	P       float64
+	Seconds float64
+}
+
+// A Curve is a learning curve.
+type Curve struct {
+	Name   string
+	Points []CurvePoint
+}
+
+// A CurvePoint is the accuracy reached with so many training documents.
+type CurvePoint struct {
+	Documents, Accuracy float64
+}
+
+//go:embed page.html page.css
+var files embed.FS
+
+// Write writes the page as HTML.
+func (p Page) Write(w io.Writer) error {
+	// The templates are parsed here and not at start-up, which other commands
+	// would pay for.
+	page, err := template.New("page.html").Funcs(template.FuncMap{
+		"share":       output.Share,
+		"size":        output.Size,
+		"thousands":   output.Thousands[int],
+		"line":        output.Line,
+		"label":       label,
+		"pValue":      PValue,
+		"seconds":     func(s float64) string { return fmt.Sprintf("%.2f s", s) },
+		"next":        func(i int) int { return i + 1 },
+		"colour":      func(i int) template.CSS { return template.CSS(classPaint(i)) },
+		"ranking":     rankingCharts,
+		"learning":    learningChart,
+		"reliability": reliabilityChart,
+		"coverage":    coverageChart,
+		"heatMaps":    heatMaps,
+		"documentMap": documentMap,
+	}).ParseFS(files, "page.html", "page.css")
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, p)
+}
+
+// label lets a long name break where its parts meet.
+func label(name string) template.HTML {
+	breaks := strings.NewReplacer(".", ".<wbr>", "_", "_<wbr>", "/", "/<wbr>")
+	return template.HTML("<bdi>" + breaks.Replace(template.HTMLEscapeString(output.Line(name))) + "</bdi>")
+}
+
+// PValue returns a p-value as it is shown to a reader.
+func PValue(p float64) string {
+	if p < 0.001 {
+		return "< 0.001"
+	}
+	return fmt.Sprintf("%.3f", p)
+}

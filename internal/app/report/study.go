@@ -1,0 +1,161 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/train/metrics"
+)
+
+const maxMistakes = 12
+
+// A Study is how one model does on labelled documents.
+type Study struct {
+	Info     classifier.Info
+	Metrics  metrics.Metrics
+	Interval Interval
+	Answers  []Answer
+	// Classes are in ascending order of F1.
+	Classes  []Class
+	Map      Map
+	Mistakes []Mistake
+	Notes    []string
+}
+
+// An Answer is the model's best label for one document. Where it has none, the
+// confidence is 0.
+type Answer struct {
+	Label      string
+	Confidence float64
+	Right      bool
+}
+
+// A Mistake is a wrong answer.
+type Mistake struct {
+	ID, Truth, Answer, Excerpt string
+	Confidence                 float64
+}
+
+// NewStudy tests a model on labelled documents.
+func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Document, threads int) (*Study, error) {
+	if len(docs) == 0 {
+		return nil, errors.New("there is no document to report on")
+	}
+	threads = parallel.Threads(threads)
+	s := &Study{Info: model.Info()}
+	var tally metrics.Tally
+	for r, err := range model.ClassifyAll(ctx, corpora.Slice(docs), classifier.StreamOptions{Threads: threads}) {
+		if err != nil {
+			return nil, err
+		}
+		if r.Labels == nil && r.Reason == "" {
+			r.Labels = []string{r.Label}
+		}
+		tally.Add(r.Truth, r.Labels, r.Confidence)
+		s.Answers = append(s.Answers, Answer{cmp.Or(r.Label, "nothing"), r.Confidence, slices.Contains(r.Truth, r.Label)})
+	}
+	s.Metrics = tally.Result()
+	s.Interval = Wilson(s.Metrics.Accuracy, s.Metrics.Documents)
+	s.Notes, s.Mistakes = s.caveats(), mistakes(docs, s.Answers)
+	var err error
+	if s.Classes, err = s.classes(ctx, model, docs, threads); err != nil {
+		return nil, err
+	}
+	if s.Map, err = newMap(ctx, model, docs, s.Answers, threads); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		s.Notes = append(s.Notes, fmt.Sprintf("There is no map of the documents: %v.", err))
+	}
+	return s, nil
+}
+
+// Learner names the model's learner with its settings.
+func (s *Study) Learner() string {
+	if s.Info.Learner == "perceptron" {
+		return "perceptron"
+	}
+	return fmt.Sprintf("%s, %s loss, C = %v", s.Info.Learner, s.Info.Loss, s.Info.C)
+}
+
+func (s *Study) caveats() []string {
+	var notes, unseen []string
+	for _, class := range s.Metrics.Classes {
+		if _, known := slices.BinarySearch(s.Info.Labels, class.Label); !known {
+			unseen = append(unseen, class.Label)
+		}
+	}
+	if len(unseen) > 0 {
+		notes = append(notes, "The model never saw these labels, so their documents count as wrong: "+output.Excerpt(strings.Join(unseen, ", "), 300))
+	}
+	if n := len(slices.DeleteFunc(slices.Clone(s.Answers), func(a Answer) bool { return a.Confidence > 0 })); n > 0 {
+		notes = append(notes, fmt.Sprintf("The model had no evidence on %s. No answer counts as a wrong one.", output.Count(n, "document")))
+	}
+	if s.Info.MultiLabel {
+		notes = append(notes, "Documents have several labels. Accuracy asks for exactly the right set; the confidence curves, the map and the mistakes are about the best label.")
+	}
+	return notes
+}
+
+func joined(labels []string) string {
+	return cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(labels))), ", "), "no label")
+}
+
+func nameOf(doc corpora.Document) string { return cmp.Or(doc.Key, doc.ID) }
+
+func mistakes(docs []corpora.Document, answers []Answer) []Mistake {
+	var wrong []int
+	for i, a := range answers {
+		if !a.Right && a.Confidence > 0 {
+			wrong = append(wrong, i)
+		}
+	}
+	slices.SortStableFunc(wrong, func(i, j int) int { return cmp.Compare(answers[j].Confidence, answers[i].Confidence) })
+	var out []Mistake
+	for _, i := range wrong[:min(len(wrong), maxMistakes)] {
+		out = append(out, Mistake{nameOf(docs[i]), joined(docs[i].Labels), answers[i].Label, output.Excerpt(docs[i].Text, 280), answers[i].Confidence})
+	}
+	return out
+}
+
+// sample returns the indices of at most n documents. Classes take turns, so
+// small ones show too, and each one's documents are spread over its whole range.
+func sample(docs []corpora.Document, n int) []int {
+	byClass := map[string][]int{}
+	var order []string
+	for i, doc := range docs {
+		class := firstLabel(doc)
+		if byClass[class] == nil {
+			order = append(order, class)
+		}
+		byClass[class] = append(byClass[class], i)
+	}
+	slices.SortStableFunc(order, func(a, b string) int { return cmp.Compare(len(byClass[a]), len(byClass[b])) })
+	var picked []int
+	for k, class := range order {
+		members := byClass[class]
+		take := min(len(members), (n-len(picked))/(len(order)-k))
+		for i := range take {
+			picked = append(picked, members[i*len(members)/take])
+		}
+	}
+	slices.Sort(picked)
+	return picked
+}
+
+func firstLabel(doc corpora.Document) string { return joined(doc.Labels[:min(len(doc.Labels), 1)]) }
+
+func pick[T any](all []T, indices []int) []T {
+	picked := make([]T, len(indices))
+	for k, i := range indices {
+		picked[k] = all[i]
+	}
+	return picked
+}

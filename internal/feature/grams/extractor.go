@@ -1,0 +1,130 @@
+package grams
+
+import (
+	"encoding/binary"
+	"slices"
+	"unicode"
+
+	"github.com/doccls/doccls/internal/base/alloc"
+	"github.com/doccls/doccls/tokenize"
+)
+
+// A Source says what the symbols of a text are: words, unless Chars is set.
+type Source struct {
+	Chars bool
+	// InWord, with Chars, takes each word's characters between two spaces, and
+	// puts a Break after them.
+	InWord bool
+	Punct  bool
+}
+
+// piece is roughly the most text that is scanned at once, which keeps the
+// scanner's buffers in cache whatever the document's size.
+const piece = 16 << 10
+
+// An Extractor holds the buffers for reading texts, one after another.
+type Extractor struct {
+	scanner tokenize.Scanner
+}
+
+// Append appends the symbols of text to dst.
+func (e *Extractor) Append(dst []uint64, source Source, text string) []uint64 {
+	if source.Chars && !source.InWord {
+		return appendChars(dst, tokenize.Fold(text))
+	}
+	for len(text) > 0 {
+		end := min(piece, len(text))
+		for end < len(text) && text[end] > ' ' {
+			end++
+		}
+		folded, words := e.scanner.Scan(text[:end], source.Punct)
+		if source.Chars {
+			dst = appendInWord(dst, folded, words)
+		} else {
+			dst = appendWords(dst, folded, words)
+		}
+		text = text[end:]
+	}
+	return dst
+}
+
+func appendWords(dst []uint64, folded []byte, words []tokenize.Span) []uint64 {
+	n := len(dst)
+	dst = slices.Grow(dst, len(words))[:n+len(words)]
+	out, folded := dst[n:], folded[:cap(folded)]
+	for i, w := range words {
+		// Reading 16 bytes and masking those beyond the word needs no loop
+		// whose length the processor would have to guess.
+		if size := uint(w.End - w.Start); size <= 16 && w.Start+16 <= len(folded) {
+			chunk, mask := folded[w.Start:w.Start+16], &prefixMasks[size]
+			out[i] = absorb(wordSeed, binary.LittleEndian.Uint64(chunk)&mask[0], binary.LittleEndian.Uint64(chunk[8:])&mask[1])
+		} else {
+			out[i] = Word(folded[w.Start:w.End])
+		}
+	}
+	return dst
+}
+
+func appendInWord(dst []uint64, folded []byte, words []tokenize.Span) []uint64 {
+	space := Char(' ')
+	for _, w := range words {
+		dst = append(dst, space)
+		for _, r := range string(folded[w.Start:w.End]) {
+			dst = append(dst, Char(r))
+		}
+		dst = append(dst, space, Break)
+	}
+	return dst
+}
+
+func appendChars(dst []uint64, folded string) []uint64 {
+	inSpace := false
+	for _, r := range folded {
+		if !unicode.IsSpace(r) {
+			dst, inSpace = append(dst, Char(r)), false
+		} else if !inSpace {
+			dst, inSpace = append(dst, Char(' ')), true
+		}
+	}
+	return dst
+}
+
+// A Window steps through the n-grams of one sequence, for n = 1, 2, …
+type Window struct {
+	symbols, hashes, whole []uint64
+	order                  int
+	breaks                 bool
+}
+
+// Reset starts on a new sequence, which must stay unchanged while it is in use.
+func (w *Window) Reset(source Source, symbols []uint64) {
+	w.symbols, w.hashes, w.order, w.breaks = symbols, append(w.hashes[:0], symbols...), 1, source.InWord
+}
+
+// Order returns the hash of each n-gram in the order of the text, repeats
+// included. The result is valid until the next call, whose n must be no smaller.
+func (w *Window) Order(n int) []uint64 {
+	for ; w.order < n && len(w.hashes) > 0; w.order++ {
+		w.hashes = w.hashes[:len(w.hashes)-1]
+		next := w.symbols[w.order:][:len(w.hashes)]
+		for i, h := range w.hashes {
+			rolled := Roll(h, next[i])
+			if min(h, next[i]) == Break {
+				rolled = Break
+			}
+			w.hashes[i] = rolled
+		}
+	}
+	if !w.breaks {
+		return w.hashes
+	}
+	w.whole = alloc.Resize(w.whole, len(w.hashes))
+	kept := 0
+	for _, h := range w.hashes {
+		w.whole[kept] = h
+		if h != Break {
+			kept++
+		}
+	}
+	return w.whole[:kept]
+}

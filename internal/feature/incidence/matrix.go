@@ -1,0 +1,116 @@
+package incidence
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/feature/grams"
+)
+
+// A Matrix has a row for each document and a column for each feature. Features
+// are numbered so that a row touches few pages of memory: the busy ones first,
+// roughly by falling document frequency, then the rare ones by their first document.
+type Matrix struct {
+	Hashes []uint64
+	DF     []uint32
+	// Features below Common are in several documents, and their entries are in
+	// Shared. The others are in one each, and their entries are in Single.
+	Common         int
+	Shared, Single Rows
+	// Symbols is the number of distinct words or characters, however rare.
+	Symbols int
+}
+
+// Rows is a sparse matrix, row by row.
+type Rows struct {
+	Start []int // of each row, and of the end
+	IDs   []uint32
+	// Values lie beside IDs. They are nil if counts were not asked for.
+	Values []float32
+}
+
+// A Request says which n-grams to find.
+type Request struct {
+	Source   grams.Source
+	Min, Max int
+	// Floors leaves out the n-grams that fewer documents hold. It has an entry
+	// for each length from Min to Max.
+	Floors []int
+	Counts bool
+}
+
+// floor returns the lowest floor of the wanted lengths from n to most.
+func (r Request) floor(n, most int) uint32 {
+	return uint32(min(max(1, slices.Min(r.Floors[max(0, n-r.Min):most-r.Min+1])), math.MaxInt32))
+}
+
+// taskPlaces is about how many places are split together: few enough to stay in
+// the second-level cache.
+const taskPlaces = 1 << 14
+
+// Build returns one matrix for each n-gram length from Min to Max.
+func Build(ctx context.Context, texts []string, request Request, threads int) ([]*Matrix, error) {
+	q, err := newSequence(ctx, texts, request, threads)
+	if err != nil {
+		return nil, err
+	}
+	bounds := []int{0}
+	for s := range q.hashes {
+		if s+1 == len(q.hashes) || q.first[s+1]-q.first[bounds[len(bounds)-1]] >= taskPlaces {
+			bounds = append(bounds, s+1)
+		}
+	}
+	lists := make([][]postings, request.Max-request.Min+1)
+	for n := range lists {
+		lists[n] = make([]postings, len(bounds)-1)
+	}
+	refiners := make([]refiner, threads)
+	err = parallel.For(ctx, threads, len(bounds)-1, func(worker, task int) error {
+		r := &refiners[worker]
+		r.sequence, r.request = q, request
+		for n, list := range r.refine(bounds[task], bounds[task+1]) {
+			lists[n][task] = list
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	symbols := len(q.hashes) - 1
+	matrices, err := transpose(ctx, lists, len(texts), request.Counts, threads)
+	for _, m := range matrices {
+		m.Symbols = symbols
+	}
+	return matrices, err
+}
+
+// Numeric returns the one matrix of numeric rows. hash gives a coordinate's hash.
+func Numeric(ctx context.Context, docs []corpora.Document, hash func(index int) uint64, threads int) ([]*Matrix, error) {
+	type entry struct {
+		index int
+		doc   uint32
+		value float32
+	}
+	var entries []entry
+	for d, doc := range docs {
+		for _, c := range doc.Vector {
+			if c.Value != 0 {
+				entries = append(entries, entry{c.Index, uint32(d), float32(c.Value)})
+			}
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.index, b.index) })
+	var list postings
+	for i, e := range entries {
+		if i == 0 || e.index != entries[i-1].index {
+			list.hashes, list.df = append(list.hashes, hash(e.index)), append(list.df, 0)
+		}
+		list.df[len(list.df)-1]++
+		list.docs, list.counts = append(list.docs, e.doc), append(list.counts, e.value)
+	}
+	return transpose(ctx, [][]postings{{list}}, len(docs), true, threads)
+}

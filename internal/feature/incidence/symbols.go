@@ -1,0 +1,101 @@
+package incidence
+
+import (
+	"context"
+	"sync"
+
+	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/feature/grams"
+)
+
+// A reader is one thread's means of turning text into symbols, in a numbering of its own.
+type reader struct {
+	extractor grams.Extractor
+	numbers   dictionary
+	hashes    []uint64
+	free      []uint32
+	global    []uint32 // by its own number; the merger writes it
+}
+
+// A chunk is some consecutive documents, as one reader's symbols.
+type chunk struct {
+	first   int        // document
+	symbols [][]uint32 // by document, each ending in a break
+	length  int
+	reader  *reader
+	// fresh holds the hashes that were new to the reader. It is nil until the chunk is read.
+	fresh []uint64
+}
+
+// A merger numbers the symbols of all readers, while they read on.
+type merger struct {
+	mu      sync.Mutex
+	numbers dictionary
+	waiting []chunk
+}
+
+// add records a chunk's fresh hashes, and numbers those of the chunks whose turn
+// has come. A reader takes its chunks in ascending order, so a symbol is fresh
+// in the chunk where it first appears.
+func (m *merger) add(c *chunk, fresh []uint64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for c.fresh = fresh; len(m.waiting) > 0 && m.waiting[0].fresh != nil; m.waiting = m.waiting[1:] {
+		next := &m.waiting[0]
+		next.reader.global = m.numbers.append(next.reader.global, next.fresh)
+	}
+}
+
+const (
+	// chunksPerThread evens the load out, since bytes do not tell how many symbols a text has.
+	chunksPerThread = 64
+	// slab is the most symbols that are allocated ahead.
+	slab = 1 << 18
+)
+
+// Symbols returns the number of distinct words or characters in the texts.
+func Symbols(ctx context.Context, texts []string, source grams.Source, threads int) (int, error) {
+	_, hashes, err := read(ctx, texts, source, threads)
+	return len(hashes) - 1, err
+}
+
+// read returns the texts as symbols, and the symbols' hashes in order of first
+// appearance, to which each reader's global leads.
+func read(ctx context.Context, texts []string, source grams.Source, threads int) ([]chunk, []uint64, error) {
+	size := 0
+	for _, text := range texts {
+		size += len(text)
+	}
+	chunks, readers := make([]chunk, min(chunksPerThread*threads, 1+len(texts)/16)), make([]reader, threads)
+	bounds := parallel.Split(len(texts), len(chunks), func(d int) int { return len(texts[d]) + 16 })
+	all := merger{waiting: chunks}
+	all.numbers.reset(min(size/64, 1<<17))
+	err := parallel.For(ctx, threads, len(chunks), func(worker, task int) error {
+		r, c := &readers[worker], &chunks[task]
+		known := len(r.numbers.hashes)
+		if known == 0 {
+			r.numbers.reset(min(size/threads/64, 1<<16))
+		}
+		c.first, c.symbols, c.reader = bounds[task], make([][]uint32, bounds[task+1]-bounds[task]), r
+		for i := range c.symbols {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			c.symbols[i] = r.read(texts[c.first+i], source, min(size/threads/4, slab))
+			c.length += len(c.symbols[i])
+		}
+		all.add(c, r.numbers.hashes[known:])
+		return nil
+	})
+	return chunks, all.numbers.hashes, err
+}
+
+// read returns a text's symbols. If it needs memory, it takes at least ahead.
+func (r *reader) read(text string, source grams.Source, ahead int) []uint32 {
+	if r.hashes = append(r.extractor.Append(r.hashes[:0], source, text), grams.Break); len(r.hashes) > len(r.free) {
+		r.free = make([]uint32, max(len(r.hashes), ahead))
+	}
+	symbols := r.numbers.append(r.free[:0], r.hashes)
+	r.free = r.free[len(symbols):]
+	return symbols
+}

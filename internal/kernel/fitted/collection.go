@@ -1,0 +1,185 @@
+package fitted
+
+import (
+	"context"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/kernel/postings"
+	"github.com/doccls/doccls/internal/kernel/sequence"
+	"github.com/doccls/doccls/ngram"
+)
+
+// A Collection is a list of points, arranged so that one pass gives another
+// point's kernel values with all of them. It is safe for concurrent use.
+type Collection struct {
+	kernel *Kernel
+	n      int
+	// Each is by base or slot, and then by point.
+	indexes []*postings.Index
+	strings [][]*sequence.String
+	slots   [][]float64
+}
+
+// Collect indexes the points. It takes their vectors, so they cannot be used again.
+func (k *Kernel) Collect(ctx context.Context, points []Point, threads int) (*Collection, error) {
+	c := &Collection{kernel: k, n: len(points)}
+	for b := range k.sparse {
+		vectors := make([]ngram.Vector, len(points))
+		for i, p := range points {
+			vectors[i], p.vectors[b] = p.vectors[b], ngram.Vector{}
+		}
+		ix, err := postings.Build(ctx, vectors, threads)
+		if err != nil {
+			return nil, err
+		}
+		c.indexes = append(c.indexes, ix)
+	}
+	for b := range k.pairwise {
+		c.strings = append(c.strings, each(points, func(p Point) *sequence.String { return p.strings[b] }))
+	}
+	for s := range k.slots {
+		c.slots = append(c.slots, each(points, func(p Point) float64 { return p.slots[s] }))
+	}
+	return c, nil
+}
+
+func each[S, T any](from []S, f func(S) T) []T {
+	to := make([]T, len(from))
+	for i, v := range from {
+		to[i] = f(v)
+	}
+	return to
+}
+
+// Kernel returns the kernel that made the points.
+func (c *Collection) Kernel() *Kernel { return c.kernel }
+
+// Len returns the number of points.
+func (c *Collection) Len() int { return c.n }
+
+// Features returns the number of distinct features in the indexes, plus the
+// number of symbols in the sequences that are kept whole.
+func (c *Collection) Features() (features int) {
+	for _, ix := range c.indexes {
+		features += ix.Features()
+	}
+	for _, strings := range c.strings {
+		for _, s := range strings {
+			features += len(s.Symbols)
+		}
+	}
+	return features
+}
+
+// Subset returns the listed points, which must ascend. With prune it forgets
+// the features that only the others hold.
+func (c *Collection) Subset(keep []int, prune bool) *Collection {
+	sub := &Collection{kernel: c.kernel, n: len(keep)}
+	for _, ix := range c.indexes {
+		sub.indexes = append(sub.indexes, ix.Subset(keep, prune))
+	}
+	for _, strings := range c.strings {
+		sub.strings = append(sub.strings, each(keep, func(i int) *sequence.String { return strings[i] }))
+	}
+	for _, slot := range c.slots {
+		sub.slots = append(sub.slots, each(keep, func(i int) float64 { return slot[i] }))
+	}
+	return sub
+}
+
+// Point is Kernel.Point for a document whose whole row is wanted. It first
+// refuses one for which that would take too many steps.
+func (c *Collection) Point(ctx context.Context, doc corpora.Document) (*Point, error) {
+	k := c.kernel
+	p, err := k.count(doc)
+	if err != nil {
+		return nil, err
+	}
+	for b, base := range k.pairwise {
+		length, others := len(p.strings[b].Symbols), 0
+		for _, s := range c.strings[b] {
+			others += len(s.Symbols)
+		}
+		if steps := base.steps(float64(length), float64(others)); steps > k.maxSteps {
+			return nil, tooLong(base.node, length, steps, k.maxSteps)
+		}
+	}
+	return &p, k.finish(ctx, &p)
+}
+
+// A Query is a point whose features have been looked up in a collection.
+type Query struct {
+	collection *Collection
+	point      *Point
+	features   []postings.Query
+}
+
+// Query looks p up.
+func (c *Collection) Query(p *Point) *Query {
+	q := &Query{c, p, make([]postings.Query, len(c.indexes))}
+	for b, ix := range c.indexes {
+		q.features[b] = ix.Query(p.vectors[b])
+	}
+	return q
+}
+
+// Row sets row[j] to the kernel's value with the collection's point from+j. It
+// reports whether the query has any feature that the collection knows.
+func (q *Query) Row(ctx context.Context, from int, row []float64) (shared bool, err error) {
+	p := q.collection.kernel.newPass(q.point)
+	defer p.close()
+	p.query, p.from = q, from
+	err = p.run(ctx, row)
+	return p.shared, err
+}
+
+// A Gram is the matrix of a collection against itself, computed on demand.
+type Gram struct {
+	*Collection
+	queries []Query
+}
+
+// Gram indexes the points, which it takes as Collect does.
+func (k *Kernel) Gram(ctx context.Context, points []Point, threads int) (*Gram, error) {
+	c, err := k.Collect(ctx, points, threads)
+	if err != nil {
+		return nil, err
+	}
+	g := &Gram{c, make([]Query, c.n)}
+	for i := range points {
+		g.queries[i] = Query{c, &points[i], make([]postings.Query, len(c.indexes))}
+	}
+	for b, ix := range c.indexes {
+		for i, q := range ix.Queries() {
+			g.queries[i].features[b] = q
+		}
+	}
+	return g, ctx.Err()
+}
+
+// Row sets row[j] to the entry (i, from+j).
+func (g *Gram) Row(ctx context.Context, i, from int, row []float64) error {
+	q := &g.queries[i]
+	_, err := q.Row(ctx, from, row)
+	// The query lacks the features that this point alone holds.
+	if from <= i && i < from+len(row) {
+		row[i-from] = q.point.self
+	}
+	return err
+}
+
+// Size returns about how many bytes the matrix holds.
+func (g *Gram) Size() (size int64) {
+	for _, ix := range g.indexes {
+		size += ix.Size()
+	}
+	for _, q := range g.queries {
+		for _, f := range q.features {
+			size += 12 * int64(len(f.IDs))
+		}
+		for _, s := range q.point.strings {
+			size += symbolBytes * int64(len(s.Symbols))
+		}
+	}
+	return size
+}

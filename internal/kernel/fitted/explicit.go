@@ -1,0 +1,57 @@
+package fitted
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/kernel/expr"
+)
+
+// Vector returns p's coordinates under the explicit kernel that is left when
+// the functions around it, such as gaussian or poly, are taken off. Indices
+// count from 1; a numeric row that stands alone keeps its own.
+//
+// N-grams that the collection does not know have no index. Under such a
+// function their length matters, so one last coordinate holds it.
+func (c *Collection) Vector(p *Point) ([]corpora.Component, error) {
+	inner, wrapped := c.kernel.node, false
+	form, ok := expr.Explicit(inner)
+	for ; !ok; form, ok = expr.Explicit(inner) {
+		if len(inner.Operands()) != 1 {
+			return nil, fmt.Errorf("%v has no explicit vectors; write its kernel values with doccls gram --format libsvm", inner)
+		}
+		inner, wrapped = inner.Operands()[0], true
+	}
+	self, scales := make([]float64, len(form.Leaves)), make([]float64, len(form.Leaves))
+	for l, v := range p.vectors {
+		self[l] = v.Dot(v)
+	}
+	form.Scales(self, scales)
+	var vector []corpora.Component
+	add := func(index int, value float64) {
+		if value != 0 {
+			vector = append(vector, corpora.Component{Index: index, Value: value})
+		}
+	}
+	if v := p.vectors[0]; len(form.Leaves) == 1 && form.Leaves[0].Numeric {
+		for i, index := range v.Hashes {
+			add(int(index), scales[0]*v.Values[i])
+		}
+		return vector, nil
+	}
+	next, unknown := 1, 0.0
+	for l, ix := range c.indexes {
+		q, known := ix.Query(p.vectors[l]), 0.0
+		for i, id := range q.IDs {
+			add(next+int(id), scales[l]*q.Values[i])
+			known += float64(q.Values[i] * q.Values[i])
+		}
+		next += ix.Features()
+		unknown += float64(scales[l] * scales[l] * max(0, self[l]-known))
+	}
+	if wrapped {
+		add(next, math.Sqrt(unknown))
+	}
+	return vector, nil
+}

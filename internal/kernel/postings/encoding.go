@@ -1,0 +1,73 @@
+package postings
+
+import (
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/doccls/doccls/internal/base/wire"
+)
+
+// Encode appends the index to w.
+func (ix *Index) Encode(w *wire.Writer) {
+	wire.Put(w, ix.hashes)
+	wire.Put(w, ix.starts)
+	wire.Put(w, ix.docs)
+	wire.Put(w, ix.values)
+	wire.Put(w, ix.columns)
+	w.Int(len(ix.bitmaps))
+	for _, b := range ix.bitmaps {
+		encoded, _ := b.ToBytes() // writing to memory cannot fail
+		wire.Put(w, encoded)
+	}
+}
+
+// Decode reads an index of n documents, which shares r's bytes. If they are
+// not one, it fails r and the result must not be used.
+func Decode(r *wire.Reader, n int) *Index {
+	ix := &Index{n: n}
+	ix.hashes = wire.Get[uint64](r)
+	ix.starts = wire.Get[uint32](r)
+	ix.docs = wire.Get[uint32](r)
+	ix.values = wire.Get[float64](r)
+	ix.columns = wire.Get[float64](r)
+	for left := r.Count(); left > 0 && r.Err() == nil; left-- {
+		b, ok := decodeBitmap(wire.Get[uint8](r), n)
+		r.Check(ok)
+		ix.bitmaps = append(ix.bitmaps, b)
+	}
+	if r.Check(r.Err() == nil && ix.valid()); r.Err() == nil {
+		ix.makeDirectory()
+	}
+	return ix
+}
+
+func decodeBitmap(encoded []byte, n int) (*roaring.Bitmap, bool) {
+	// Encode writes no run containers, whose absence this cookie marks.
+	const cookie = "\x3a\x30\x00\x00"
+	if len(encoded) < 8 || string(encoded[:4]) != cookie {
+		return nil, false
+	}
+	b := roaring.New()
+	_, err := b.FromUnsafeBytes(encoded)
+	return b, err == nil && b.Validate() == nil && !b.IsEmpty() && int(b.Maximum()) < n
+}
+
+// valid reports whether every position in the index lies inside it. The values
+// are not checked: a row that is not finite is an error when it is computed.
+func (ix *Index) valid() bool {
+	if len(ix.starts) != len(ix.hashes)+1 || len(ix.docs) != len(ix.values) {
+		return false
+	}
+	for f, hash := range ix.hashes {
+		start, end := ix.starts[f], ix.starts[f+1]
+		if f > 0 && hash <= ix.hashes[f-1] || start > end || int(end) > len(ix.docs) {
+			return false
+		}
+		// addList checks the documents of a plain list as it goes.
+		switch code := ix.code(ix.docs[start:end]); {
+		case code < 0:
+		case code%2 == 0 && (code/2+1)*ix.n > len(ix.columns), code%2 == 1 && code/2 >= len(ix.bitmaps):
+			return false
+		}
+	}
+	return true
+}

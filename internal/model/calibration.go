@@ -1,0 +1,88 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Calibration turns scores, one for each class, into probabilities.
+//
+// With one label a document they are softmax(β·scores), where
+// ln β = Sharpness + Slope·(the best score, within ±1). The order of the classes
+// never changes, and a document that no machine claims gets a flatter answer.
+//
+// With several labels, each class has a Curve of its own.
+type Calibration struct {
+	Sharpness, Slope float64
+	Curves           []Curve
+	// Optional says that a document may have no label at all.
+	Optional bool
+}
+
+// A Curve gives a label the probability 1/(1 + exp(−(A·score + B))), and
+// chooses it from the Threshold up.
+type Curve struct{ A, B, Threshold float64 }
+
+// ClassScores turns the machines' scores at the start of scores into one for
+// each class: a lone machine speaks for class 0 and against class 1.
+func ClassScores(scores []float64, machines int) {
+	if machines == 1 {
+		scores[1] = -scores[0]
+	}
+}
+
+// Probabilities writes each class's probability to p.
+func (c Calibration) Probabilities(scores, p []float64) {
+	if c.Curves == nil {
+		c.Softmax(scores, p)
+		return
+	}
+	for i, curve := range c.Curves {
+		p[i] = Logistic(float64(curve.A*scores[i]) + curve.B)
+	}
+}
+
+// Softmax writes the probabilities of exclusive classes to p, and returns β, and the best score within ±1.
+func (c Calibration) Softmax(scores, p []float64) (beta, level float64) {
+	best, sum := scores[Best(scores)], 0.0
+	level = min(max(best, -1), 1)
+	beta = math.Exp(c.Sharpness + float64(c.Slope*level))
+	for i, s := range scores {
+		p[i] = math.Exp(beta * (s - best))
+		sum += p[i]
+	}
+	for i := range scores {
+		p[i] /= sum
+	}
+	return beta, level
+}
+
+// Best returns the position of the first greatest value.
+func Best(values []float64) int {
+	best := 0
+	for i, v := range values {
+		if v > values[best] {
+			best = i
+		}
+	}
+	return best
+}
+
+// Chosen returns the classes of the answer, the most probable first.
+func (c Calibration) Chosen(p []float64) []int32 {
+	var chosen []int32
+	for i, curve := range c.Curves {
+		if p[i] >= curve.Threshold {
+			chosen = append(chosen, int32(i))
+		}
+	}
+	if best := int32(Best(p)); (len(chosen) > 0 || !c.Optional) && !slices.Contains(chosen, best) {
+		chosen = append(chosen, best)
+	}
+	slices.SortFunc(chosen, func(a, b int32) int { return cmp.Or(cmp.Compare(p[b], p[a]), cmp.Compare(a, b)) })
+	return chosen
+}
+
+// Logistic returns 1/(1 + exp(−x)).
+func Logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

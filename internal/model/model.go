@@ -1,0 +1,41 @@
+package model
+
+import "github.com/doccls/doccls/internal/kernel/expr"
+
+// A Model is everything that a model file holds.
+type Model struct {
+	Kernel  expr.Node
+	Options Options
+	// Lossy says that weights were pruned and quantised.
+	Lossy bool
+	// Labels are in byte order, and Counts gives the training documents of each.
+	Labels      []string
+	Counts      []int
+	Multi       bool
+	Documents   int
+	Sizes       expr.Sizes
+	Scorer      Scorer
+	Outcomes    []Outcome
+	Calibration Calibration
+	HeldOut     HeldOut
+}
+
+// Options are the settings of training that shape the result.
+type Options struct {
+	Learner      Learner
+	C, Tolerance float64
+	Seed         uint64
+	// Epochs is the perceptron's greatest number of passes.
+	Epochs int
+	// Budget is the most documents that a kernel perceptron stores; 0 is no limit.
+	Budget int
+}
+
+// Machines returns the number of two-sided problems. Machine m learns class m
+// against the rest, so two exclusive classes need only machine 0.
+func Machines(classes int, multi bool) int {
+	if classes == 2 && !multi {
+		return 1
+	}
+	return classes
+}

@@ -1,0 +1,216 @@
+package modelfile
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/model/support"
+	"github.com/doccls/doccls/internal/model/weights"
+	"github.com/doccls/doccls/tokenize"
+)
+
+// The sections that describe a model, in the order in which they are read. One
+// of tagWeights and tagSupport follows them.
+var descriptions = []struct {
+	tag   string
+	write func(*wire.Writer, *model.Model)
+	read  func(*wire.Reader, *model.Model) error
+}{
+	{"OPTS", writeOptions, readOptions},
+	{"DATA", writeData, readData},
+	{"MACH", writeOutcomes, readOutcomes},
+	{"CALI", writeCalibration, readCalibration},
+	{"HELD", writeHeldOut, readHeldOut},
+}
+
+const (
+	tagWeights = "WGHT"
+	tagSupport = "SVEC"
+)
+
+// Encode returns the file for a result. With no scorer, that is all of the file
+// but the scorer's own bytes.
+func Encode(r *model.Model) []byte {
+	var sections []section
+	for _, d := range descriptions {
+		var w wire.Writer
+		d.write(&w, r)
+		sections = append(sections, section{d.tag, required, w.Bytes})
+	}
+	scorer := section{tagWeights, required, nil}
+	if r.Scorer != nil {
+		scorer.contents = r.Scorer.Bytes()
+	}
+	if _, ok := r.Scorer.(*support.Model); ok {
+		scorer.tag = tagSupport
+	}
+	return join(append(sections, scorer))
+}
+
+// Decode reads a model. The result shares b, which must not change.
+func Decode(b []byte) (*model.Model, error) {
+	sections, err := split(b)
+	if err != nil {
+		return nil, err
+	}
+	take := func(tag string) ([]byte, bool) {
+		i := slices.IndexFunc(sections, func(s section) bool { return s.tag == tag })
+		if i < 0 {
+			return nil, false
+		}
+		contents := sections[i].contents
+		sections = slices.Delete(sections, i, i+1)
+		return contents, true
+	}
+	contents := make([][]byte, len(descriptions))
+	for i, d := range descriptions {
+		contents[i], _ = take(d.tag)
+	}
+	scorer, explicit := take(tagWeights)
+	if !explicit {
+		scorer, _ = take(tagSupport)
+	}
+	for _, s := range sections {
+		if s.flags&required != 0 {
+			return nil, fmt.Errorf("the model needs its section %q, which this release cannot read: it is from a newer doccls", s.tag)
+		}
+	}
+
+	r := new(model.Model)
+	for i, d := range descriptions {
+		in := wire.NewReader(contents[i])
+		err := d.read(in, r)
+		if in.Err() != nil {
+			return nil, fmt.Errorf("the model is damaged: section %s: %w", d.tag, in.Err())
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if !explicit {
+		r.Scorer, err = support.Decode(scorer, r.Kernel, len(r.Outcomes))
+	} else if form, ok := expr.Explicit(r.Kernel); ok {
+		r.Scorer, err = weights.Decode(scorer, form, len(r.Outcomes))
+	} else {
+		err = wire.ErrCorrupt
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the model is damaged: its weights or support vectors: %w", err)
+	}
+	return r, nil
+}
+
+func writeOptions(w *wire.Writer, r *model.Model) {
+	s := r.Options
+	w.Int(tokenize.Version)
+	w.Text(r.Kernel.String())
+	w.Int(int(s.Learner))
+	w.Float(s.C)
+	w.Float(s.Tolerance)
+	w.Uint(s.Seed)
+	w.Int(s.Epochs)
+	w.Int(s.Budget)
+	w.Bool(r.Lossy)
+}
+
+func readOptions(in *wire.Reader, r *model.Model) (err error) {
+	if version := in.Uint(); version != tokenize.Version {
+		return fmt.Errorf("the model normalises text by version %d of the rules, which this release does not have", version)
+	}
+	kernel := in.Text()
+	r.Options = model.Options{
+		Learner: model.Learner(in.Int(int(model.Perceptron))), C: in.Float(), Tolerance: in.Float(),
+		Seed: in.Uint(), Epochs: in.Int(math.MaxInt), Budget: in.Int(math.MaxInt),
+	}
+	r.Lossy = in.Bool()
+	if r.Kernel, err = expr.ParseDepth(kernel, expr.MostDepth); err != nil {
+		return fmt.Errorf("this release cannot read the model's kernel: %w", err)
+	}
+	return nil
+}
+
+func writeData(w *wire.Writer, r *model.Model) {
+	w.Int(r.Documents)
+	w.Int(r.Sizes.Words)
+	w.Int(r.Sizes.Chars)
+	w.Int(r.Sizes.Coordinates)
+	w.Bool(r.Multi)
+	w.Int(len(r.Labels))
+	for c, label := range r.Labels {
+		w.Text(label)
+		w.Int(r.Counts[c])
+	}
+}
+
+func readData(in *wire.Reader, r *model.Model) error {
+	r.Documents = in.Int(math.MaxInt)
+	r.Sizes = expr.Sizes{Words: in.Int(math.MaxInt), Chars: in.Int(math.MaxInt), Coordinates: in.Int(math.MaxInt)}
+	r.Multi = in.Bool()
+	for c := range in.Count() {
+		r.Labels, r.Counts = append(r.Labels, in.Text()), append(r.Counts, in.Int(r.Documents))
+		if in.Check(r.Labels[c] != "" && (c == 0 || r.Labels[c-1] < r.Labels[c])); in.Err() != nil {
+			break
+		}
+	}
+	in.Check(len(r.Labels) >= 2)
+	return nil
+}
+
+func writeOutcomes(w *wire.Writer, r *model.Model) {
+	for _, o := range r.Outcomes {
+		w.Float(o.Objective)
+		w.Float(o.Margin)
+		w.Int(o.SupportVectors)
+		w.Int(o.Mistakes)
+		w.Bool(o.Converged)
+	}
+}
+
+func readOutcomes(in *wire.Reader, r *model.Model) error {
+	r.Outcomes = make([]model.Outcome, model.Machines(len(r.Labels), r.Multi))
+	for i := range r.Outcomes {
+		r.Outcomes[i] = model.Outcome{
+			Objective: in.Float(), Margin: in.Float(), SupportVectors: in.Int(r.Documents), Mistakes: in.Int(math.MaxInt), Converged: in.Bool(),
+		}
+	}
+	return nil
+}
+
+func writeCalibration(w *wire.Writer, r *model.Model) {
+	w.Float(r.Calibration.Sharpness)
+	w.Float(r.Calibration.Slope)
+	w.Bool(r.Calibration.Optional)
+	for _, c := range r.Calibration.Curves {
+		w.Float(c.A)
+		w.Float(c.B)
+		w.Float(c.Threshold)
+	}
+}
+
+func readCalibration(in *wire.Reader, r *model.Model) error {
+	c := model.Calibration{Sharpness: in.Float(), Slope: in.Float(), Optional: in.Bool()}
+	in.Check(math.Abs(c.Sharpness)+math.Abs(c.Slope) < 500) // so that β is finite
+	if r.Multi {
+		c.Curves = make([]model.Curve, len(r.Labels))
+	}
+	for i := range c.Curves {
+		c.Curves[i] = model.Curve{A: in.Float(), B: in.Float(), Threshold: in.Float()}
+	}
+	r.Calibration = c
+	return nil
+}
+
+func writeHeldOut(w *wire.Writer, r *model.Model) {
+	w.Int(r.HeldOut.Documents)
+	w.Int(r.HeldOut.Right)
+	wire.Put(w, r.HeldOut.Answers)
+}
+
+func readHeldOut(in *wire.Reader, r *model.Model) error {
+	r.HeldOut.Documents = in.Int(math.MaxInt)
+	r.HeldOut.Right, r.HeldOut.Answers = in.Int(r.HeldOut.Documents), wire.Get[float32](in)
+	return nil
+}

@@ -1,0 +1,61 @@
+package model
+
+import "github.com/doccls/doccls/corpora"
+
+// An Outcome describes one trained machine.
+type Outcome struct {
+	// Objective is the SVM's dual, as a minimum: ½αᵀQα − Σα.
+	Objective float64
+	// Margin is 1/‖w‖, or 0 where w is 0.
+	Margin         float64
+	SupportVectors int
+	// Mistakes counts the perceptron's updates.
+	Mistakes  int
+	Converged bool
+}
+
+// Evidence says what a document gave a scorer to go on.
+type Evidence uint8
+
+// The kinds of evidence.
+const (
+	// Known is a document that shares something with the training data.
+	Known Evidence = iota
+	// Unknown is a document that shares nothing with it.
+	Unknown
+	// Empty is a document with nothing in it but white space.
+	Empty
+)
+
+// A Scorer is a trained set of machines. It is safe for concurrent use.
+type Scorer interface {
+	// Score writes each machine's decision value to scores.
+	Score(doc corpora.Document, scores []float64) (Evidence, error)
+	// Explain splits one machine's decision value into parts that add up to it.
+	Explain(doc corpora.Document, machine int) (Explanation, error)
+	// Features returns the number of distinct features stored.
+	Features() int
+	// Bytes returns the scorer as its package's Decode reads it.
+	Bytes() []byte
+}
+
+// An Explanation is a decision value as a bias and a sum of contributions.
+type Explanation struct {
+	Bias          float64
+	Contributions []Contribution
+}
+
+// A Contribution is what one n-gram, coordinate or support vector adds to a
+// decision value.
+type Contribution struct {
+	// Text is an n-gram as the document first spells it, a coordinate's index,
+	// or a support vector's key.
+	Text string
+	// Field is the field that holds the n-gram, or "" for the document's text.
+	Field string
+	// Spans are the byte ranges of an n-gram's occurrences.
+	Spans [][2]int
+	// SupportVector says that Text is a support vector's key.
+	SupportVector bool
+	Value         float64
+}

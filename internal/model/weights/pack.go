@@ -1,0 +1,170 @@
+package weights
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/base/perfecthash"
+	"github.com/doccls/doccls/internal/kernel/expr"
+)
+
+// An Entry is a feature's weight v in one machine.
+type Entry struct {
+	Machine uint32
+	Weight  float32
+}
+
+// A Feature is an n-gram or coordinate with what was learned about it.
+type Feature struct {
+	Hash   uint64
+	Square float32 // s²
+	DF     uint32
+	// Entries are the weights that are not 0, by ascending machine.
+	Entries []Entry
+	// Repeats says that all but the hash is as in the feature before.
+	Repeats bool
+}
+
+// Learned is a trained kernel before it is packed.
+type Learned struct {
+	Form      *expr.Form
+	Documents int
+	Bias      []float64
+	// By leaf: the s² of an unseen n-gram, and the mean of r² · tf² over the
+	// training documents' entries.
+	Unseen, Reach []float64
+	Pieces        []Piece
+}
+
+// A Piece is some of a table's features. Pieces are packed side by side, and
+// those of one table are stored in their order.
+type Piece struct {
+	// Table counts by leaf, then by n-gram length.
+	Table int
+	// Features may be ranged over more than once, and one is valid until the next.
+	Features iter.Seq[*Feature]
+}
+
+// Pack builds the model.
+func Pack(ctx context.Context, l Learned, c Compression, crew parallel.Crew) (*Model, error) {
+	m := &Model{form: l.Form, bias: l.Bias, unseen: l.Unseen, tables: layout(l.Form)}
+	packers := make([]packer, len(l.Pieces))
+	for i, piece := range l.Pieces {
+		t := &m.tables[piece.Table]
+		packers[i] = packer{features: piece.Features, of: t, machines: len(l.Bias), reach: l.Reach[t.leaf], inflation: 1}
+	}
+	if c.Lossy {
+		if m.codec = quantised; len(l.Bias) == 1 {
+			m.codec = inline
+		}
+		if err := c.prepare(ctx, m, l, packers, crew); err != nil {
+			return nil, err
+		}
+	}
+	// The last pieces may be far larger than the others, so start with them.
+	err := crew.For(ctx, len(packers), func(_, i int) error {
+		packers[len(packers)-1-i].pack(m.codec)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	type task struct {
+		table    *table
+		packers  []*packer
+		features int
+	}
+	tasks := make([]task, len(m.tables))
+	for i := range tasks {
+		tasks[i].table = &m.tables[i]
+	}
+	for i, piece := range l.Pieces {
+		t, features := &tasks[piece.Table], len(packers[i].hashes)
+		t.packers, t.features, m.features = append(t.packers, &packers[i]), t.features+features, m.features+features
+	}
+	slices.SortFunc(tasks, func(a, b task) int { return b.features - a.features })
+	err = crew.For(ctx, len(tasks), func(_, i int) error { return tasks[i].table.assemble(m.codec, tasks[i].packers) })
+	if err != nil {
+		return nil, err
+	}
+	// Going through the bytes makes the model the same as one that was loaded.
+	return Decode(m.encode(), l.Form, len(l.Bias))
+}
+
+// A packer makes the rows of one piece.
+type packer struct {
+	features iter.Seq[*Feature]
+	of       *table
+	machines int
+	reach    float64
+	cut      level
+	// inflation scales the squares that are kept to make up for those that are
+	// not, so that a document's length stays right on average.
+	inflation float32
+	// expected and size are the features and bytes of rows to make room for.
+	expected, size int
+	// The features that are stored. Payloads count from the piece's first row.
+	hashes   []uint64
+	payloads []uint32
+	rows     []byte
+}
+
+func (p *packer) pack(c codec) {
+	var payload uint32
+	var stored bool
+	own := table{rows: make([]byte, 0, p.size+padding), squareUnit: p.of.squareUnit, weightUnit: p.of.weightUnit}
+	hashes, payloads := make([]uint64, 0, p.expected), make([]uint32, 0, p.expected)
+	for f := range p.features {
+		if !f.Repeats {
+			kept := f.Entries
+			if c != exact {
+				kept = f.above(p.cut, p.reach)
+			}
+			if stored = c == exact || len(kept) > 0; stored {
+				payload = own.appendRow(c, p.machines, f.Square*p.inflation, kept)
+			}
+		}
+		if stored {
+			hashes, payloads = append(hashes, f.Hash), append(payloads, payload)
+		}
+	}
+	p.rows, p.hashes, p.payloads = own.rows, hashes, payloads
+}
+
+// assemble fills the table from its pieces, and empties them.
+func (t *table) assemble(c codec, packers []*packer) error {
+	const emptyRow = 8 // bytes
+	features, size := 0, emptyRow
+	for _, p := range packers {
+		features, size = features+len(p.hashes), size+len(p.rows)
+	}
+	if uint64(size) > math.MaxUint32 {
+		return errors.New("the weights of one n-gram length pass 4 GB; limit them with --max-size or min_df")
+	}
+	hashes := make([]uint64, 0, features)
+	for _, p := range packers {
+		hashes, p.hashes = append(hashes, p.hashes...), nil
+	}
+	t.index = perfecthash.Build(hashes)
+	t.slots = make([]uint64, t.index.Slots)
+	if c != inline {
+		t.rows = make([]byte, emptyRow, size+padding)
+	}
+	for _, p := range packers {
+		start := c.offset(len(t.rows))
+		for i, h := range hashes[:len(p.payloads)] {
+			t.slots[t.index.Slot(h)] = h<<32 | uint64(start+p.payloads[i])
+		}
+		hashes, t.rows = hashes[len(p.payloads):], append(t.rows, p.rows...)
+		*p = packer{}
+	}
+	if c == quantised {
+		t.rows = append(t.rows, make([]byte, padding)...)
+	}
+	return nil
+}

@@ -1,0 +1,155 @@
+package train
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+)
+
+// A Shape is the little about training data that the default kernel depends on.
+type Shape struct {
+	Documents, Classes int
+	// Bytes is the length of all the text.
+	Bytes int64
+	// Numeric says that there are numeric rows and no text.
+	Numeric bool
+	// Multi says that a document may have several labels.
+	Multi bool
+	// Unspaced says that most of the text is Chinese or Japanese, whose words are single characters.
+	Unspaced bool
+}
+
+var unspacedScripts = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana}
+
+// Shape returns the shape of some of the documents.
+func (d *Dataset) Shape(docs []int) Shape {
+	s := Shape{Documents: len(docs), Classes: len(d.Labels), Multi: d.Targets.Multi}
+	for _, i := range docs {
+		s.Bytes += int64(len(d.docs[i].Text))
+		s.Numeric = s.Numeric || len(d.docs[i].Vector) > 0
+	}
+	s.Numeric = s.Numeric && s.Bytes == 0
+	// The starts of a few hundred documents are sample enough.
+	balance := 0
+	for i := 0; i < len(docs); i += 1 + len(docs)/256 {
+		text := d.docs[docs[i]].Text
+		for _, r := range text[:min(len(text), 256)] {
+			if r > unicode.MaxLatin1 && unicode.In(r, unspacedScripts...) {
+				balance += 2 // one of these says as much as two letters
+			} else if unicode.IsLetter(r) {
+				balance--
+			}
+		}
+	}
+	s.Unspaced = balance > 0
+	return s
+}
+
+// A blend is a member of the family of kernels that the default and the search
+// choose from: normalised word 1–3-grams, plus normalised character n-grams
+// inside words.
+type blend struct {
+	// orders weighs single words, bigrams and trigrams inside their norm.
+	orders [3]float64
+	// chars is the characters' weight beside the words' 1.
+	chars         float64
+	idf, contrast float64
+	logCounts     bool
+	// minDF is by length of word n-gram. Characters take the second.
+	minDF [3]int
+	c     float64
+}
+
+var even, falling = [3]float64{1, 1, 1}, [3]float64{1, 0.5, 0.25}
+
+// The bounds of the default rule.
+const (
+	longText     = 500     // bytes in a mean document
+	muchText     = 4 << 20 // bytes in all
+	hugeText     = 8 << 20
+	vastText     = 32 << 20
+	fewExamples  = 30 // documents in a mean class
+	manyExamples = 250
+)
+
+// defaultBlend holds what cross-validation on training data of several kinds
+// showed; docs/accuracy.md says why each case is as it is.
+func defaultBlend(s Shape) blend {
+	long, few := s.Bytes >= longText*int64(s.Documents), s.Documents < fewExamples*s.Classes
+	b := blend{orders: even, chars: 1, idf: 1, contrast: 0.25, c: 1.5}
+	if s.Bytes >= hugeText && !few {
+		b.minDF = [3]int{2, 2, 2}
+	}
+	switch {
+	case s.Unspaced:
+		b.orders, b.chars, b.idf, b.contrast, b.c = [3]float64{1, 1, 0.125}, 0, 1.5, 0.5, 2
+	case long && s.Bytes >= muchText && !few && s.Classes == 2:
+		b = blend{orders: even, idf: 1, contrast: 0.5, minDF: [3]int{2, 2, 2}, c: 3}
+	case long && s.Bytes >= muchText && !few:
+		b = blend{orders: falling, idf: 1, contrast: 0.5, minDF: [3]int{1, 2, 3}, c: 3}
+	case long || few:
+		b.orders, b.logCounts, b.minDF, b.c = falling, true, [3]int{1, 1, 1}, 2
+	case s.Multi:
+		b.orders, b.chars, b.idf, b.contrast = falling, 2, 0, 1
+		if s.Bytes >= muchText/4 {
+			b.minDF = [3]int{2, 2, 2}
+		}
+	}
+	if s.Multi {
+		b.c = 0.1
+	}
+	if !s.Unspaced {
+		for n := 1; n < len(b.minDF); n++ {
+			b.minDF[n] = int(math.Round(float64(b.minDF[n]) * s.abundance()))
+		}
+	}
+	return b
+}
+
+// abundance returns the factor by which the floors of phrases rise. With fixed
+// floors, ever more of them would recur by chance, and time, memory and model
+// would grow faster than the text. Small classes need their rare phrases.
+func (s Shape) abundance() float64 {
+	text, examples := float64(s.Bytes)/vastText, float64(s.Documents)/float64(manyExamples*max(1, s.Classes))
+	return math.Sqrt(max(1, min(text, examples)))
+}
+
+// Default returns the kernel and C for data of a shape.
+func Default(s Shape) (kernel string, c float64) {
+	if s.Numeric {
+		return "linear", 1
+	}
+	b := defaultBlend(s)
+	return b.String(), b.c
+}
+
+func (b blend) String() string {
+	weights := func(minDF int) string {
+		tf := "binary"
+		if b.logCounts {
+			tf = "log"
+		}
+		return fmt.Sprintf("punct=true, tf=%s, idf=%g, contrast=%g, min_df=%d", tf, b.idf, b.contrast, minDF)
+	}
+	words := "words(1..3, " + weights(b.minDF[0]) + ")"
+	if b.orders != even || b.minDF != [3]int{b.minDF[0], b.minDF[0], b.minDF[0]} {
+		var terms []string
+		for n, weight := range b.orders {
+			terms = append(terms, scaled(weight, fmt.Sprintf("words(%d, %s)", n+1, weights(b.minDF[n]))))
+		}
+		words = strings.Join(terms, " + ")
+	}
+	kernel := "norm(" + words + ")"
+	if b.chars > 0 {
+		kernel += " + " + scaled(b.chars, "norm(chars(2..5, inword=true, "+weights(b.minDF[1])+"))")
+	}
+	return kernel
+}
+
+func scaled(weight float64, kernel string) string {
+	if weight == 1 {
+		return kernel
+	}
+	return fmt.Sprintf("%g*%s", weight, kernel)
+}

@@ -1,0 +1,128 @@
+package linear
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/base/simd"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train/problem"
+)
+
+// solve trains all machines for each C in turn, each fit starting from the
+// last, and hands each block to visit after each fit. Blocks run in parallel.
+func (f *Fold) solve(ctx context.Context, s problem.Settings, cs []float64, visit func(step int, b *block) error) error {
+	bounds := blockBounds(f.targets.Machines(), s.Threads)
+	count := len(bounds) - 1
+	progress := newProgress(s.Progress, count*len(cs))
+	blocks := make([]block, s.Threads)
+	return parallel.For(ctx, s.Threads, count, func(worker, task int) error {
+		b := &blocks[worker]
+		b.reset(f, bounds[task], bounds[task+1]-bounds[task], true)
+		for step, c := range cs {
+			fit, s := task*len(cs)+step, s
+			report := func(pass int) { progress(fit, float64(pass+1)/float64(pass+4)) }
+			var err error
+			if s.Learner != model.Perceptron {
+				s.C = c
+				err = b.descend(ctx, s, report)
+			} else if step == 0 {
+				err = b.perceive(ctx, s, report)
+			}
+			if err == nil {
+				err = visit(step, b)
+			}
+			if err != nil {
+				return err
+			}
+			progress(fit, 1)
+		}
+		return nil
+	})
+}
+
+// newProgress returns a function that takes the share done of one of several
+// fits, and reports the whole.
+func newProgress(report func(done, total int), fits int) func(fit int, share float64) {
+	const steps = 100
+	var mu sync.Mutex
+	each, done := make([]int, fits), 0
+	return func(fit int, share float64) {
+		if report != nil {
+			mu.Lock()
+			defer mu.Unlock()
+			done, each[fit] = done+int(share*steps)-each[fit], int(share*steps)
+			report(done, fits*steps)
+		}
+	}
+}
+
+// A Test is what a fold makes of documents that it was not fitted to.
+type Test struct {
+	// Scores holds the decision values by C, then by document and machine.
+	Scores [][]float32
+	// Converged says, by C, whether every machine did.
+	Converged []bool
+	// Known says which documents share a feature with the training documents.
+	Known []bool
+}
+
+// Test trains for each C in turn, and scores the given documents of the corpus,
+// none of which may be a training document.
+func (f *Fold) Test(ctx context.Context, docs []int, s problem.Settings, cs []float64) (*Test, error) {
+	leaves, machines := len(f.form.Leaves), f.targets.Machines()
+	t := &Test{Scores: make([][]float32, len(cs)), Converged: slices.Repeat([]bool{true}, len(cs)), Known: make([]bool, len(docs))}
+	for step := range cs {
+		t.Scores[step] = make([]float32, len(docs)*machines)
+	}
+	factors := make([]float32, len(docs)*leaves)
+	self, single, scales := make([]float64, leaves), make([]float64, leaves), make([]float64, leaves)
+	for i, doc := range docs {
+		f.lengths(doc, self, single)
+		f.form.Scales(self, scales)
+		for l, r := range scales {
+			factors[i*leaves+l] = float32(r)
+		}
+		t.Known[i] = f.knows(doc)
+	}
+	var mu sync.Mutex
+	return t, f.solve(ctx, s, cs, func(step int, b *block) error {
+		var dots simd.Row
+		for i, doc := range docs {
+			b.dot(&dots, doc, factors[i*leaves:][:leaves])
+			for lane, x := range dots[:b.lanes] {
+				t.Scores[step][i*machines+b.first+lane] = x + float32(b.bias[lane])
+			}
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		t.Converged[step] = t.Converged[step] && b.unconverged == 0
+		return nil
+	})
+}
+
+func (f *Fold) knows(doc int) bool {
+	for p := range f.parts {
+		ids, _ := f.parts[p].row(&f.parts[p].Shared, doc)
+		if slices.ContainsFunc(ids, func(id uint32) bool { return f.holds(p, int(id)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// holds reports whether a feature is one of the training documents'.
+func (f *Fold) holds(p, id int) bool { return f.df[p][id] > 0 && f.parts[p].square[id] > 0 }
+
+// Features returns the number of features in the training documents.
+func (f *Fold) Features() int {
+	n := 0
+	for p := range f.parts {
+		for id := range f.parts[p].square {
+			n += simd.One[int](f.holds(p, id))
+		}
+	}
+	return n
+}

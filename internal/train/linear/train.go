@@ -1,0 +1,56 @@
+package linear
+
+import (
+	"context"
+	"slices"
+
+	"github.com/doccls/doccls/internal/base/simd"
+	"github.com/doccls/doccls/internal/feature/weigh"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/model/weights"
+	"github.com/doccls/doccls/internal/train/problem"
+)
+
+// Train trains all machines, and packs their weights.
+func (f *Fold) Train(ctx context.Context, s problem.Settings, c weights.Compression) (*weights.Model, []model.Outcome, error) {
+	machines, pieces := f.targets.Machines(), f.pieces(func(part *part) int { return part.Common })
+	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.extent(nil).meanReach()}
+	outcomes := make([]model.Outcome, machines)
+	harvests := make([]*harvest, (machines+simd.Lanes-1)/simd.Lanes)
+	crew := s.Crew().Share(min(s.Threads, len(blockBounds(machines, s.Threads))-1))
+	err := f.solve(ctx, s, []float64{s.C}, func(_ int, b *block) error {
+		h, err := b.harvest(ctx, crew, pieces, c.Lossy, learned.Reach)
+		harvests[b.first/simd.Lanes] = h
+		copy(learned.Bias[b.first:], b.bias[:b.lanes])
+		copy(outcomes[b.first:], b.outcomes(s.Learner, h.length))
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	harvests = slices.DeleteFunc(harvests, func(h *harvest) bool { return h == nil })
+	learned.Unseen = f.unseen(len(f.train))
+	for i, at := range pieces {
+		learned.Pieces = append(learned.Pieces, weights.Piece{Table: at.part, Features: f.common(i, at, harvests)})
+	}
+	for p := range f.parts {
+		if part := &f.parts[p]; len(part.Single.IDs) > 0 {
+			learned.Pieces = append(learned.Pieces, weights.Piece{Table: p, Features: f.single(part, harvests)})
+		}
+	}
+	model, err := weights.Pack(ctx, learned, c, s.Crew())
+	return model, outcomes, err
+}
+
+// unseen returns each leaf's s² for an n-gram that none of the training
+// documents holds, given their number.
+func (f *Fold) unseen(documents int) []float64 {
+	squares := make([]float64, len(f.form.Leaves))
+	for l, leaf := range f.form.Leaves {
+		if w := leaf.Weighting; w.MinDF == 0 {
+			s := weigh.Factor(w.IDF, w.Contrast, documents, 0, 0, 0, f.targets.Classes)
+			squares[l] = s * s
+		}
+	}
+	return squares
+}

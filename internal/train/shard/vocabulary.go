@@ -1,0 +1,272 @@
+package shard
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/feature/grams"
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/ngram"
+)
+
+// spread maps a number to one of n groups, whatever its place in a counter.
+func spread(x uint64, n int) int {
+	group, _ := bits.Mul64(grams.Mix(x), uint64(n))
+	return int(group)
+}
+
+// count emits the documents' features by hash range. For each table, a piece
+// lists the hashes that one document held, and then the others with their counts.
+func (t *task) count(in pieces, emit emitter) error {
+	tables := withSymbols(t.tables)
+	buckets, buffered := make([][]uint64, len(tables)*t.Groups), 0
+	var (
+		e     extractor
+		found counter
+		w     wire.Writer
+	)
+	flush := func() error {
+		for key := range t.Groups {
+			w.Bytes = w.Bytes[:0]
+			for i := range tables {
+				bucket := &buckets[i*t.Groups+key]
+				found.reset(0)
+				found.add(*bucket, nil)
+				once, several := (*bucket)[:0], 0
+				for n, h := range found.hashes {
+					if found.counts[n] == 1 {
+						once = append(once, h)
+					} else {
+						found.hashes[several], found.counts[several] = h, found.counts[n]
+						several++
+					}
+				}
+				wire.Put(&w, once)
+				wire.Put(&w, found.hashes[:several])
+				wire.Put(&w, found.counts[:several])
+				*bucket = once[:0]
+			}
+			if err := emit(piece{key, w.Bytes}); err != nil {
+				return err
+			}
+		}
+		buffered = 0
+		return nil
+	}
+	err := eachDocument(in, func(doc *corpora.Document) error {
+		e.extract(tables, doc, func(i int, hashes []uint64, _ []float32) {
+			own := buckets[i*t.Groups:][:t.Groups]
+			for _, h := range hashes {
+				bucket := &own[spread(h, t.Groups)]
+				*bucket = append(*bucket, h)
+			}
+			buffered += 8 * len(hashes)
+		})
+		if buffered < t.Buffer {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil || buffered == 0 {
+		return err
+	}
+	return flush()
+}
+
+// Where the features do not all fit, each gets a priority, and those below some
+// level are left out. A single word is worth more than a longer n-gram that is
+// as rare, since the longer one's words still count.
+const wordPriority = 8
+
+// worth returns what each document adds to the priority of a leaf's features.
+func worth(spec ngram.Spec) int {
+	if spec.Unit == ngram.Words && spec.Max == 1 {
+		return wordPriority
+	}
+	return 1
+}
+
+// minDF returns the fewest documents that a feature must be in at a level.
+// Coordinates have no min_df, so all are kept.
+func (t table) minDF(level int) int {
+	if t.Numeric {
+		return 1
+	}
+	return max(1, t.Weighting.MinDF, (level+worth(t.Spec)-1)/worth(t.Spec))
+}
+
+// A vocabulary lists features by table.
+type vocabulary struct {
+	hashes [][]uint64
+	df     [][]uint32
+}
+
+// trim keeps the features of the lowest level, from the given one up, at which
+// they number at most limit, and returns that level.
+func (v *vocabulary) trim(tables []table, level, limit int) int {
+	v.keep(tables, level)
+	fits := func(level int) bool {
+		n := 0
+		for i, t := range tables {
+			least := t.minDF(level)
+			for _, df := range v.df[i] {
+				if int(df) >= least {
+					n++
+				}
+			}
+		}
+		return n <= limit
+	}
+	span := 0
+	for ; level+span < math.MaxInt32 && !fits(level+span); span = 2*span + 1 {
+	}
+	level += sort.Search(span, func(n int) bool { return fits(level + n) })
+	v.keep(tables, level)
+	return level
+}
+
+func (v *vocabulary) keep(tables []table, level int) {
+	for i, t := range tables {
+		least, n := t.minDF(level), 0
+		for id, df := range v.df[i] {
+			if int(df) >= least {
+				v.hashes[i][n], v.df[i][n] = v.hashes[i][id], df
+				n++
+			}
+		}
+		v.hashes[i], v.df[i] = v.hashes[i][:n], v.df[i][:n]
+	}
+}
+
+// merge sums one range's counts. It emits the level that it had to trim to,
+// each table's number of distinct features, and the features that are left.
+func (t *task) merge(in pieces, emit emitter) error {
+	counters := make([]counter, len(withSymbols(t.tables)))
+	for p, err := range in {
+		if err != nil {
+			return err
+		}
+		r := wire.NewReader(p.bytes)
+		for i := range counters {
+			counters[i].add(wire.Get[uint64](r), nil)
+			hashes, counts := wire.Get[uint64](r), wire.Get[uint32](r)
+			if r.Check(len(hashes) == len(counts)); r.Err() != nil {
+				return r.Err()
+			}
+			counters[i].add(hashes, counts)
+		}
+	}
+	var v vocabulary
+	for _, c := range counters {
+		v.hashes, v.df = append(v.hashes, c.hashes), append(v.df, c.counts)
+	}
+	var w wire.Writer
+	w.Int(v.trim(t.tables, 1, t.Keep))
+	for _, c := range counters {
+		w.Int(len(c.hashes))
+	}
+	for i := range t.tables {
+		wire.Put(&w, v.hashes[i])
+		wire.Put(&w, v.df[i])
+	}
+	return emit(piece{0, w.Bytes})
+}
+
+// joinRanges returns the vocabulary of at most limit features, frequent first,
+// the level that it was trimmed to, and the sizes of the alphabets.
+func joinRanges(tables []table, ranges pieces, limit int) (v vocabulary, level int, sizes expr.Sizes, err error) {
+	counted := withSymbols(tables)
+	distinct := make([]int, len(counted))
+	v = vocabulary{make([][]uint64, len(tables)), make([][]uint32, len(tables))}
+	for p, err := range ranges {
+		if err != nil {
+			return v, 0, sizes, err
+		}
+		r := wire.NewReader(p.bytes)
+		level = max(level, r.Int(math.MaxInt))
+		for i := range distinct {
+			distinct[i] += r.Int(math.MaxInt)
+		}
+		for i := range tables {
+			v.hashes[i], v.df[i] = append(v.hashes[i], wire.Get[uint64](r)...), append(v.df[i], wire.Get[uint32](r)...)
+			if r.Check(len(v.hashes[i]) == len(v.df[i])); r.Err() != nil {
+				return v, 0, sizes, r.Err()
+			}
+		}
+		// Ranges may pass on more than their share, so trim as they come.
+		if v.size() > 2*limit {
+			level = v.trim(tables, level, limit)
+		}
+	}
+	for i, t := range counted {
+		if t.order == 1 && t.Spec.Unit == ngram.Chars {
+			sizes.Chars = max(sizes.Chars, distinct[i])
+		} else if t.order == 1 {
+			sizes.Words = max(sizes.Words, distinct[i])
+		}
+	}
+	switch level = v.trim(tables, level, limit); {
+	case v.size() > limit || v.size() == 0 && level > 1:
+		return v, 0, sizes, errors.New("the weights of so many classes and features do not fit in this memory; raise --memory")
+	case v.size() == 0:
+		return v, 0, sizes, errors.New("the kernel finds nothing to learn from: the documents hold none of its n-grams, or too few for min_df")
+	}
+	v.sort()
+	return v, level, sizes, nil
+}
+
+func (v *vocabulary) size() (n int) {
+	for _, df := range v.df {
+		n += len(df)
+	}
+	return n
+}
+
+// sort puts frequent features first, so that the busiest share cache lines.
+func (v *vocabulary) sort() {
+	type feature struct {
+		hash uint64
+		df   uint32
+	}
+	for i := range v.df {
+		features := make([]feature, len(v.df[i]))
+		for id := range features {
+			features[id] = feature{v.hashes[i][id], v.df[i][id]}
+		}
+		slices.SortFunc(features, func(a, b feature) int { return cmp.Or(cmp.Compare(b.df, a.df), cmp.Compare(a.hash, b.hash)) })
+		v.hashes[i], v.df[i] = make([]uint64, len(features)), make([]uint32, len(features))
+		for id, f := range features {
+			v.hashes[i][id], v.df[i][id] = f.hash, f.df
+		}
+	}
+}
+
+// atLevel returns the explicit kernel with each min_df raised as a level demands.
+func atLevel(kernel expr.Node, level int) expr.Node {
+	switch n := kernel.(type) {
+	case expr.Spectrum:
+		if least := (table{Leaf: expr.Leaf{Spec: n.Spec}}).minDF(level); least > max(1, n.Weighting.MinDF) {
+			n.Weighting.MinDF = least
+		}
+		return n
+	case expr.Sum:
+		terms := make([]expr.Node, len(n.Terms))
+		for i, term := range n.Terms {
+			terms[i] = atLevel(term, level)
+		}
+		return expr.Sum{Terms: terms}
+	case expr.Scale:
+		return expr.Scale{Weight: n.Weight, Of: atLevel(n.Of, level)}
+	case expr.Norm:
+		return expr.Norm{Of: atLevel(n.Of, level)}
+	case expr.Field:
+		return expr.Field{Name: n.Name, Of: atLevel(n.Of, level)}
+	}
+	return kernel
+}
