@@ -9,12 +9,14 @@ import (
 	"iter"
 	"os"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/term"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // documents is a stream of documents, as package corpora yields them.
@@ -69,7 +71,14 @@ func (a *app) limitThreads(n int) {
 func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.stdout, format, args...) }
 
 // notef writes a line to standard error, with control codes made visible.
+// Errors among the arguments name flags.
 func (a *app) notef(format string, args ...any) {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if err, ok := arg.(error); ok {
+			args[i] = setting.WithFlags(err)
+		}
+	}
 	_, _ = fmt.Fprintln(a.stderr, output.Line(fmt.Sprintf(format, args...)))
 }
 

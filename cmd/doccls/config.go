@@ -10,23 +10,23 @@ import (
 	"github.com/doccls/doccls/config"
 )
 
-// A setting is what a file gives for one key. Its flag has the same name.
-type setting struct {
+// A configValue is what a file gives for one key. Its flag has the same name.
+type configValue struct {
 	key    string
 	values []string
 }
 
-func listed[T any](key string, values []T) setting {
-	s := setting{key: key}
+func listed[T any](key string, values []T) configValue {
+	s := configValue{key: key}
 	for _, v := range values {
 		s.values = append(s.values, fmt.Sprint(v))
 	}
 	return s
 }
 
-func single[T comparable](key string, value T) setting {
+func single[T comparable](key string, value T) configValue {
 	if value == *new(T) {
-		return setting{key: key}
+		return configValue{key: key}
 	}
 	return listed(key, []T{value})
 }
@@ -41,7 +41,7 @@ func applyConfig(cmd *cobra.Command, path string) (data []string, err error) {
 	if err := applySettings(cmd, f, listed("learner", f.Learner)); err != nil {
 		return nil, err
 	}
-	settings := []setting{
+	settings := []configValue{
 		listed("seed", f.Seed), single("threads", f.Threads), single("memory", f.Memory),
 		single("auto", f.Auto), single("max_size", f.MaxSize), listed("validate", f.Validate),
 	}
@@ -57,11 +57,11 @@ func applyConfig(cmd *cobra.Command, path string) (data []string, err error) {
 
 	needsData := cmd.Name() == "train" && cmd.Flags().NArg() == 0
 	for _, d := range f.Data {
-		reading := []setting{
+		reading := []configValue{
 			single("data[0].text_column", d.TextColumn), single("data[0].label_column", d.LabelColumn),
 			single("data[0].encoding", d.Encoding), single("data[0].skip_bad_rows", d.SkipBadRows),
 		}
-		if len(f.Data) > 1 && (needsData || slices.ContainsFunc(reading, func(s setting) bool { return s.values != nil })) {
+		if len(f.Data) > 1 && (needsData || slices.ContainsFunc(reading, func(s configValue) bool { return s.values != nil })) {
 			return nil, f.Errorf("data[1]", "%s takes one data set; doccls experiment takes several", cmd.CommandPath())
 		}
 		if d.Demo && needsData {
@@ -72,7 +72,7 @@ func applyConfig(cmd *cobra.Command, path string) (data []string, err error) {
 	return data, applySettings(cmd, f, settings...)
 }
 
-func applySettings(cmd *cobra.Command, f *config.File, settings ...setting) error {
+func applySettings(cmd *cobra.Command, f *config.File, settings ...configValue) error {
 	for _, s := range settings {
 		name := strings.ReplaceAll(strings.TrimPrefix(s.key, "data[0]."), "_", "-")
 		flag := cmd.Flags().Lookup(name)

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 const (
@@ -66,7 +67,7 @@ func (a *app) exitStatus(ctx context.Context, cmd *cobra.Command, err error) int
 }
 
 func (a *app) report(err error) {
-	_, _ = fmt.Fprintln(a.stderr, "doccls:", output.Lines(strings.TrimRight(err.Error(), "\n")))
+	_, _ = fmt.Fprintln(a.stderr, "doccls:", output.Lines(strings.TrimRight(setting.WithFlags(err), "\n")))
 }
 
 func isClosedPipe(err error) bool {

@@ -21,6 +21,7 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/train/shard"
 )
 
@@ -109,7 +110,7 @@ func (s *server) answer(lines [][]byte) error {
 		if outcomes[i] = Answered; cause == nil {
 			s.reply = s.appendAnswer(s.reply, lines[i], answer)
 		} else {
-			outcomes[i], s.reply = Rejected, output.AppendJSONString(append(s.reply, `{"cause":`...), cause.Error())
+			outcomes[i], s.reply = Rejected, output.AppendJSONString(append(s.reply, `{"cause":`...), setting.WithFlags(cause))
 			if !s.rows.Table {
 				s.reply = output.AppendJSONString(append(s.reply, `,"row":`...), string(lines[i]))
 			}

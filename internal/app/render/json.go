@@ -3,6 +3,7 @@ package render
 import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 type jsonLayout struct {
@@ -31,7 +32,7 @@ func (l jsonLayout) row(b []byte, r *classifier.Result) []byte {
 		b = output.AppendJSONString(append(b, `,"reason":`...), string(r.Reason))
 	}
 	if r.Err != nil {
-		b = output.AppendJSONString(append(b, `,"error":`...), r.Err.Error())
+		b = output.AppendJSONString(append(b, `,"error":`...), setting.WithFlags(r.Err))
 	}
 	if l.top > 0 {
 		b = append(b, `,"top":[`...)

@@ -1,0 +1,9 @@
+// Package setting lets an error refer to a setting without naming a flag.
+//
+// The library writes
+//
+//	setting.Errorf("too many classes; raise %v", setting.MaxClasses)
+//
+// A Go program reads "raise Options.MaxClasses". The command shows errors through
+// [WithFlags], and its user reads "raise --max-classes".
+package setting
