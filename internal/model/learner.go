@@ -1,14 +1,15 @@
 package model
 
-// A Learner is an optimisation problem.
+// A Learner is the number under which a model file stores a learner with its
+// loss. The table in package learner describes each.
 type Learner uint8
 
-// The learners.
+// The numbers are stored, so a new one goes last.
 const (
-	// SquaredHinge is the SVM whose dual runs over K + 1 + I/2C with α ≥ 0.
 	SquaredHinge Learner = iota
-	// Hinge is the SVM with a free bias: 0 ≤ α ≤ C and Σαy = 0.
 	Hinge
-	// Perceptron is the averaged perceptron over K + 1.
 	Perceptron
+
+	// Learners is how many there are.
+	Learners int = iota
 )

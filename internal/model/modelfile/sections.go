@@ -122,7 +122,7 @@ func readOptions(in *wire.Reader, r *model.Model) (err error) {
 	}
 	kernel := in.Text()
 	r.Options = model.Options{
-		Learner: model.Learner(in.Int(int(model.Perceptron))), C: in.Float(), Tolerance: in.Float(),
+		Learner: model.Learner(in.Int(model.Learners - 1)), C: in.Float(), Tolerance: in.Float(),
 		Seed: in.Uint(), Epochs: in.Int(math.MaxInt), Budget: in.Int(math.MaxInt),
 	}
 	r.Lossy = in.Bool()
