@@ -13,8 +13,6 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-
-	"github.com/doccls/doccls/internal/base/gunzip"
 )
 
 const (
@@ -60,7 +58,8 @@ func (s *scan) probe(e entry, r io.Reader) (*content, error) {
 	}
 	piped := e.size == unknownSize
 	if !piped {
-		if c.at, _ = r.(io.ReaderAt); e.budget == nil {
+		c.at, _ = r.(io.ReaderAt)
+		if e.budget == nil {
 			c.packed = c.at
 		}
 	} else if e.depth == 0 {
@@ -73,7 +72,8 @@ func (s *scan) probe(e entry, r io.Reader) (*content, error) {
 			c.close()
 			return nil, err
 		}
-		if c.kind = s.kindOf(c.name, head); c.kind < gzipped {
+		c.kind = s.kindOf(c.name, head)
+		if c.kind < gzipped {
 			return c, nil
 		}
 		// The first layer is free, so that a .tar.gz counts as one container.
@@ -82,7 +82,7 @@ func (s *scan) probe(e entry, r io.Reader) (*content, error) {
 		}
 		err := s.errTooDeep()
 		if c.depth < s.MaxDepth || layer == 0 {
-			err = c.decompress(layer == 0 && e.depth == 0 && e.size > prefetchBlock && s.Threads > 1)
+			err = c.decompress()
 		}
 		if err != nil {
 			c.close()
@@ -116,19 +116,17 @@ func (c *content) close() {
 	}
 }
 
-// decompress takes off one layer, on another goroutine if ahead is set.
-func (c *content) decompress(ahead bool) error {
+// decompress takes off one layer.
+func (c *content) decompress() error {
 	var r io.Reader
-	switch {
-	case c.kind == gzipped && c.size != unknownSize:
-		r = gunzip.NewReader(c.buffer)
-	case c.kind == gzipped: // This one does not wait for input that it can do without.
+	switch c.kind {
+	case gzipped:
 		z, err := gzip.NewReader(bufio.NewReaderSize(c.buffer, bufferSize))
 		if err != nil {
 			return damaged(err)
 		}
 		r = z
-	case c.kind == zstandard:
+	case zstandard:
 		z, err := zstd.NewReader(c.buffer, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
 			return damaged(err)
@@ -138,13 +136,7 @@ func (c *content) decompress(ahead bool) error {
 	default:
 		r = bzip2.NewReader(c.buffer)
 	}
-	r = metered{decompressed{r}, c.budget}
-	if ahead {
-		p := prefetch(r)
-		c.closers = append(c.closers, p.close)
-		r = p
-	}
-	c.push(r)
+	c.push(metered{decompressed{r}, c.budget})
 	c.at, c.size = nil, unknownSize
 	switch ext := path.Ext(c.name); strings.ToLower(ext) {
 	case ".gz", ".gzip", ".zst", ".zstd", ".bz2", ".tgz":

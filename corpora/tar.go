@@ -21,7 +21,7 @@ var heldInMemory int64 = 256 << 20
 type tarReader struct {
 	s       *scan
 	c       *content
-	r       *ustarReader
+	r       *tar.Reader
 	total   int64 // of the sizes that the headers have claimed
 	scratch []byte
 }
@@ -30,7 +30,7 @@ type tarReader struct {
 // has been seen. A link has an error, and its target's path if that is known.
 func (t *tarReader) next() (e entry, target string, err error) {
 	for {
-		h, err := t.r.next()
+		h, err := t.r.Next()
 		if isEnd(err) {
 			if _, err := io.Copy(io.Discard, t.c.buffer); err != nil {
 				return entry{}, "", err
@@ -41,7 +41,8 @@ func (t *tarReader) next() (e entry, target string, err error) {
 			return entry{}, "", t.fault(err)
 		}
 		// A header tells what is coming, so a refusal need not unpack it first.
-		if t.total += h.Size; !t.c.budget.piped || t.c.budget.fixed > 0 {
+		t.total += h.Size
+		if !t.c.budget.piped || t.c.budget.fixed > 0 {
 			if err := t.c.budget.check(t.total); err != nil {
 				return entry{}, "", err
 			}
@@ -90,7 +91,7 @@ func (t *tarReader) load(e *entry) error {
 
 // streamTar emits the files in their stored order.
 func (s *scan) streamTar(c *content, named bool) error {
-	t := &tarReader{s: s, c: c, r: &ustarReader{in: c.buffer}}
+	t := &tarReader{s: s, c: c, r: tar.NewReader(c.buffer)}
 	return s.queued(func(q *queue) error {
 		for {
 			e, _, err := t.next()
@@ -101,7 +102,8 @@ func (s *scan) streamTar(c *content, named bool) error {
 				e.key = c.key + "/" + e.key
 			}
 			if e.err == nil && e.size > smallMember {
-				if err = q.shrink(0); err == nil {
+				err = q.shrink(0)
+				if err == nil {
 					err = s.member(e, t.r)
 				}
 			} else {
@@ -122,7 +124,7 @@ func (s *scan) streamTar(c *content, named bool) error {
 // sortTar emits the files in the order of their paths, which is known only at
 // the archive's end.
 func (s *scan) sortTar(c *content, named bool) error {
-	t := &tarReader{s: s, c: c, r: &ustarReader{in: c.buffer}}
+	t := &tarReader{s: s, c: c, r: tar.NewReader(c.buffer)}
 	var (
 		files alloc.List[entry]
 		links = map[int]string{}
@@ -164,7 +166,8 @@ func (t *tarReader) spill(e *entry, to *spool) error {
 	b := newBuffer(t.r)
 	defer b.release()
 	if head := b.peek(headSize); !t.s.Lines && t.s.kindOf(e.name, head) == plain {
-		if e.err = notText(head, t.s.override); e.err == nil && e.size > t.s.MaxText {
+		e.err = notText(head, t.s.override)
+		if e.err == nil && e.size > t.s.MaxText {
 			e.err = t.s.errTooLong()
 		}
 		if e.err != nil {
