@@ -7,11 +7,24 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
+
+// JSONDecoder returns a function that reads one JSON object as a row of JSON Lines
+// is read, for objects that arrive one by one and not in a file. The object must
+// be UTF-8. Its document has an ID and a Key only if it has an "id", and keeps no
+// reference to its bytes. The function is for one goroutine at a time.
+func (r Reader) JSONDecoder() (func(object []byte) (Document, error), error) {
+	s, err := r.newScan()
+	if err != nil {
+		return nil, err
+	}
+	return s.newJSONTable().decode, nil
+}
 
 // json emits the rows of JSON Lines, or of one JSON array of objects.
 func (s *scan) json(c *content) error {
-	t := &jsonTable{s: s, names: map[string]jsonName{}}
+	t := s.newJSONTable()
 	if head := bytes.TrimLeft(c.peekLine(headSize), jsonSpace); hasPrefix(head, "[") && (startsArray(head) || len(bytes.TrimSpace(head)) == 1) {
 		return t.array(c)
 	}
@@ -26,6 +39,31 @@ type jsonTable struct {
 	names   map[string]jsonName // by the name as it is written
 	one     labelCache          // for labelRole, by the value as it is written
 	several labelCache          // for labelsRole
+}
+
+func (s *scan) newJSONTable() *jsonTable { return &jsonTable{s: s, names: map[string]jsonName{}} }
+
+// A guess at another encoding needs the rows nearby, which a lone object lacks.
+var errNotUTF8 = errors.New("the row is not UTF-8")
+
+// decode is document for an object that stands alone, with the checks that a
+// file's rows get from lineReader and scan.rows.
+func (t *jsonTable) decode(object []byte) (Document, error) {
+	switch {
+	case !utf8.Valid(object):
+		return Document{}, errNotUTF8
+	case int64(len(object)) > t.s.maxRow():
+		return Document{}, t.s.errTooLong()
+	}
+	d, err := t.document(bytes.TrimSpace(bytes.TrimPrefix(object, []byte(byteOrderMark))))
+	switch {
+	case err != nil:
+		return Document{}, err
+	case int64(len(d.Text)) > t.s.MaxText:
+		return Document{}, t.s.errTooLong()
+	}
+	d.Key = d.ID
+	return d, nil
 }
 
 type jsonName struct {
@@ -48,9 +86,11 @@ func (t *jsonTable) name(written []byte) jsonName {
 
 func (t *jsonTable) document(object []byte) (d Document, err error) {
 	var ok bool
-	if t.members, ok = scanObject(object, t.members[:0]); len(t.members) > maxColumns {
+	t.members, ok = scanObject(object, t.members[:0])
+	switch {
+	case len(t.members) > maxColumns:
 		return d, errTooWide
-	} else if !ok {
+	case !ok:
 		return d, errNotObject(object)
 	}
 	var (
@@ -76,7 +116,8 @@ func (t *jsonTable) document(object []byte) (d Document, err error) {
 	if text == nil {
 		return d, t.errNoMember(textRole)
 	}
-	if d.Text, ok = jsonText(text); !ok {
+	d.Text, ok = jsonText(text)
+	if !ok {
 		return d, fmt.Errorf("%s is a list or an object, not text", excerpt(textName))
 	}
 	if fields := withText(t.fields, textName, d.Text); fields != nil {

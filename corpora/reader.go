@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 const (
@@ -118,11 +119,11 @@ func (r Reader) Read(content io.Reader, name string) iter.Seq2[Document, error] 
 func (r Reader) Check() error {
 	switch {
 	case r.MaxText < 0:
-		return errors.New("--max-text must not be negative")
+		return setting.Errorf("%v must not be negative", setting.MaxText)
 	case r.MaxUnpacked < 0:
-		return errors.New("--max-unpacked must not be negative")
+		return setting.Errorf("%v must not be negative", setting.MaxUnpacked)
 	case r.MaxDepth < 0:
-		return errors.New("--max-depth must not be negative")
+		return setting.Errorf("%v must not be negative", setting.MaxDepth)
 	case r.Whole && r.Lines:
 		return errors.New("a file cannot be read both whole and by lines")
 	}
@@ -141,16 +142,24 @@ type scan struct {
 
 var errStopped = errors.New("the consumer stopped")
 
+func (r Reader) newScan() (*scan, error) {
+	if err := r.Check(); err != nil {
+		return nil, err
+	}
+	s := &scan{Reader: r}
+	s.MaxText = min(cmp.Or(r.MaxText, defaultMaxText), 1<<40)
+	s.MaxDepth = cmp.Or(r.MaxDepth, defaultMaxDepth)
+	s.Threads = parallel.Threads(r.Threads)
+	s.Whole = r.Whole && r.Unlabelled
+	s.override, _ = namedEncoding(r.Encoding) // Check has seen the error.
+	return s, nil
+}
+
 func (r Reader) stream(read func(*scan) error) iter.Seq2[Document, error] {
 	return func(yield func(Document, error) bool) {
-		err := r.Check()
+		s, err := r.newScan()
 		if err == nil {
-			s := &scan{Reader: r, yield: yield}
-			s.MaxText = min(cmp.Or(r.MaxText, defaultMaxText), 1<<40)
-			s.MaxDepth = cmp.Or(r.MaxDepth, defaultMaxDepth)
-			s.Threads = parallel.Threads(r.Threads)
-			s.Whole = r.Whole && r.Unlabelled
-			s.override, _ = namedEncoding(r.Encoding) // Check has seen the error.
+			s.yield = yield
 			err = read(s)
 		}
 		if err != nil && !errors.Is(err, errStopped) {

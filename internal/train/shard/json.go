@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // A RowFormat says how to read the rows of JSON that a cluster holds.
@@ -19,73 +19,47 @@ type RowFormat struct {
 	Table bool
 }
 
-// opening is a row that is put before the others. It fills all that package
-// corpora looks at to tell a file's format, so that no row of the data can.
-var opening = `{"":0` + strings.Repeat(" ", 16<<10) + "}\n"
-
-// A guess at another encoding would depend on the rows nearby, and so on how the
-// data was cut.
-var errEncoding = errors.New("the row is not UTF-8")
-
 // A RowReader reads rows as package corpora reads JSON Lines.
 type RowReader struct {
 	RowFormat
 	Unlabelled bool
-	text       []byte
 }
 
-// Blank reports whether a line holds no row.
-func Blank(line []byte) bool {
-	return len(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))) == 0
-}
-
-// Read visits each line that is not Blank, in order, with its position and its
+// Read visits each line that is not blank, in order, with its position and its
 // document or the cause of there being none.
 func (r *RowReader) Read(lines [][]byte, visit func(line int, doc corpora.Document, cause error) error) error {
-	r.text = append(r.text[:0], opening...)
-	positions := []int{-1}
+	reader := corpora.Reader{TextColumn: r.TextColumn, LabelColumn: r.LabelColumn, MaxText: r.MaxText, Unlabelled: r.Unlabelled}
+	decode, err := reader.JSONDecoder()
+	if err != nil {
+		return err
+	}
 	for i, line := range lines {
 		if bytes.IndexByte(line, '\n') >= 0 {
 			return errors.New("a row of JSON spans lines")
 		}
-		if !Blank(line) {
-			if !utf8.Valid(line) {
-				line = []byte(`"`) // a row that fails, in its place
-			}
-			r.text, positions = append(append(r.text, line...), '\n'), append(positions, i)
+		if isBlank(line) {
+			continue
 		}
-	}
-	reader := corpora.Reader{
-		TextColumn: r.TextColumn, LabelColumn: r.LabelColumn, MaxText: r.MaxText,
-		SkipBadRows: true, Unlabelled: r.Unlabelled, Threads: 1,
-	}
-	for doc, err := range reader.Read(bytes.NewReader(r.text), "rows.jsonl") {
-		skip, bad := errors.AsType[*corpora.SkipError](err)
-		switch {
-		case bad && errors.Unwrap(skip.Err) != nil:
-			err = errors.Unwrap(skip.Err) // without a line number, which would be the batch's
-		case err != nil:
+		doc, cause := decode(line)
+		if r.Table {
+			trimCells(&doc)
+		}
+		if err := visit(i, doc, cause); err != nil {
 			return err
-		case r.Table:
-			doc.Text = strings.TrimSpace(doc.Text)
-			for i := range doc.Fields {
-				doc.Fields[i].Text = strings.TrimSpace(doc.Fields[i].Text)
-			}
-		}
-		if positions[0] >= 0 {
-			if err != nil && !utf8.Valid(lines[positions[0]]) {
-				err = errEncoding
-			}
-			if err := visit(positions[0], doc, err); err != nil {
-				return err
-			}
-		}
-		// Stopping here spares a batch of bad rows the error for data with no documents.
-		if positions = positions[1:]; len(positions) == 0 {
-			return nil
 		}
 	}
-	return errors.New("there are fewer rows than lines")
+	return nil
+}
+
+func isBlank(line []byte) bool {
+	return len(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))) == 0
+}
+
+func trimCells(doc *corpora.Document) {
+	doc.Text = strings.TrimSpace(doc.Text)
+	for i := range doc.Fields {
+		doc.Fields[i].Text = strings.TrimSpace(doc.Fields[i].Text)
+	}
 }
 
 // ingest turns lines of JSON into documents, which it keeps, and emits their census.
@@ -101,8 +75,9 @@ func (t *task) ingest(group int, in pieces, emit emitter) error {
 		err = reader.Read(lines, func(line int, doc corpora.Document, cause error) error {
 			name := func() string { return fmt.Sprintf("the row %.60q in partition %d", lines[line], group) }
 			if cause != nil {
-				if census.Skipped++; len(census.Causes) < mostCauses {
-					census.Causes = append(census.Causes, fmt.Sprintf("%s: %v", name(), cause))
+				census.Skipped++
+				if len(census.Causes) < mostCauses {
+					census.Causes = append(census.Causes, fmt.Sprintf("%s: %s", name(), setting.WithFlags(cause)))
 				}
 				return nil
 			}
