@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/config"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 func parse(t *testing.T, path, text string) *config.File {
@@ -121,7 +122,7 @@ var faults = []struct{ path, text, want string }{
 func TestFaultIsRefusedWithItsPlace(t *testing.T) {
 	for _, c := range faults {
 		_, err := config.Parse(c.path, []byte(c.text))
-		if fault := (*config.Error)(nil); !errors.As(err, &fault) || !strings.Contains(err.Error(), c.want) {
+		if fault := (*config.Error)(nil); !errors.As(err, &fault) || !strings.Contains(setting.WithFlags(err), c.want) {
 			t.Errorf("%q:\n got %v\nwant %s", c.text, err, c.want)
 		}
 	}

@@ -13,13 +13,18 @@ import (
 
 	"github.com/go-viper/mapstructure/v2"
 	"github.com/spf13/viper"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
+
+var errFolder = setting.Errorf("a folder, not an experiment file; %v one to start from",
+	setting.Phrase{Library: "config.Starter returns", Command: "`doccls experiment --init` prints"})
 
 // LoadFile reads and checks an experiment file. Its name must end in .yaml, .yml,
 // .toml or .json.
 func LoadFile(path string) (*File, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, &Error{File: path, Err: errors.New("a folder, not an experiment file; `doccls experiment --init` prints one to start from")}
+		return nil, &Error{File: path, Err: errFolder}
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {

@@ -12,6 +12,8 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // locate finds the line of each key and list element, with the same parsers as
@@ -32,7 +34,8 @@ func locate(format string, text []byte) (places, *Error) {
 	return ps, fault
 }
 
-var errNoMapping = errors.New("want keys with values; doccls experiment --init prints an example")
+var errNoMapping = setting.Errorf("want keys with values; %v an example",
+	setting.Phrase{Library: "config.Starter returns", Command: "doccls experiment --init prints"})
 
 // syntaxError takes the line out of a YAML or TOML parser's error.
 func syntaxError(err error) *Error {

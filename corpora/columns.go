@@ -3,11 +3,12 @@ package corpora
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 var errNoLabel = errors.New("the label is empty")
@@ -46,9 +47,9 @@ func (s *scan) roleOf(name string) role {
 
 // errNoColumn says that none of the names has the text's role, or the label's.
 func (s *scan) errNoColumn(missing role, names []string) error {
-	what, given := "text", s.TextColumn
+	what, given, option := "text", s.TextColumn, setting.TextColumn
 	if missing != textRole {
-		what, given = "label", s.LabelColumn
+		what, given, option = "label", s.LabelColumn, setting.LabelColumn
 	}
 	var shown []string
 	for _, name := range names {
@@ -65,9 +66,9 @@ func (s *scan) errNoColumn(missing role, names []string) error {
 		among = " among " + strings.Join(shown, ", ")
 	}
 	if given != "" {
-		return fmt.Errorf("no column %q%s; check --%s-column", given, among, what)
+		return setting.Errorf("no column %q%s; check %v", given, among, option)
 	}
-	return fmt.Errorf("no %s column%s; name it with --%s-column", what, among, what)
+	return setting.Errorf("no %s column%s; name it with %v", what, among, option)
 }
 
 // excerpt quotes the start of a piece of the user's data for a message.

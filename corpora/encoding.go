@@ -2,7 +2,6 @@ package corpora
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 const byteOrderMark = "\ufeff"
@@ -42,7 +43,8 @@ func namedEncoding(name string) (encoding.Encoding, error) {
 			return e, nil
 		}
 	}
-	return nil, fmt.Errorf("unknown encoding %q; --encoding takes names such as utf-8, utf-16le, windows-1252 or shift_jis", name)
+	return nil, setting.Errorf("unknown encoding %q; %v takes names such as utf-8, utf-16le, windows-1252 or shift_jis",
+		name, setting.Encoding)
 }
 
 // evidentEncoding returns the encoding that a byte-order mark shows, else the

@@ -50,7 +50,7 @@ func TestEncodingOverrulesDetectionButNotAMark(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if err := (Reader{Encoding: "klingon"}).Check(); err == nil || !strings.Contains(err.Error(), "--encoding") {
+	if err := (Reader{Encoding: "klingon"}).Check(); err == nil || !strings.Contains(err.Error(), "Reader.Encoding") {
 		t.Errorf("error %v", err)
 	}
 }

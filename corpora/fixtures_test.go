@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
 
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
@@ -38,7 +39,7 @@ func drain(docs iter.Seq2[Document, error]) (o outcome) {
 			panic("the stream went on after " + o.err.Error())
 		}
 		if _, skipped := errors.AsType[*SkipError](err); skipped {
-			o.skips = append(o.skips, err.Error())
+			o.skips = append(o.skips, setting.WithFlags(err))
 		} else if err != nil {
 			o.err = err
 		} else {
@@ -79,7 +80,7 @@ func (o outcome) wantSkips(t *testing.T, parts ...string) {
 func (o outcome) wantError(t *testing.T, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if o.err == nil || !strings.Contains(o.err.Error(), part) {
+		if o.err == nil || !strings.Contains(setting.WithFlags(o.err), part) {
 			t.Errorf("error %v (skips %q), want one with %q", o.err, o.skips, part)
 		}
 	}

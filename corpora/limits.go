@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // ordinaryRatio is the most that real text shrinks by under compression, with
@@ -19,11 +20,12 @@ const maxColumns = 100_000
 var errTooWide = fmt.Errorf("more than %d columns; wide numeric data belongs in a LIBSVM file", maxColumns)
 
 func (s *scan) errTooLong() error {
-	return fmt.Errorf("more than %s of text in one document; raise the limit with --max-text", bytesize.Size(s.MaxText))
+	return setting.Errorf("more than %s of text in one document; raise the limit with %v",
+		bytesize.Size(s.MaxText), setting.MaxText)
 }
 
 func (s *scan) errTooDeep() error {
-	return fmt.Errorf("containers nested more than %d deep; raise the limit with --max-depth", s.MaxDepth)
+	return setting.Errorf("containers nested more than %d deep; raise the limit with %v", s.MaxDepth, setting.MaxDepth)
 }
 
 // maxRow is the longest row of a table: its text, which escapes may have
@@ -51,7 +53,7 @@ func (b *budget) check(n int64) error {
 		limit = max(defaultMaxUnpacked, ordinaryRatio*b.packed.Load())
 	}
 	if n > limit || n < 0 {
-		return fmt.Errorf("unpacks to more than %s; raise the limit with --max-unpacked", bytesize.Size(limit))
+		return setting.Errorf("unpacks to more than %s; raise the limit with %v", bytesize.Size(limit), setting.MaxUnpacked)
 	}
 	return nil
 }
@@ -67,7 +69,8 @@ func (s *scan) lookAhead(c *content) error {
 		return nil
 	}
 	again, err := s.probe(entry{size: size}, io.NewSectionReader(c.packed, 0, size))
-	if c.packed = nil; err != nil {
+	c.packed = nil
+	if err != nil {
 		return err
 	}
 	defer again.close()

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // A badRow is a fault in one row of a table; the rows after it can be read.
@@ -70,7 +72,7 @@ func (s *scan) rows(c *content, next func() (Document, error)) error {
 			if bad, _ := errors.AsType[*badRow](err); bad.line == 0 {
 				err = fmt.Errorf("row %d: %w", ids.row, err)
 			}
-			err = fmt.Errorf("%w (--skip-bad-rows leaves such rows out)", err)
+			err = setting.Errorf("%w (%v leaves such rows out)", err, setting.SkipBadRows)
 		}
 		if err != nil {
 			return err

@@ -135,7 +135,7 @@ func TestAnOverlongDocumentIsRefusedWithoutReadingItAll(t *testing.T) {
 		c.r.Unlabelled, c.r.MaxText = true, 1<<20
 		rest := &endless{text: strings.Repeat("word ", 1000)}
 		for _, err := range c.r.Read(io.MultiReader(strings.NewReader(c.start), rest), c.name) {
-			if err == nil || !strings.Contains(err.Error(), "1MiB") || !strings.Contains(err.Error(), "--max-text") || rest.read > 8<<20 {
+			if err == nil || !strings.Contains(err.Error(), "1MiB") || !strings.Contains(err.Error(), "Reader.MaxText") || rest.read > 8<<20 {
 				t.Errorf("%s: error %v after %d bytes", c.name, err, rest.read)
 			}
 			break

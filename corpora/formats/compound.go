@@ -3,8 +3,9 @@ package formats
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // compoundCause says why a compound file, the container of Office before 2007,
@@ -34,7 +35,8 @@ func compoundCause(r io.Reader) error {
 	case has("Workbook"):
 		what, newer, ext = "an Excel 97-2003 file (.xls)", ".xlsx", "xls"
 	}
-	return fmt.Errorf("%s, which is not supported; save it as %s, or name a converter with --extract '%s=COMMAND'", what, newer, ext)
+	return setting.Errorf("%s, which is not supported; save it as %s, or name a converter with %v",
+		what, newer, converterFor(ext))
 }
 
 var errPassword = errors.New("locked with a password; save a copy without one")

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // A Converter is another program that prints the text of a file.
@@ -69,7 +71,7 @@ func (x *extraction) convert(ext string, file spooledFile) error {
 	c, _ := x.set.converter(ext)
 	program, err := exec.LookPath(c.Command[0])
 	if err != nil {
-		return fmt.Errorf("the converter given with --extract cannot run: %w", err)
+		return setting.Errorf("the converter given with %v cannot run: %w", setting.Converters, err)
 	}
 	info, err := os.Stat(program)
 	if err != nil {
@@ -148,4 +150,9 @@ func (l *lastBytes) Write(p []byte) (int, error) {
 	b := append(*l, p...)
 	*l = b[max(0, len(b)-300):]
 	return len(p), nil
+}
+
+// converterFor is the setting that hands files with this extension to a program.
+func converterFor(ext string) setting.Setting {
+	return setting.Converters.To("'" + ext + "=COMMAND'")
 }

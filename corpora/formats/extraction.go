@@ -9,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/corpora/formats/internal/parquet"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // An extraction is the reading of one document, with all that is nested in it.
@@ -62,7 +63,7 @@ func (x *extraction) read(in input) error {
 	case compoundFile:
 		err = compoundCause(in.content)
 	case imageFile:
-		err = errors.New("an image, and doccls has no OCR; name an OCR program with --extract 'EXT=COMMAND'")
+		err = setting.Errorf("an image, and doccls has no OCR; name an OCR program with %v", converterFor("EXT"))
 	default:
 		err = x.readWhole(in)
 	}
@@ -108,7 +109,9 @@ func (x *extraction) attached(name string, content io.Reader) error {
 	}
 	if err != nil {
 		x.text.bytes = x.text.bytes[:start]
-		x.fields = append(x.fields, corpora.Field{Name: "Unread-Attachment", Text: name + ": " + err.Error()})
+		// A kernel may read this field, so it has one wording for programs and the command.
+		cause := name + ": " + setting.WithFlags(err)
+		x.fields = append(x.fields, corpora.Field{Name: "Unread-Attachment", Text: cause})
 	}
 	x.text.endLine()
 	return nil

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
@@ -60,7 +61,7 @@ func hasWords(t testing.TB, got, want string) {
 
 func refuses(t testing.TB, r corpora.Reader, name, content, cause string) {
 	t.Helper()
-	if doc, err := readWith(r, name, content); err == nil || !strings.Contains(err.Error(), cause) {
+	if doc, err := readWith(r, name, content); err == nil || !strings.Contains(setting.WithFlags(err), cause) {
 		t.Errorf("%s gave %.80q and the error %v, want one with %q", name, doc.Text, err, cause)
 	}
 }

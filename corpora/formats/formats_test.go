@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
@@ -155,7 +156,7 @@ func TestMboxGivesEachMessageAndGoesOnAfterABadOne(t *testing.T) {
 		r := corpora.Reader{Unlabelled: true, Formats: testSet, MaxText: 10000}
 		for doc, err := range r.Read(strings.NewReader(strings.ReplaceAll(mbox, "\n", end)), "a.mbox") {
 			if err != nil {
-				doc.Text = err.Error()
+				doc.Text = setting.WithFlags(err)
 			}
 			got = append(got, doc.ID, doc.Text)
 		}
@@ -199,7 +200,7 @@ func TestSheetsWithTheColumnsAreOneTableAndTheOthersAreNamed(t *testing.T) {
 	outcomes := func(book string) (got []string) {
 		for doc, err := range (corpora.Reader{Formats: testSet}).Read(strings.NewReader(book), "t.xlsx") {
 			if got = append(got, fmt.Sprint(doc.Text, doc.Labels)); err != nil {
-				got[len(got)-1] = err.Error()
+				got[len(got)-1] = setting.WithFlags(err)
 			}
 		}
 		return got

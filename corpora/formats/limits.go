@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // limits holds what one document may use, and what it has used.
@@ -18,25 +19,30 @@ type limits struct {
 }
 
 // A limitError refuses a whole document, however deep inside it the limit was
-// passed. It names the flag that lifts the limit.
-type limitError string
+// passed.
+type limitError struct{ error }
 
-func (e limitError) Error() string { return string(e) }
+func (e limitError) Unwrap() error { return e.error }
+
+// overLimit says what is too much, and which setting lifts the limit.
+func overLimit(limit setting.Setting, what string) error {
+	return limitError{setting.Errorf("%s; raise the limit with %v", what, limit)}
+}
 
 func (l *limits) tooMuchText() error {
-	return limitError(fmt.Sprintf("more than %s of text; raise the limit with --max-text", bytesize.Size(l.maxText)))
+	return overLimit(setting.MaxText, fmt.Sprintf("more than %s of text", bytesize.Size(l.maxText)))
 }
 
 func (l *limits) tooLarge() error {
-	return limitError(fmt.Sprintf("unpacks to more than %s; raise the limit with --max-unpacked", bytesize.Size(l.maxUnpacked)))
+	return overLimit(setting.MaxUnpacked, fmt.Sprintf("unpacks to more than %s", bytesize.Size(l.maxUnpacked)))
 }
 
 func (l *limits) tooDeep() error {
-	return limitError("containers are nested too deeply; raise the limit with --max-depth")
+	return overLimit(setting.MaxDepth, "containers are nested too deeply")
 }
 
 func tooSlow(what string, limit time.Duration) error {
-	return limitError(fmt.Sprintf("%s took more than %v; raise the limit with --extract-timeout", what, limit))
+	return overLimit(setting.ExtractTimeout, fmt.Sprintf("%s took more than %v", what, limit))
 }
 
 // unpack counts n more unpacked bytes.

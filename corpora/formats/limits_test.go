@@ -47,7 +47,7 @@ func TestAttachmentsShareOneLimitOnUnpacking(t *testing.T) {
 }
 
 func TestFarCellsCountAsUnpacked(t *testing.T) {
-	if _, err := rowsOf(xlsx("", strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 100))); err == nil || !strings.Contains(err.Error(), "--max-unpacked") {
+	if _, err := rowsOf(xlsx("", strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 100))); err == nil || !strings.Contains(err.Error(), "Reader.MaxUnpacked") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,10 +1,11 @@
 package formats
 
 import (
-	"errors"
 	"io"
 	"path"
 	"slices"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // A relation is a link from one part of an Office Open XML file to another.
@@ -46,7 +47,8 @@ func (b *bundle) mainPart() (string, []relation, error) {
 	}
 	i := slices.IndexFunc(top, func(r relation) bool { return r.role == "officeDocument" })
 	if i < 0 || path.Ext(top[i].part) == ".bin" {
-		return "", nil, errors.New("a kind of Office file that is not supported; name a converter with --extract 'EXT=COMMAND'")
+		return "", nil, setting.Errorf("a kind of Office file that is not supported; name a converter with %v",
+			converterFor("EXT"))
 	}
 	links, err := b.relations(top[i].part)
 	return top[i].part, links, err

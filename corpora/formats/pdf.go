@@ -9,6 +9,8 @@ import (
 	"github.com/klippa-app/go-pdfium"
 	pdferrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // pdf adds the text of a PDF.
@@ -18,7 +20,8 @@ func (x *extraction) pdf(file spooledFile) error {
 		return x.set.pdf.run(x.maxUnpacked, func(p pdfium.Pdfium) error { return x.pdfPages(p, file) })
 	})
 	if err == nil && len(bytes.TrimSpace(x.text.bytes[start:])) == 0 {
-		return errors.New("the PDF has no text: it is probably a scan, and doccls has no OCR; name an OCR program with --extract 'pdf=COMMAND'")
+		return setting.Errorf("the PDF has no text: it is probably a scan, and doccls has no OCR; name an OCR program with %v",
+			converterFor("pdf"))
 	}
 	return err
 }

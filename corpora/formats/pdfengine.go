@@ -18,6 +18,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // pdfEngines lends each goroutine that meets a PDF an engine of its own. They
@@ -54,8 +55,8 @@ func (p *pdfEngines) run(maxUnpacked int64, read func(pdfium.Pdfium) error) erro
 	err = read(instance)
 	_ = instance.Close()
 	if engine.memory.refused {
-		err = limitError(fmt.Sprintf("the PDF needs more than %s of memory to unpack; raise the limit with --max-unpacked",
-			bytesize.Size(engine.memory.limit)))
+		err = overLimit(setting.MaxUnpacked,
+			fmt.Sprintf("the PDF needs more than %s of memory to unpack", bytesize.Size(engine.memory.limit)))
 	}
 	if !timer.Stop() {
 		_ = engine.close()

@@ -19,6 +19,7 @@ import (
 	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // Options are what an experiment needs beside its file. None changes a result.
@@ -137,7 +138,7 @@ func (r run) train(ctx context.Context, name string, c Candidate, docs []corpora
 		return nil, fmt.Errorf("training the winner on %s: %w", output.Count(len(docs), "document"), err)
 	}
 	for _, warning := range model.Warnings() {
-		r.Note(fmt.Sprintf("warning: %s: %v", name, warning))
+		r.Note(fmt.Sprintf("warning: %s: %s", name, setting.WithFlags(warning)))
 	}
 	return model, nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/train/metrics"
 )
 
@@ -72,7 +73,7 @@ func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Docum
 	if s.Map, err = newMap(ctx, model, docs, s.Answers, threads); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
-		s.Notes = append(s.Notes, fmt.Sprintf("There is no map of the documents: %v.", err))
+		s.Notes = append(s.Notes, fmt.Sprintf("There is no map of the documents: %s.", setting.WithFlags(err)))
 	}
 	return s, nil
 }
