@@ -11,8 +11,10 @@
 // kernel positive semi-definite.
 //
 // [Gram] computes a kernel's values within a sample, and an [Index] those of new
-// inputs against it. For a kernel from an expression both use an inverted index,
-// which gives a whole row at the cost of one multiplication a shared n-gram.
+// inputs against it. The combinators build the same tree as [Parse], and each part
+// that comes from an expression is served by an inverted index, which gives a
+// whole row at the cost of one multiplication a shared n-gram. The caller's own
+// kernels, and those under [Compose], are computed pair by pair.
 // [Eigenvalues], [PositiveSemidefinite] and [Coordinates] examine a Gram matrix.
 //
 // The expressions are described in docs/kernels.md.

@@ -1,7 +1,6 @@
 package sparsekernel
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/doccls/doccls/internal/kernel/fitted"
@@ -25,7 +24,7 @@ type Func[T any] func(x, y T) float64
 // Eval returns f(x, y), or ErrNotFinite.
 func (f Func[T]) Eval(x, y T) (float64, error) {
 	if f == nil {
-		return 0, errors.New("the kernel is nil")
+		return 0, fitted.ErrNoKernel
 	}
 	return finite(f(x, y))
 }

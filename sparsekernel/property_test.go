@@ -111,7 +111,7 @@ func combine(n expr.Node, field string, docs []corpora.Document) kernel {
 		field = f.Name
 	}
 	var of []kernel
-	for _, o := range n.Operands() {
+	for _, o := range expr.Operands(n) {
 		of = append(of, combine(o, field, docs))
 	}
 	switch n := n.(type) {

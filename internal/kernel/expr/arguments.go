@@ -38,23 +38,24 @@ func (p *parser) call() Node {
 	}
 	c := &call{parser: p, function: functions[i], at: t.at, parameters: strings.Fields(functions[i].signature)}
 	c.arguments = make([]*argument, len(c.parameters))
-	if c.name == "sigmoid" {
-		p.sigmoids = append(p.sigmoids, t.at)
-	}
 	if p.token.is("(") {
 		p.parenthesised("a comma or )", c.readArguments)
 	}
 	if p.err != nil {
 		return nil
 	}
-	return c.build(c)
+	n := c.build(c)
+	if !Definite(n) {
+		p.indefinite = append(p.indefinite, t)
+	}
+	return n
 }
 
 func (c *call) readArguments() {
 	named := false
 	for position := 0; !c.token.is(")") && c.token.kind != end; position++ {
-		if c.name == "series" && position >= len(c.parameters) {
-			c.parameters = append(c.parameters, "a"+strconv.Itoa(position-1))
+		if c.more != nil && position >= len(c.parameters) {
+			c.parameters = append(c.parameters, c.more(position))
 			c.arguments = append(c.arguments, nil)
 		}
 		at, slot := c.token.at, position
@@ -85,8 +86,8 @@ func (c *call) slot(t token) int {
 	i := slices.Index(c.parameters, t.text)
 	switch {
 	case i >= 0:
-	case c.name == "gaussian" && t.text == "gamma":
-		c.failf(t.at, "gaussian takes sigma, not gamma; sigma is 1/√(2·gamma)")
+	case t.text == c.foreign:
+		c.failf(t.at, "%s", c.advice)
 	case len(c.parameters) == 0:
 		c.failf(t.at, "%s takes no arguments", c.name)
 	default:
@@ -158,6 +159,12 @@ func (c *call) number(parameter string, preset float64) float64 {
 func (c *call) positive(parameter string, preset float64) float64 {
 	v := c.number(parameter, preset)
 	c.check(parameter, v > 0, "must be greater than 0")
+	return v
+}
+
+func (c *call) unsigned(parameter string, preset float64) float64 {
+	v := c.number(parameter, preset)
+	c.check(parameter, v >= 0, "must not be negative")
 	return v
 }
 

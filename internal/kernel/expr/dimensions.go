@@ -16,60 +16,9 @@ type Sizes struct {
 // Dimensions returns the base-10 logarithm of the number of coordinates in n's
 // usual feature map: +Inf if there are infinitely many, and 0 if there is at
 // most one.
-func Dimensions(n Node, s Sizes) float64 { return max(0, s.log(n)/math.Ln10) }
+func Dimensions(n Node, s Sizes) float64 { return max(0, n.dimensions(s)/math.Ln10) }
 
-// log returns the natural logarithm of n's dimension.
-func (s Sizes) log(n Node) float64 {
-	total := math.Inf(-1)
-	switch n := n.(type) {
-	case Spectrum:
-		for order := n.Spec.Min; order <= n.Spec.Max; order++ {
-			total = logSum(total, s.strings(n.Spec.Unit, order))
-		}
-	case Subsequence:
-		return s.strings(n.Unit, n.K)
-	case Mismatch:
-		if n.Alphabet != "" {
-			letters := map[rune]bool{}
-			for _, r := range n.Alphabet {
-				letters[r] = true
-			}
-			s.Chars = len(letters)
-		}
-		return s.strings(ngram.Chars, n.K)
-	case Linear:
-		return math.Log(float64(max(1, s.Coordinates)))
-	case Sum, Scale, Norm, Field:
-		for _, o := range n.Operands() {
-			total = logSum(total, s.log(o))
-		}
-	case Product:
-		total = 0
-		for _, o := range n.Factors {
-			total += s.log(o)
-		}
-	case Power:
-		return monomials(s.log(n.Of), n.Degree)
-	case Poly:
-		if n.C > 0 { // the constant is one more coordinate
-			return monomials(logSum(s.log(n.Of), 0), n.Degree)
-		}
-		return monomials(s.log(n.Of), n.Degree)
-	case Series:
-		inner := s.log(n.Of)
-		total = math.Inf(-1)
-		for degree, a := range n.Coefficients {
-			if a > 0 {
-				total = logSum(total, monomials(inner, degree))
-			}
-		}
-		return max(0, total)
-	default:
-		return math.Inf(1)
-	}
-	return total
-}
-
+// strings returns the natural logarithm of the number of strings of a length.
 func (s Sizes) strings(unit ngram.Unit, length int) float64 {
 	size := s.Words
 	if unit == ngram.Chars {

@@ -33,8 +33,19 @@ type part struct {
 	norm     bool
 }
 
-// Explicit returns n's form if it is made of words, chars and linear by sums,
-// weights, norm and field.
+// A kernel has an explicit map if all its nodes are of these two kinds.
+type (
+	// An explicitBase has features that the linear learners can list.
+	explicitBase interface{ leaf(field string) Leaf }
+	// A rescaling sets its operands' features side by side and multiplies them by a
+	// number: √weight, or with norm the inverse of their length.
+	rescaling interface {
+		rescales() (weight float64, norm bool)
+	}
+)
+
+// Explicit returns n's form if it has an explicit map, as it does if it is made
+// of words, chars and linear by sums, weights, norm and field.
 func Explicit(n Node) (*Form, bool) {
 	f := new(Form)
 	root, ok := f.add(n, "")
@@ -47,22 +58,20 @@ func Explicit(n Node) (*Form, bool) {
 
 func (f *Form) add(n Node, field string) (part, bool) {
 	p := part{from: len(f.Leaves), weight: 1}
-	switch n := n.(type) {
-	case Spectrum:
-		f.Leaves = append(f.Leaves, Leaf{Field: field, Spec: n.Spec, Weighting: n.Weighting})
-	case Linear:
-		f.Leaves = append(f.Leaves, Leaf{Numeric: true})
-	case Field:
-		return f.add(n.Of, n.Name)
-	case Scale:
-		p.weight = n.Weight
-	case Norm:
-		p.norm = true
-	case Sum:
-	default:
+	if on, ok := n.rule().(OnField); ok {
+		return f.add(Operands(n)[0], on.Name)
+	}
+	if base, ok := n.(explicitBase); ok {
+		f.Leaves = append(f.Leaves, base.leaf(field))
+		p.to = len(f.Leaves)
+		return p, true
+	}
+	r, ok := n.(rescaling)
+	if !ok {
 		return p, false
 	}
-	for _, o := range n.Operands() {
+	p.weight, p.norm = r.rescales()
+	for _, o := range Operands(n) {
 		inner, ok := f.add(o, field)
 		if !ok {
 			return p, false

@@ -1,139 +1,104 @@
-// Package expr reads and prints kernel expressions, such as
-//
-//	gaussian(norm(words(1..3, weight=tfidf)), sigma=1) + 0.5*norm(chars(2..5))
-//
-// It knows their syntax and their shape, and computes no kernel value.
 package expr
 
-import "github.com/doccls/doccls/ngram"
+import (
+	"fmt"
+	"iter"
 
-// A Node is a kernel expression. Its String parses back to an equal Node.
+	"github.com/doccls/doccls/ngram"
+)
+
+// A Node is a kernel expression.
 type Node interface {
+	// String parses back to an equal Node.
 	String() string
-	// Operands returns the kernels that this one is built from.
-	Operands() []Node
+	// rebuild returns a copy with f applied to each operand, from left to right.
+	rebuild(f func(Node) Node) Node
+	// dimensions returns the natural logarithm of the number of features.
+	dimensions(s Sizes) float64
+	rule() Rule
 }
 
-// The kernels that read a document.
-type (
-	// Spectrum is words(...) or chars(...).
-	Spectrum struct {
-		Spec      ngram.Spec
-		Weighting ngram.Weighting
+// A Base is a kernel that reads a document.
+type Base interface {
+	Node
+	// Reads says which part of a document that is.
+	Reads() Input
+	// Method says how its values are computed. It calls alphabet, which gives the
+	// training documents' characters in ascending order, only if it needs them.
+	Method(alphabet func() []rune) Method
+	// learns says what must come from training documents, and how to do without
+	// it. Both are empty if nothing must.
+	learns() (what, remedy string)
+}
+
+// An Input is the numeric row, or else a text cut into units.
+type Input struct {
+	Numeric bool
+	// Spec says how the text is cut. Its lengths have no meaning here.
+	Spec ngram.Spec
+}
+
+// Operands returns the kernels that n is built from.
+func Operands(n Node) (operands []Node) {
+	n.rebuild(func(o Node) Node {
+		operands = append(operands, o)
+		return o
+	})
+	return operands
+}
+
+// Rewrite returns n with each node replaced by f's result, operands first.
+func Rewrite(n Node, f func(Node) Node) Node {
+	return f(n.rebuild(func(o Node) Node { return Rewrite(o, f) }))
+}
+
+func rebuildAll(operands []Node, f func(Node) Node) []Node {
+	rebuilt := make([]Node, len(operands))
+	for i, o := range operands {
+		rebuilt[i] = f(o)
 	}
-	// Subsequence counts gap-weighted subsequences of K units.
-	Subsequence struct {
-		K     int
-		Decay float64
-		Unit  ngram.Unit
+	return rebuilt
+}
+
+// Bases yields, from left to right, each kernel in n that reads a document,
+// with the field that it reads, or "" for the text.
+func Bases(n Node) iter.Seq2[string, Base] {
+	return func(yield func(string, Base) bool) { bases(n, "", yield) }
+}
+
+func bases(n Node, field string, yield func(string, Base) bool) bool {
+	switch r := n.rule().(type) {
+	case Reading:
+		return yield(field, r.Base)
+	case OnField:
+		field = r.Name
+	case Pointwise, Geometric, Fold, Opaque:
 	}
-	// Mismatch counts character K-grams within M substitutions. An empty
-	// Alphabet is learned from the training documents.
-	Mismatch struct {
-		K, M     int
-		Alphabet string
+	for _, o := range Operands(n) {
+		if !bases(o, field, yield) {
+			return false
+		}
 	}
-	// Linear is the inner product of numeric rows.
-	Linear struct{}
-)
+	return true
+}
 
-// The kernels made of other kernels.
-type (
-	// Sum adds two or more kernels.
-	Sum struct{ Terms []Node }
-	// Product multiplies two or more kernels.
-	Product struct{ Factors []Node }
-	// Scale is Weight × Of.
-	Scale struct {
-		Weight float64
-		Of     Node
+// Unfitted returns nil if n has a value without training documents, and
+// otherwise an error that says what must be learned and how to do without it.
+func Unfitted(n Node) error {
+	for _, base := range Bases(n) {
+		if what, remedy := base.learns(); what != "" {
+			return fmt.Errorf("%v needs fitting to training documents, since %s; %s", base, what, remedy)
+		}
 	}
-	// Power is Of^Degree.
-	Power struct {
-		Of     Node
-		Degree int
-	}
-	// Norm is the cosine in Of's feature space.
-	Norm struct{ Of Node }
-	// Poly is (Of + C)^Degree.
-	Poly struct {
-		Of     Node
-		Degree int
-		C      float64
-	}
-	// Gaussian is exp(−d²/2σ²), with d the distance in Of's feature space.
-	Gaussian struct {
-		Of    Node
-		Sigma float64
-	}
-	// Laplacian is exp(−αd).
-	Laplacian struct {
-		Of    Node
-		Alpha float64
-	}
-	// Exp is e^Of.
-	Exp struct{ Of Node }
-	// Series is Σ Coefficients[n] Ofⁿ.
-	Series struct {
-		Of           Node
-		Coefficients []float64
-	}
-	// Sigmoid is tanh(A·Of + B).
-	Sigmoid struct {
-		Of   Node
-		A, B float64
-	}
-	// Field is Of on one named field in place of the text.
-	Field struct {
-		Name string
-		Of   Node
-	}
-)
+	return nil
+}
 
-// Operands implements Node.
-func (Spectrum) Operands() []Node { return nil }
+// An indefinite kernel is not positive semi-definite. The parser takes one
+// only as the outermost.
+type indefinite interface{ indefinite() }
 
-// Operands implements Node.
-func (Subsequence) Operands() []Node { return nil }
-
-// Operands implements Node.
-func (Mismatch) Operands() []Node { return nil }
-
-// Operands implements Node.
-func (Linear) Operands() []Node { return nil }
-
-// Operands implements Node.
-func (n Sum) Operands() []Node { return n.Terms }
-
-// Operands implements Node.
-func (n Product) Operands() []Node { return n.Factors }
-
-// Operands implements Node.
-func (n Scale) Operands() []Node { return []Node{n.Of} }
-
-// Operands implements Node.
-func (n Power) Operands() []Node { return []Node{n.Of} }
-
-// Operands implements Node.
-func (n Norm) Operands() []Node { return []Node{n.Of} }
-
-// Operands implements Node.
-func (n Poly) Operands() []Node { return []Node{n.Of} }
-
-// Operands implements Node.
-func (n Gaussian) Operands() []Node { return []Node{n.Of} }
-
-// Operands implements Node.
-func (n Laplacian) Operands() []Node { return []Node{n.Of} }
-
-// Operands implements Node.
-func (n Exp) Operands() []Node { return []Node{n.Of} }
-
-// Operands implements Node.
-func (n Series) Operands() []Node { return []Node{n.Of} }
-
-// Operands implements Node.
-func (n Sigmoid) Operands() []Node { return []Node{n.Of} }
-
-// Operands implements Node.
-func (n Field) Operands() []Node { return []Node{n.Of} }
+// Definite reports whether a parsed kernel is positive semi-definite on every sample.
+func Definite(n Node) bool {
+	_, is := n.(indefinite)
+	return !is
+}

@@ -35,11 +35,12 @@ func ParseDepth(s string, depth int) (Node, error) {
 	case t.kind != end:
 		p.unexpected("+, * or the end")
 	}
+	inner := p.indefinite
 	if !Definite(n) {
-		p.sigmoids = p.sigmoids[1:]
+		inner = inner[:len(inner)-1]
 	}
-	if len(p.sigmoids) > 0 {
-		p.failf(p.sigmoids[0], "sigmoid may only be outermost, since it is not positive semi-definite; move the rest inside it")
+	if len(inner) > 0 {
+		p.failf(inner[0].at, "%s may only be outermost, since it is not positive semi-definite; move the rest inside it", inner[0].text)
 	}
 	if p.err != nil {
 		return nil, p.err
@@ -51,7 +52,7 @@ type parser struct {
 	source       string
 	token        token
 	depth, limit int
-	sigmoids     []int // where each call of sigmoid starts
+	indefinite   []token // the name in each call of such a kernel, innermost first
 	err          *Error
 }
 
@@ -151,7 +152,8 @@ func (p *parser) primary() Node {
 // parenthesised reads an opening parenthesis, what inside reads, and the closing one.
 func (p *parser) parenthesised(want string, inside func()) {
 	open := p.advance()
-	if p.depth++; p.depth > p.limit {
+	p.depth++
+	if p.depth > p.limit {
 		if p.limit == MostDepth {
 			p.failf(open.at, "nested more than %d deep, the most that --max-kernel-depth allows", p.limit)
 		}

@@ -63,7 +63,8 @@ func (p *parser) advance() token {
 	switch t.kind {
 	case numeral:
 		// The syntax is right by construction, which leaves only overflow.
-		if p.token.value, _ = strconv.ParseFloat(t.text, 64); math.IsInf(p.token.value, 0) {
+		p.token.value, _ = strconv.ParseFloat(t.text, 64)
+		if math.IsInf(p.token.value, 0) {
 			p.failf(t.at, "the number is too large")
 		}
 	case quoted:
@@ -85,7 +86,8 @@ func (p *parser) unquote() {
 		return
 	}
 	var err error
-	if t.text, err = strconv.Unquote(t.text); err != nil {
+	t.text, err = strconv.Unquote(t.text)
+	if err != nil {
 		p.failf(t.at, `the string holds a line break or an unknown escape; write a backslash as \\`)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/kernel/postings"
 	"github.com/doccls/doccls/internal/kernel/sequence"
 	"github.com/doccls/doccls/ngram"
@@ -18,6 +19,8 @@ type Collection struct {
 	indexes []*postings.Index
 	strings [][]*sequence.String
 	slots   [][]float64
+	// points are kept only for custom kernels, which read their inputs.
+	points []Point
 }
 
 // Collect indexes the points. It takes their vectors, so they cannot be used again.
@@ -39,6 +42,9 @@ func (k *Kernel) Collect(ctx context.Context, points []Point, threads int) (*Col
 	}
 	for s := range k.slots {
 		c.slots = append(c.slots, each(points, func(p Point) float64 { return p.slots[s] }))
+	}
+	if len(k.custom) > 0 {
+		c.points = points
 	}
 	return c, nil
 }
@@ -84,27 +90,30 @@ func (c *Collection) Subset(keep []int, prune bool) *Collection {
 	for _, slot := range c.slots {
 		sub.slots = append(sub.slots, each(keep, func(i int) float64 { return slot[i] }))
 	}
+	if c.points != nil {
+		sub.points = each(keep, func(i int) Point { return c.points[i] })
+	}
 	return sub
 }
 
 // Point is Kernel.Point for a document whose whole row is wanted. It first
 // refuses one for which that would take too many steps.
 func (c *Collection) Point(ctx context.Context, doc corpora.Document) (*Point, error) {
-	k := c.kernel
-	p, err := k.count(doc)
-	if err != nil {
-		return nil, err
-	}
-	for b, base := range k.pairwise {
-		length, others := len(p.strings[b].Symbols), 0
+	return Over[corpora.Document]{c.kernel}.PointAgainst(ctx, doc, c)
+}
+
+// affordRow returns an error if comparing p with all the points takes too many steps.
+func (c *Collection) affordRow(p *Point) error {
+	for b, base := range c.kernel.pairwise {
+		others := 0
 		for _, s := range c.strings[b] {
 			others += len(s.Symbols)
 		}
-		if steps := base.steps(float64(length), float64(others)); steps > k.maxSteps {
-			return nil, tooLong(base.node, length, steps, k.maxSteps)
+		if err := base.afford(len(p.strings[b].Symbols), others); err != nil {
+			return err
 		}
 	}
-	return &p, k.finish(ctx, &p)
+	return nil
 }
 
 // A Query is a point whose features have been looked up in a collection.
@@ -112,11 +121,13 @@ type Query struct {
 	collection *Collection
 	point      *Point
 	features   []postings.Query
+	// member is the point's position in the collection, or −1.
+	member int
 }
 
 // Query looks p up.
 func (c *Collection) Query(p *Point) *Query {
-	q := &Query{c, p, make([]postings.Query, len(c.indexes))}
+	q := &Query{c, p, make([]postings.Query, len(c.indexes)), -1}
 	for b, ix := range c.indexes {
 		q.features[b] = ix.Query(p.vectors[b])
 	}
@@ -129,7 +140,7 @@ func (q *Query) Row(ctx context.Context, from int, row []float64) (shared bool, 
 	p := q.collection.kernel.newPass(q.point)
 	defer p.close()
 	p.query, p.from = q, from
-	err = p.run(ctx, row)
+	err = p.run(ctx, p.kernel.root, row)
 	return p.shared, err
 }
 
@@ -137,17 +148,31 @@ func (q *Query) Row(ctx context.Context, from int, row []float64) (shared bool, 
 type Gram struct {
 	*Collection
 	queries []Query
+	// diagonal is kept where there is an index, since a query lacks the features
+	// that its point alone holds.
+	diagonal []float64
 }
 
 // Gram indexes the points, which it takes as Collect does.
 func (k *Kernel) Gram(ctx context.Context, points []Point, threads int) (*Gram, error) {
+	var diagonal []float64
+	if len(k.sparse) > 0 {
+		diagonal = make([]float64, len(points))
+	}
+	err := parallel.For(ctx, threads, len(diagonal), func(_, i int) (err error) {
+		diagonal[i], err = k.Pair(ctx, &points[i], &points[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	c, err := k.Collect(ctx, points, threads)
 	if err != nil {
 		return nil, err
 	}
-	g := &Gram{c, make([]Query, c.n)}
+	g := &Gram{c, make([]Query, c.n), diagonal}
 	for i := range points {
-		g.queries[i] = Query{c, &points[i], make([]postings.Query, len(c.indexes))}
+		g.queries[i] = Query{c, &points[i], make([]postings.Query, len(c.indexes)), i}
 	}
 	for b, ix := range c.indexes {
 		for i, q := range ix.Queries() {
@@ -159,11 +184,9 @@ func (k *Kernel) Gram(ctx context.Context, points []Point, threads int) (*Gram, 
 
 // Row sets row[j] to the entry (i, from+j).
 func (g *Gram) Row(ctx context.Context, i, from int, row []float64) error {
-	q := &g.queries[i]
-	_, err := q.Row(ctx, from, row)
-	// The query lacks the features that this point alone holds.
-	if from <= i && i < from+len(row) {
-		row[i-from] = q.point.self
+	_, err := g.queries[i].Row(ctx, from, row)
+	if g.diagonal != nil && from <= i && i < from+len(row) {
+		row[i-from] = g.diagonal[i]
 	}
 	return err
 }

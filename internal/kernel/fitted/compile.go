@@ -1,36 +1,45 @@
 package fitted
 
 import (
-	"context"
-
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/kernel/expr"
-	"github.com/doccls/doccls/internal/kernel/sequence"
 	"github.com/doccls/doccls/ngram"
 )
 
 // An op is one step in computing a kernel.
 type op struct {
-	// node says what the step does. Its own operands are not looked at.
-	node     expr.Node
+	step     step
 	operands []*op
-	// An op with no operands reads Kernel.sparse[base], or else Kernel.pairwise[base].
-	base   int
-	sparse bool
-	// slot is where points keep their operand's K(x,x) for norm, gaussian and
-	// laplacian, or their factor for subsequence.
-	slot int
-	// unscaled marks a subsequence whose factors a norm above it would cancel.
-	unscaled bool
+	// measured marks an op whose K(x,x) is computed when a point is made.
+	measured bool
 }
 
+// A sparseBase is a kernel that is an inner product of sparse vectors.
+type sparseBase struct {
+	node      expr.Base
+	field     string
+	count     func(text string, row []corpora.Component) (ngram.Vector, error)
+	weighting ngram.Weighting
+	weights   *ngram.Weights
+}
+
+// A pairwiseBase is a kernel that must look at both sequences together.
+type pairwiseBase struct {
+	expr.Pairwise
+	node     expr.Base
+	field    string
+	maxSteps float64
+}
+
+// A compiler numbers bases and slots in the order in which they are written.
+// Saved models depend on that order.
 type compiler struct {
 	*Kernel
 	alphabet func(field string) []rune
 }
 
-// compile returns n's kernel without its weights. It calls alphabet for each
-// one that is to be learned.
+// compile returns n's kernel without its weights and custom leaves. It calls
+// alphabet for each one that is to be learned.
 func compile(n expr.Node, alphabet func(field string) []rune, maxSteps float64) *Kernel {
 	c := compiler{&Kernel{node: n, maxSteps: maxSteps}, alphabet}
 	c.root = c.op(n, "", false)
@@ -40,80 +49,68 @@ func compile(n expr.Node, alphabet func(field string) []rune, maxSteps float64) 
 // op compiles n on a field. normalised says that multiplying n by any
 // g(x)·g(y) would not change the kernel.
 func (c compiler) op(n expr.Node, field string, normalised bool) *op {
-	o := &op{node: n}
-	switch n := n.(type) {
-	case expr.Field:
-		return c.op(n.Of, n.Name, normalised)
-	case expr.Linear:
-		return c.addSparse(&sparseBase{node: n, count: coordinates})
-	case expr.Spectrum:
-		return c.addSparse(&sparseBase{node: n, field: field, weighting: n.Weighting, count: func(d corpora.Document) (ngram.Vector, error) {
-			return n.Spec.Count(expr.Text(&d, field)), nil
-		}})
-	case expr.Mismatch:
-		return c.mismatch(n, field)
-	case expr.Subsequence:
-		k := sequence.Subsequence{K: n.K, Decay: n.Decay}
-		b := &pairwiseBase{node: n, field: field, symbols: characters, prepare: k.Prepare, compare: k.Scaled, steps: k.Steps}
-		if n.Unit == ngram.Words {
-			b.symbols = words
-		}
-		o = c.addPairwise(b)
-		o.slot, o.unscaled = c.newSlot(), normalised
-		return o
-	case expr.Norm:
-		o.slot, normalised = c.newSlot(), true
-	case expr.Gaussian, expr.Laplacian:
-		o.slot, normalised = c.newSlot(), false
-	case expr.Scale, expr.Product, expr.Power:
-	default:
-		normalised = false
+	o := new(op)
+	switch rule := expr.RuleOf(n).(type) {
+	case expr.Reading:
+		return c.base(rule.Base, field, normalised)
+	case expr.OnField:
+		return c.op(expr.Operands(n)[0], rule.Name, normalised)
+	case expr.Opaque:
+		o.step = customStep{len(c.custom)}
+		c.custom = append(c.custom, nil)
+	case expr.Pointwise:
+		o.step, normalised = pointwiseStep(rule), normalised && rule.Homogeneous
+	case expr.Fold:
+		o.step, normalised = foldStep(rule), normalised && rule.Homogeneous
+	case expr.Geometric:
+		o.step, o.measured, normalised = geometricStep{rule, c.newSlot()}, true, rule.Normalises
 	}
-	for _, operand := range n.Operands() {
+	for _, operand := range expr.Operands(n) {
 		o.operands = append(o.operands, c.op(operand, field, normalised))
 	}
 	return o
 }
 
+func (c compiler) base(n expr.Base, field string, normalised bool) (o *op) {
+	learn := func() []rune {
+		alphabet := c.alphabet(field)
+		c.alphabets = append(c.alphabets, alphabet)
+		return alphabet
+	}
+	switch method := n.Method(learn).(type) {
+	case expr.Sparse:
+		o = c.sparseSum(n, field, method)
+	case expr.Pairwise:
+		s := pairwiseStep{base: len(c.pairwise)}
+		if method.Factor != nil {
+			// The slot is stored even where a norm cancels the factors.
+			s.slot, s.rescaled = c.newSlot(), !normalised
+		}
+		c.pairwise = append(c.pairwise, &pairwiseBase{method, n, field, c.maxSteps})
+		o = &op{step: s, measured: s.rescaled}
+	}
+	return o
+}
+
+// sparseSum gives each term an index of its own.
+func (c compiler) sparseSum(n expr.Base, field string, method expr.Sparse) *op {
+	var terms []*op
+	for _, term := range method.Terms {
+		o := &op{step: sparseStep{len(c.sparse)}}
+		c.sparse = append(c.sparse, &sparseBase{node: n, field: field, count: term.Map, weighting: method.Weighting})
+		if term.Weight != 1 {
+			scale := expr.RuleOf(expr.Scale{Weight: term.Weight}).(expr.Pointwise)
+			o = &op{step: pointwiseStep(scale), operands: []*op{o}}
+		}
+		terms = append(terms, o)
+	}
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return &op{step: foldStep(expr.RuleOf(expr.Sum{}).(expr.Fold)), operands: terms}
+}
+
 func (c compiler) newSlot() int {
 	c.slots++
 	return c.slots - 1
-}
-
-func (c compiler) addSparse(b *sparseBase) *op {
-	c.sparse = append(c.sparse, b)
-	return &op{node: b.node, base: len(c.sparse) - 1, sparse: true}
-}
-
-func (c compiler) addPairwise(b *pairwiseBase) *op {
-	c.pairwise = append(c.pairwise, b)
-	return &op{node: b.node, base: len(c.pairwise) - 1}
-}
-
-func (c compiler) mismatch(n expr.Mismatch, field string) *op {
-	alphabet := learnAlphabet(context.Background(), []corpora.Document{{Text: n.Alphabet}}, "")
-	if n.Alphabet == "" {
-		alphabet = c.alphabet(field)
-		c.alphabets = append(c.alphabets, alphabet)
-	}
-	k := sequence.NewMismatch(n.K, n.M, len(alphabet))
-	if k.Weights == nil {
-		return c.addPairwise(&pairwiseBase{
-			node: n, field: field,
-			symbols: func(text string) []uint64 { return letters(text, alphabet) },
-			prepare: func(symbols []uint64) *sequence.String { return &sequence.String{Symbols: symbols} },
-			compare: func(ctx context.Context, x, y *sequence.String, _ *sequence.Table) (float64, error) {
-				return k.Direct(ctx, x.Symbols, y.Symbols)
-			},
-			steps: func(m, n float64) float64 { return 4 * m * n },
-		})
-	}
-	sum := &op{node: expr.Sum{}}
-	for masked, weight := range k.Weights {
-		term := c.addSparse(&sparseBase{node: n, field: field, count: func(d corpora.Document) (ngram.Vector, error) {
-			return k.Masked(letters(expr.Text(&d, field), alphabet), masked), nil
-		}})
-		sum.operands = append(sum.operands, &op{node: expr.Scale{Weight: weight}, operands: []*op{term}})
-	}
-	return sum
 }

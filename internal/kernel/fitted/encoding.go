@@ -10,7 +10,7 @@ import (
 )
 
 // Encode appends the collection and what its kernel learned, but not the
-// expression or the number of points.
+// expression or the number of points. The kernel must be a parsed one.
 func (c *Collection) Encode(w *wire.Writer) {
 	k := c.kernel
 	var weights [][]byte
@@ -59,7 +59,7 @@ func Decode(r *wire.Reader, node expr.Node, n int) *Collection {
 	for _, b := range k.pairwise {
 		var strings []*sequence.String
 		for len(strings) < n && r.Err() == nil {
-			strings = append(strings, b.prepare(wire.Get[uint64](r)))
+			strings = append(strings, b.Prepare(wire.Get[uint64](r)))
 		}
 		c.strings = append(c.strings, strings)
 	}

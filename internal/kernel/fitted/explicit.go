@@ -18,10 +18,11 @@ func (c *Collection) Vector(p *Point) ([]corpora.Component, error) {
 	inner, wrapped := c.kernel.node, false
 	form, ok := expr.Explicit(inner)
 	for ; !ok; form, ok = expr.Explicit(inner) {
-		if len(inner.Operands()) != 1 {
+		operands := expr.Operands(inner)
+		if len(operands) != 1 {
 			return nil, fmt.Errorf("%v has no explicit vectors; write its kernel values with doccls gram --format libsvm", inner)
 		}
-		inner, wrapped = inner.Operands()[0], true
+		inner, wrapped = operands[0], true
 	}
 	self, scales := make([]float64, len(form.Leaves)), make([]float64, len(form.Leaves))
 	for l, v := range p.vectors {

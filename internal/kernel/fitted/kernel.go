@@ -1,21 +1,15 @@
-// Package fitted computes the kernel that an expression names, on documents.
-//
-// A document is first made a [Point]: its features, and its own kernel values
-// wherever the expression needs a length or a distance. Points are compared
-// one pair at a time, or one against a whole [Collection] through the inverted
-// index. Both ways give the same bits.
 package fitted
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/kernel/expr"
-	"github.com/doccls/doccls/internal/kernel/sequence"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -30,8 +24,13 @@ type Kernel struct {
 	pairwise []*pairwiseBase
 	// alphabets are the learned ones, in that order too.
 	alphabets [][]rune
-	slots     int
-	maxSteps  float64
+	// custom are the caller's own kernels, which take the points' inputs.
+	custom []func(x, y *Point) (float64, error)
+	// combined marks a kernel that was not parsed. It need not be bounded by its
+	// diagonal, and is asked for K(x,x) only where a formula needs that.
+	combined bool
+	slots    int
+	maxSteps float64
 }
 
 // New returns the kernel of an expression that needs no fitting.
@@ -61,8 +60,19 @@ func Plan(ctx context.Context, n expr.Node, docs []corpora.Document, limits Limi
 		return nil, err
 	}
 	limits = limits.Resolved()
-	k := compile(n, func(field string) []rune { return learnAlphabet(ctx, docs, field) }, limits.Steps)
+	k := compile(n, func(field string) []rune { return expr.Alphabet(texts(ctx, docs, field)) }, limits.Steps)
 	return &Unfit{k, docs, limits}, ctx.Err()
+}
+
+// texts yields a field of each document, until ctx ends.
+func texts(ctx context.Context, docs []corpora.Document, field string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range docs {
+			if ctx.Err() != nil || !yield(expr.Text(&docs[i], field)) {
+				return
+			}
+		}
+	}
 }
 
 // Estimate returns the cost of the documents.
@@ -75,7 +85,7 @@ func (u *Unfit) Fit(ctx context.Context, classes [][]int32) (k *Kernel, points f
 	k = u.kernel
 	counted := make([]Point, len(u.docs))
 	err = parallel.For(ctx, u.limits.Threads, len(counted), func(_, i int) (err error) {
-		counted[i], err = k.count(u.docs[i])
+		counted[i], err = k.count(&u.docs[i])
 		return named(u.docs[i], err)
 	})
 	if err != nil {
@@ -115,7 +125,9 @@ func Classes(docs []corpora.Document) (labels []string, classes [][]int32) {
 	return labels, classes
 }
 
-func named(doc corpora.Document, err error) error {
+// named puts the input's ID before err, if it is a document that has one.
+func named[T any](x T, err error) error {
+	doc, _ := any(x).(corpora.Document)
 	if err == nil || doc.ID == "" {
 		return err
 	}
@@ -129,7 +141,7 @@ func readable(n expr.Node, docs []corpora.Document) error {
 	text := slices.ContainsFunc(docs, func(d corpora.Document) bool { return d.Text != "" })
 	for field, base := range expr.Bases(n) {
 		has := func(d corpora.Document) bool { _, ok := d.Field(field); return ok }
-		switch linear := base == (expr.Linear{}); {
+		switch linear := base.Reads().Numeric; {
 		case linear && text && !numeric:
 			return errors.New("linear reads numeric rows, as in a LIBSVM file, and these documents are text; use a kernel such as words(1)")
 		case !linear && field == "" && numeric && !text:
@@ -150,76 +162,3 @@ func (k *Kernel) Expression() expr.Node { return k.node }
 
 // String returns the expression.
 func (k *Kernel) String() string { return k.node.String() }
-
-// A Point is a document as one kernel sees it.
-type Point struct {
-	vectors []ngram.Vector
-	strings []*sequence.String
-	// slots hold what each op needs to know about the point alone.
-	slots []float64
-	self  float64
-}
-
-// Point prepares a document.
-func (k *Kernel) Point(ctx context.Context, doc corpora.Document) (*Point, error) {
-	p, err := k.count(doc)
-	if err == nil {
-		err = k.finish(ctx, &p)
-	}
-	return &p, err
-}
-
-// Points prepares many documents.
-func (k *Kernel) Points(ctx context.Context, docs []corpora.Document, threads int) ([]Point, error) {
-	points := make([]Point, len(docs))
-	return points, parallel.For(ctx, threads, len(docs), func(_, i int) error {
-		p, err := k.Point(ctx, docs[i])
-		points[i] = *p
-		return named(docs[i], err)
-	})
-}
-
-// count extracts a document's features, unweighted.
-func (k *Kernel) count(doc corpora.Document) (Point, error) {
-	p := Point{vectors: make([]ngram.Vector, len(k.sparse)), strings: make([]*sequence.String, len(k.pairwise))}
-	for i, b := range k.sparse {
-		var err error
-		if p.vectors[i], err = b.count(doc); err != nil {
-			return p, err
-		}
-	}
-	for i, b := range k.pairwise {
-		symbols := b.symbols(expr.Text(&doc, b.field))
-		if n := float64(len(symbols)); b.steps(n, n) > k.maxSteps {
-			return p, tooLong(b.node, len(symbols), b.steps(n, n), k.maxSteps)
-		}
-		p.strings[i] = b.prepare(symbols)
-	}
-	return p, nil
-}
-
-// finish weights a counted point and compares it with itself.
-func (k *Kernel) finish(ctx context.Context, p *Point) (err error) {
-	for i, b := range k.sparse {
-		if b.weighting != (ngram.Weighting{}) {
-			p.vectors[i] = b.weights.Apply(p.vectors[i])
-		}
-	}
-	p.slots = make([]float64, k.slots)
-	p.self, err = k.pair(ctx, p, p, true)
-	return err
-}
-
-// Pair returns the kernel's value on two of its points.
-func (k *Kernel) Pair(ctx context.Context, x, y *Point) (float64, error) {
-	return k.pair(ctx, x, y, false)
-}
-
-// Eval returns the kernel's value on two documents.
-func (k *Kernel) Eval(x, y corpora.Document) (float64, error) {
-	points, err := k.Points(context.Background(), []corpora.Document{x, y}, 1)
-	if err != nil {
-		return 0, err
-	}
-	return k.Pair(context.Background(), &points[0], &points[1])
-}

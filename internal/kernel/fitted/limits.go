@@ -66,8 +66,14 @@ func duration(steps float64) string {
 	return "days or more"
 }
 
-func tooLong(n expr.Node, symbols int, steps, limit float64) error {
-	return Limits{Steps: limit}.Afford(fmt.Sprintf("%v on a text of %d symbols", n, symbols), 0, steps,
+// afford returns an error if comparing a text of so many symbols with others
+// of so many in all takes too many steps.
+func (b *pairwiseBase) afford(symbols, others int) error {
+	steps := b.Steps(float64(symbols), float64(others))
+	if steps <= b.maxSteps {
+		return nil
+	}
+	return Limits{Steps: b.maxSteps}.Afford(fmt.Sprintf("%v on a text of %d symbols", b.node, symbols), 0, steps,
 		"shorten the text, use words(...) or chars(...), whose cost is linear")
 }
 
@@ -93,19 +99,19 @@ type Estimate struct {
 func (k *Kernel) Estimate(docs []corpora.Document) Estimate {
 	e := Estimate{kernel: k, n: float64(len(docs))}
 	for _, b := range k.sparse {
-		if b.node == (expr.Linear{}) {
+		if b.node.Reads().Numeric {
 			for _, d := range docs {
 				e.Bytes += featureBytes * float64(len(d.Vector))
 			}
 			continue
 		}
 		e.Bytes += featureBytes * extrapolate(docs, b.field, func(text string) int {
-			v, _ := b.count(corpora.Document{Text: text, Fields: []corpora.Field{{Name: b.field, Text: text}}})
+			v, _ := b.count(text, nil)
 			return len(v.Hashes)
 		})
 	}
 	for _, b := range k.pairwise {
-		symbols := extrapolate(docs, b.field, func(text string) int { return len(b.symbols(text)) })
+		symbols := extrapolate(docs, b.field, func(text string) int { return len(b.Symbols(text)) })
 		e.Bytes, e.symbols = e.Bytes+symbolBytes*symbols, append(e.symbols, symbols)
 	}
 	return e
@@ -134,7 +140,7 @@ func extrapolate(docs []corpora.Document, field string, measure func(text string
 func (e Estimate) Against(other Estimate) float64 {
 	steps := e.n * other.n * pairSteps * float64(len(e.kernel.sparse))
 	for i, b := range e.kernel.pairwise {
-		steps += b.steps(e.symbols[i], other.symbols[i])
+		steps += b.Steps(e.symbols[i], other.symbols[i])
 	}
 	return steps
 }
@@ -144,8 +150,11 @@ func (e Estimate) Within() float64 { return e.Against(e) / 2 }
 
 // Instead says how to make work with this kernel smaller.
 func (e Estimate) Instead() string {
-	if len(e.kernel.pairwise) > 0 {
+	switch {
+	case len(e.kernel.pairwise) > 0:
 		return "use fewer or shorter documents, or words(...) or chars(...), whose rows come from an index"
+	case len(e.kernel.sparse) == 0:
+		return "use fewer inputs"
 	}
 	return "use fewer documents"
 }

@@ -15,7 +15,7 @@ func evidenceOf(kernel expr.Node, doc corpora.Document, shared bool) model.Evide
 	evidence := model.Empty
 	for field, base := range expr.Bases(kernel) {
 		blank := strings.TrimSpace(expr.Text(&doc, field)) == ""
-		switch linear := base == (expr.Linear{}); {
+		switch linear := base.Reads().Numeric; {
 		case linear && (doc.Vector != nil || doc.Text == ""), shared && !blank:
 			return model.Known
 		case !blank || doc.Vector != nil || strings.TrimSpace(doc.Text) != "":

@@ -1,0 +1,82 @@
+package expr
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/kernel/sequence"
+	"github.com/doccls/doccls/ngram"
+)
+
+// Mismatch counts character K-grams within M substitutions; see [sequence.Mismatch].
+// An empty Alphabet is learned from the training documents.
+type Mismatch struct {
+	K, M     int
+	Alphabet string
+}
+
+var mismatchFunction = function{
+	name: "mismatch", signature: "k m alphabet", example: `mismatch(5, 1, alphabet="acgt")`,
+	build: func(c *call) Node {
+		c.require("k")
+		c.require("m")
+		k := c.whole("k", 1, 1, ngram.MaxOrder)
+		return Mismatch{k, c.whole("m", 0, 0, k), c.text("alphabet")}
+	},
+}
+
+func (n Mismatch) String() string {
+	if n.Alphabet == "" {
+		return fmt.Sprintf("mismatch(%d, %d)", n.K, n.M)
+	}
+	return fmt.Sprintf("mismatch(%d, %d, alphabet=%q)", n.K, n.M, n.Alphabet)
+}
+
+func (n Mismatch) rebuild(func(Node) Node) Node { return n }
+func (n Mismatch) rule() Rule                   { return Reading{n} }
+
+func (n Mismatch) dimensions(s Sizes) float64 {
+	if n.Alphabet != "" {
+		s.Chars = len(slices.Compact(slices.Sorted(slices.Values([]rune(n.Alphabet)))))
+	}
+	return s.strings(ngram.Chars, n.K)
+}
+
+func (n Mismatch) learns() (what, remedy string) {
+	if n.Alphabet != "" {
+		return "", ""
+	}
+	return "its alphabet comes from their characters", `name one, as in alphabet="acgt"`
+}
+
+// Reads implements Base.
+func (Mismatch) Reads() Input { return Input{Spec: ngram.Spec{Unit: ngram.Chars}} }
+
+// Method implements Base: a weighted sum of spectra of masked K-grams or, where
+// the masks are too many, a direct comparison.
+func (n Mismatch) Method(learned func() []rune) Method {
+	alphabet := Alphabet(slices.Values([]string{n.Alphabet}))
+	if n.Alphabet == "" {
+		alphabet = learned()
+	}
+	k := sequence.NewMismatch(n.K, n.M, len(alphabet))
+	if k.Weights == nil {
+		return Pairwise{
+			Symbols: func(text string) []uint64 { return letters(text, alphabet) },
+			Prepare: func(symbols []uint64) *sequence.String { return &sequence.String{Symbols: symbols} },
+			Compare: func(ctx context.Context, x, y *sequence.String, _ *sequence.Table) (float64, error) {
+				return k.Direct(ctx, x.Symbols, y.Symbols)
+			},
+			Steps: func(m, n float64) float64 { return 4 * m * n },
+		}
+	}
+	var terms []Term
+	for masked, weight := range k.Weights {
+		terms = append(terms, Term{weight, func(text string, _ []corpora.Component) (ngram.Vector, error) {
+			return k.Masked(letters(text, alphabet), masked), nil
+		}})
+	}
+	return Sparse{Terms: terms}
+}

@@ -1,0 +1,141 @@
+package expr
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/ngram"
+)
+
+// Spectrum is words(...) or chars(...): the inner product of weighted n-gram counts.
+type Spectrum struct {
+	Spec      ngram.Spec
+	Weighting ngram.Weighting
+}
+
+const spectrumSignature = "n weight tf idf contrast min_df punct inword"
+
+var wordsFunction = function{
+	name: "words", signature: spectrumSignature, example: "words(1..3, weight=tfidf)",
+	build: func(c *call) Node { return Spectrum{c.spec(ngram.Words), c.weighting()} },
+}
+
+var charsFunction = function{
+	name: "chars", signature: spectrumSignature, example: "chars(2..5, inword=true)",
+	build: func(c *call) Node { return Spectrum{c.spec(ngram.Chars), c.weighting()} },
+}
+
+func (c *call) spec(unit ngram.Unit) ngram.Spec {
+	n := c.require("n")
+	spec := ngram.Spec{Unit: unit, Min: c.whole("n", 1, 1, ngram.MaxOrder)}
+	spec.Max = spec.Min
+	if t := n.upTo; t != nil {
+		if t.kind != numeral || !isWhole(t.value, spec.Min, ngram.MaxOrder) {
+			c.failf(t.at, "the range must end at a whole number from %d to %d", spec.Min, ngram.MaxOrder)
+		}
+		spec.Max = int(t.value)
+	}
+	if a := c.get("weight"); a != nil && a.value.kind == numeral {
+		c.failf(a.at, "weight is binary or tfidf; write a range of lengths with two dots, and weigh a kernel with *, as in 0.5*%s(1..3)", c.name)
+	}
+	spec.Punct, spec.InWord = c.truth("punct"), c.truth("inword")
+	if err := spec.Check(); err != nil {
+		c.failf(c.at, "%v", err)
+	}
+	return spec
+}
+
+func (c *call) weighting() ngram.Weighting {
+	w := ngram.Weighting{
+		TF:       []ngram.TF{ngram.Count, ngram.Binary, ngram.Log}[c.choice("tf", "count", "binary", "log")],
+		IDF:      c.unsigned("idf", 0),
+		Contrast: c.unsigned("contrast", 0),
+		MinDF:    c.whole("min_df", 0, 0, math.MaxInt32),
+	}
+	if c.get("weight") != nil {
+		c.check("tf", c.get("tf") == nil, "is already set by weight; keep one of them")
+		switch c.choice("weight", "count", "binary", "tfidf") {
+		case 1:
+			w.TF = ngram.Binary
+		case 2:
+			c.check("idf", c.get("idf") == nil, "is already set by weight=tfidf; write tf=log in its place")
+			w.TF, w.IDF = ngram.Log, 1
+		}
+	}
+	return w
+}
+
+func (n Spectrum) String() string {
+	s := "words("
+	if n.Spec.Unit == ngram.Chars {
+		s = "chars("
+	}
+	s += strconv.Itoa(n.Spec.Min)
+	if n.Spec.Max != n.Spec.Min {
+		s += ".." + strconv.Itoa(n.Spec.Max)
+	}
+	if n.Spec.InWord {
+		s += ", inword=true"
+	}
+	if n.Spec.Punct {
+		s += ", punct=true"
+	}
+	w := n.Weighting
+	switch {
+	case w.TF == ngram.Log && w.IDF == 1:
+		s, w.IDF = s+", weight=tfidf", 0
+	case w.TF == ngram.Binary && w.IDF == 0 && w.Contrast == 0:
+		s += ", weight=binary"
+	case w.TF == ngram.Binary:
+		s += ", tf=binary"
+	case w.TF == ngram.Log:
+		s += ", tf=log"
+	}
+	if w.IDF != 0 {
+		s += ", idf=" + number(w.IDF)
+	}
+	if w.Contrast != 0 {
+		s += ", contrast=" + number(w.Contrast)
+	}
+	if w.MinDF != 0 {
+		s += ", min_df=" + strconv.Itoa(w.MinDF)
+	}
+	return s + ")"
+}
+
+func (n Spectrum) rebuild(func(Node) Node) Node { return n }
+func (n Spectrum) rule() Rule                   { return Reading{n} }
+
+func (n Spectrum) leaf(field string) Leaf {
+	return Leaf{Field: field, Spec: n.Spec, Weighting: n.Weighting}
+}
+
+func (n Spectrum) dimensions(s Sizes) float64 {
+	total := math.Inf(-1)
+	for order := n.Spec.Min; order <= n.Spec.Max; order++ {
+		total = logSum(total, s.strings(n.Spec.Unit, order))
+	}
+	return total
+}
+
+func (n Spectrum) learns() (what, remedy string) {
+	switch w := n.Weighting; {
+	case w.IDF != 0:
+		return "idf comes from their document frequencies", "use tf=log or weight=binary"
+	case w.Contrast != 0:
+		return "contrast comes from their labels", "leave it out"
+	case w.MinDF > 0:
+		return "min_df comes from their document frequencies", "leave it out"
+	}
+	return "", ""
+}
+
+// Reads implements Base.
+func (n Spectrum) Reads() Input { return Input{Spec: n.Spec} }
+
+// Method implements Base.
+func (n Spectrum) Method(func() []rune) Method {
+	count := func(text string, _ []corpora.Component) (ngram.Vector, error) { return n.Spec.Count(text), nil }
+	return Sparse{Terms: []Term{{1, count}}, Weighting: n.Weighting}
+}
