@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/internal/kernel/expr"
-	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/modelfile"
 	"github.com/doccls/doccls/internal/model/support"
+	"github.com/doccls/doccls/internal/train/learner"
 )
 
 // Info describes a model.
@@ -66,18 +66,14 @@ type HeldOut struct {
 // Info returns a description of the model.
 func (m *Model) Info() Info {
 	t, s := m.trained, m.trained.Options
+	method := learner.Of(s.Learner)
 	info := Info{
 		FormatVersion: modelfile.VersionOf(m.file), Size: int64(len(m.file)),
-		Kernel: t.Kernel.String(), Learner: SVM, Loss: SquaredHinge, C: s.C, Tolerance: s.Tolerance, Seed: s.Seed, Pruned: t.Lossy,
+		Kernel: t.Kernel.String(), Learner: Learner(method.Learner), Loss: Loss(method.Loss),
+		C: s.C, Tolerance: s.Tolerance, Seed: s.Seed, Pruned: t.Lossy,
 		Labels: slices.Clone(t.Labels), Counts: slices.Clone(t.Counts), MultiLabel: t.Multi, Documents: t.Documents,
 		Features: t.Scorer.Features(), Dimensions: expr.Dimensions(t.Kernel, t.Sizes),
 		HeldOut: HeldOut{t.HeldOut.Documents, float64(t.HeldOut.Right) / float64(max(1, t.HeldOut.Documents))},
-	}
-	switch s.Learner {
-	case model.Hinge:
-		info.Loss = Hinge
-	case model.Perceptron:
-		info.Learner, info.Loss = Perceptron, ""
 	}
 	for c, o := range t.Outcomes {
 		info.Machines = append(info.Machines, Machine{t.Labels[c], o.Objective, o.SupportVectors, o.Margin, o.Mistakes, o.Converged})

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 	"github.com/doccls/doccls/internal/kernel/gram"
 	"github.com/doccls/doccls/internal/model/support"
 	"github.com/doccls/doccls/internal/train/dual"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/problem"
 	"github.com/doccls/doccls/sparsekernel"
 )
@@ -42,7 +44,7 @@ func TrainKernel[T any](ctx context.Context, k sparsekernel.Kernel[T], xs []T, l
 	case len(m.labels) < 2:
 		return nil, fmt.Errorf("training needs at least two classes, and the labels are %q", m.labels)
 	case len(m.labels) > cmp.Or(opts.MaxClasses, defaultMaxClasses):
-		return nil, fmt.Errorf("%d classes are more than the limit; raise MaxClasses", len(m.labels))
+		return nil, setting.Errorf("%d classes are more than the limit; raise %v", len(m.labels), setting.MaxClasses)
 	}
 	targets := problem.Targets{Classes: len(m.labels)}
 	for _, label := range labels {
@@ -50,14 +52,15 @@ func TrainKernel[T any](ctx context.Context, k sparsekernel.Kernel[T], xs []T, l
 		targets.Of = append(targets.Of, []int32{int32(class)})
 	}
 	limits := fitted.Limits{Threads: opts.Threads, Memory: opts.Memory, Steps: opts.MaxSteps}.Resolved()
-	state := dual.Size(len(xs), targets.Machines(), opts.learner())
+	method := learner.Named(string(opts.Learner), string(opts.Loss))
+	state := dual.Size(len(xs), targets.Machines(), method.Number())
 	rows, held, err := gram.Square(ctx, k, xs, state, limits)
 	if err != nil {
 		return nil, err
 	}
 	m.machines, err = dual.Train(ctx, rows, targets, problem.Settings{
-		Learner: opts.learner(), C: cmp.Or(opts.C, 1), Tolerance: cmp.Or(opts.Tolerance, 1e-3), Seed: opts.Seed,
-		Epochs: cmp.Or(opts.Epochs, 10), Budget: opts.Budget,
+		Learner: method.Number(), C: cmp.Or(opts.C, 1), Tolerance: cmp.Or(opts.Tolerance, method.RowTolerance), Seed: opts.Seed,
+		Epochs: cmp.Or(opts.Epochs, learner.DefaultEpochs), Budget: opts.Budget,
 		Threads: limits.Threads, Memory: limits.Memory - held - int64(state), Progress: opts.stage("training"),
 	})
 	if err != nil {
@@ -68,7 +71,8 @@ func TrainKernel[T any](ctx context.Context, k sparsekernel.Kernel[T], xs []T, l
 	for s, i := range m.support {
 		kept[s] = xs[i]
 	}
-	if m.columns, err = gram.NewColumns(ctx, k, kept, limits); err != nil {
+	m.columns, err = gram.NewColumns(ctx, k, kept, limits)
+	if err != nil {
 		return nil, err
 	}
 	return m, nil
@@ -95,7 +99,8 @@ func (m *KernelModel[T]) Predict(x T) (label string, score float64, err error) {
 
 // greatest returns the first of the labels with the greatest score.
 func greatest(labels []string, scores []float64) (label string, score float64, err error) {
-	if score = slices.Max(scores); !fitted.Finite(score) {
+	score = slices.Max(scores)
+	if !fitted.Finite(score) {
 		return "", 0, sparsekernel.ErrNotFinite
 	}
 	return labels[slices.Index(scores, score)], score, nil

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/doccls/doccls/internal/kernel/gram"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/sparsekernel"
 )
 
@@ -46,10 +47,10 @@ type storedInput[T any] struct {
 	updates []onlineUpdate
 }
 
-// An onlineUpdate added sign × the input to a class's weights.
+// An onlineUpdate is an input's coefficient in one class's weights.
 type onlineUpdate struct {
 	class int
-	sign  float64
+	learner.Averaged
 }
 
 // NewOnline returns a perceptron that knows nothing yet. It stores at most
@@ -92,10 +93,12 @@ func (o *Online[T]) Learn(x T, label string) (mistake bool, err error) {
 		if o.labels[class] == label {
 			sign = 1
 		}
-		if sign*score <= 0 {
-			updates = append(updates, onlineUpdate{class, sign})
+		if learner.Mistaken(sign, score) {
+			u := onlineUpdate{class: class}
+			u.Update(sign, o.steps)
+			updates = append(updates, u)
 		}
-		if o.edge > 0 && sign*mean[class] <= 0 {
+		if o.edge > 0 && learner.Mistaken(sign, mean[class]) {
 			o.classes[class].offset += float64(sign * offsetRate * self)
 		}
 	}
@@ -114,7 +117,7 @@ func (o *Online[T]) Learn(x T, label string) (mistake bool, err error) {
 func (o *Online[T]) forgetOldest() {
 	oldest := o.stored[0]
 	for _, u := range oldest.updates {
-		o.classes[u.class].bias += u.sign
+		o.classes[u.class].bias += u.Now
 	}
 	o.edge = oldest.step + 1
 	o.stored = slices.Delete(o.stored, 0, 1)
@@ -150,7 +153,8 @@ func (o *Online[T]) Stored() int {
 // mean, and K(x,x).
 func (o *Online[T]) scores(item gram.Item[T]) (now, mean []float64, self float64, err error) {
 	// An input that cannot be compared must fail here, not spoil every later call.
-	if self, err = gram.Compare(context.Background(), o.kernel, item, item); err != nil {
+	self, err = gram.Compare(context.Background(), o.kernel, item, item)
+	if err != nil {
 		return nil, nil, 0, err
 	}
 	for _, class := range o.classes {
@@ -162,10 +166,9 @@ func (o *Online[T]) scores(item gram.Item[T]) (now, mean []float64, self float64
 			return nil, nil, 0, err
 		}
 		for _, u := range s.updates {
-			// An update counts in the steps from its own on.
-			share := (o.steps - s.step) / (o.steps - max(o.edge, o.classes[u.class].start))
-			now[u.class] += float64(u.sign * (k + 1))
-			mean[u.class] += float64(share * u.sign * (k + 1))
+			from := max(o.edge, o.classes[u.class].start)
+			now[u.class] += float64(u.Now * (k + 1))
+			mean[u.class] += float64(u.Mean(from, o.steps) * (k + 1))
 		}
 	}
 	return now, mean, self, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/tokenize"
 )
 
@@ -31,7 +32,8 @@ func warnings(r *model.Model) []error {
 		if other, ok := spelling[folded]; ok {
 			all = append(all, fmt.Errorf("the labels %q and %q differ only in case or form, and are kept apart", other, label))
 		}
-		if spelling[folded] = label; r.Counts[c] == 1 {
+		spelling[folded] = label
+		if r.Counts[c] == 1 {
 			lone = append(lone, label)
 		}
 	}
@@ -46,7 +48,7 @@ func warnings(r *model.Model) []error {
 	}
 	var stopped []string
 	for c, o := range r.Outcomes {
-		if !o.Converged && r.Options.Learner != model.Perceptron {
+		if !o.Converged && !learner.Of(r.Options.Learner).CountsMistakes {
 			stopped = append(stopped, r.Labels[c])
 		}
 	}

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"sync/atomic"
 
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/kernel/gram"
+	"github.com/doccls/doccls/internal/train/learner"
+	"github.com/doccls/doccls/internal/train/problem"
 )
 
 var errRange = errors.New("a kernel value is too large to train on (above 3e38); normalise the kernel with norm")
@@ -17,10 +20,9 @@ var errRange = errors.New("a kernel value is too large to train on (above 3e38);
 // Like LIBSVM's, it keeps them in single precision. Every row passes through
 // it, so the budget changes the time and never the result.
 type cache struct {
-	matrix   gram.Matrix
-	n, room  int // room counts rows
-	diagonal []float64
-	whole    []float32 // the full matrix, if prepare found room for it
+	matrix  gram.Matrix
+	n, room int       // room counts rows
+	whole   []float32 // the full matrix, if Prepare found room for it
 
 	mu      sync.Mutex
 	entries []*entry  // by row
@@ -58,36 +60,42 @@ func (c *cache) compute(ctx context.Context, i, from int, values []float32, scra
 	return nil
 }
 
-// prepare computes the diagonal, and the whole matrix if it fits. By symmetry
-// that costs half of all rows, and an SVM on text asks for most of them.
-func (c *cache) prepare(ctx context.Context, threads int, p *progress) error {
+// Prepare implements [learner.Rows]. It computes the whole matrix if that fits:
+// by symmetry it costs half of all rows, and an SVM on text asks for most of them.
+func (c *cache) Prepare(ctx context.Context, threads int, meter *problem.Meter) ([]float64, error) {
 	n := c.n
-	c.diagonal = make([]float64, n)
+	diagonal := make([]float64, n)
 	if c.room < n {
-		return parallel.For(ctx, threads, n, func(_, i int) error {
+		return diagonal, parallel.For(ctx, threads, n, func(_, i int) error {
 			value := make([]float32, 1)
-			err := c.compute(ctx, i, i, value, c.diagonal[i:])
-			c.diagonal[i] = float64(value[0])
+			err := c.compute(ctx, i, i, value, diagonal[i:])
+			diagonal[i] = float64(value[0])
 			return err
 		})
 	}
 	c.whole = make([]float32, n*n)
 	scratch := make([][]float64, threads)
-	units := max(p.total, 10*machineUnits)
-	p.total += units
+	progress := meter.Task(max(meter.Total(), 10*problem.TaskUnits))
+	var computed atomic.Int64
 	err := parallel.For(ctx, threads, n, func(worker, task int) error {
 		if scratch[worker] == nil {
 			scratch[worker] = make([]float64, n)
 		}
 		i := n - 1 - task // the longest first, so that the threads end together
 		err := c.compute(ctx, i, 0, c.whole[i*n:][:i+1], scratch[worker])
-		c.diagonal[i] = float64(c.whole[i*n+i])
-		p.add(units*(i+1)/n*(i+1)/n - units*i/n*i/n)
+		diagonal[i] = float64(c.whole[i*n+i])
+		progress(float64(computed.Add(int64(i+1))) / float64(n*(n+1)/2))
 		return err
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
+	return diagonal, c.mirror(ctx, threads)
+}
+
+// mirror copies the whole matrix's lower triangle to the upper.
+func (c *cache) mirror(ctx context.Context, threads int) error {
+	n := c.n
 	// Mirroring a band of rows at a time uses every cache line that it reads.
 	const band = 32
 	return parallel.For(ctx, threads, (n+band-1)/band, func(_, task int) error {
@@ -129,7 +137,8 @@ func (c *cache) release(e *entry) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if e.readers--; e.readers == 0 {
+	e.readers--
+	if e.readers == 0 {
 		e.idle = c.idle.PushBack(e)
 	}
 }
@@ -142,13 +151,14 @@ type reader struct {
 	scratch []float64
 }
 
-func (c *cache) reader(threads int) *reader { return &reader{cache: c, threads: threads} }
+// Reader implements [learner.Rows].
+func (c *cache) Reader(threads int) learner.RowReader { return &reader{cache: c, threads: threads} }
 
 // leastPart is the shortest part of a row that is worth a goroutine.
 const leastPart = 1024
 
-// row returns row i, which stays valid through the next call but no further.
-func (r *reader) row(ctx context.Context, i int) ([]float32, error) {
+// Row implements [learner.RowReader].
+func (r *reader) Row(ctx context.Context, i int) ([]float32, error) {
 	c := r.cache
 	if c.whole != nil {
 		return c.whole[i*c.n:][:c.n], ctx.Err()
@@ -173,7 +183,8 @@ func (r *reader) row(ctx context.Context, i int) ([]float32, error) {
 	return e.values, err
 }
 
-func (r *reader) close() {
+// Close implements [learner.RowReader].
+func (r *reader) Close() {
 	r.cache.release(r.recent[0])
 	r.cache.release(r.recent[1])
 }

@@ -2,7 +2,6 @@ package dual
 
 import (
 	"context"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/doccls/doccls/corpora"
@@ -24,12 +23,10 @@ func Fit(ctx context.Context, kernel expr.Node, docs []corpora.Document, t probl
 	}
 	s.Threads, s.Memory = limits.Threads, limits.Memory-gram.Size()-int64(Size(len(docs), t.Machines(), s.Learner))
 	collection := gram.Collection
-	reclaim(collection)
 	machines, err := Train(ctx, gram, t, s)
 	if err != nil {
 		return nil, nil, err
 	}
-	reclaim(collection)
 
 	kept := Gather(machines, len(docs))
 	vectors := collection.Subset(kept, s.Budget > 0)
@@ -41,7 +38,6 @@ func Fit(ctx context.Context, kernel expr.Node, docs []corpora.Document, t probl
 		}
 		keys = append(keys, key)
 	}
-	reclaim(vectors)
 	outcomes := make([]model.Outcome, len(machines))
 	for i := range machines {
 		outcomes[i] = machines[i].Outcome
@@ -81,12 +77,4 @@ func index(ctx context.Context, kernel expr.Node, docs []corpora.Document, t pro
 		return nil, err
 	}
 	return k.Gram(ctx, points, limits.Threads)
-}
-
-// reclaim frees what the last stage left behind, if that is much. The
-// collector would wait for the heap to double, and so double the budget.
-func reclaim(c *fitted.Collection) {
-	if c.Len() > 8000 {
-		debug.FreeOSMemory()
-	}
 }

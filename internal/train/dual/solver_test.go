@@ -131,9 +131,9 @@ func TestBudgetAndThreadsNeverChangeTheResult(t *testing.T) {
 func TestCacheStaysWithinItsBudget(t *testing.T) {
 	p, _ := clouds(1, 100, 2)
 	c := newCache(p, 10*4*100+10)
-	r := c.reader(1)
+	r := c.Reader(1)
 	for i := range 300 {
-		row, err := r.row(t.Context(), i*7%100)
+		row, err := r.Row(t.Context(), i*7%100)
 		if err != nil || float64(row[3]) != p.at(i*7%100, 3) {
 			t.Fatalf("row %d is wrong: %v", i*7%100, err)
 		}

@@ -1,5 +1,13 @@
 package learner
 
+import (
+	"context"
+
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/model/support"
+	"github.com/doccls/doccls/internal/train/problem"
+)
+
 // A Method is a learner with one of its losses.
 type Method struct {
 	// Learner and Loss are the public names. Loss is "" if there is no choice.
@@ -16,12 +24,32 @@ type Method struct {
 	// user gave, and RowTolerance that on kernel rows.
 	WeightTolerance, RowTolerance float64
 
+	// SolveWeights is nil for a method that needs kernel rows.
+	SolveWeights WeightSolver
 	// Ridge returns what the loss adds to K(x,x), given C. It is nil unless the
-	// dual is that of the coordinate descent which shards run.
+	// dual is that of a [Descent], which is all that shards can run.
 	Ridge func(c float64) float64
-
-	weights bool
+	// SolveRows is never nil.
+	SolveRows RowSolver
+	// RowState returns about how many bytes SolveRows needs for each example.
+	RowState func(machines int) int
 }
+
+// A WeightSolver trains a block's machines, starting from its coefficients. It
+// tells progress the share that is done.
+type WeightSolver func(ctx context.Context, b *Block, s problem.Settings, progress func(share float64)) (Solution, error)
+
+// A Solution describes a block as a [WeightSolver] has left it.
+type Solution struct {
+	// Converged says whether every machine did.
+	Converged bool
+	// Outcomes describes the machines, given each one's ‖w‖² over the features
+	// that [Vectors] holds.
+	Outcomes func(squaredNorms []float64) []model.Outcome
+}
+
+// A RowSolver trains all machines of the targets on kernel rows.
+type RowSolver func(ctx context.Context, k Rows, t problem.Targets, s problem.Settings) ([]support.Machine, error)
 
 const (
 	liblinearTolerance = 0.1
@@ -32,13 +60,7 @@ const (
 
 // OnWeights reports whether the method trains on explicit weights. All train on
 // kernel rows.
-func (m *Method) OnWeights() bool { return m.weights }
+func (m *Method) OnWeights() bool { return m.SolveWeights != nil }
 
 // OnShards reports whether it trains on explicit weights from disk or a cluster.
 func (m *Method) OnShards() bool { return m.Ridge != nil }
-
-var (
-	squaredHinge = Method{Learner: "svm", Loss: "squared-hinge", Title: "SVM", TakesC: true, WeightTolerance: liblinearTolerance, RowTolerance: libsvmTolerance, weights: true, Ridge: func(c float64) float64 { return 1 / (2 * c) }}
-	hinge        = Method{Learner: "svm", Loss: "hinge", Title: "SVM", TakesC: true, RowTolerance: libsvmTolerance}
-	perceptron   = Method{Learner: "perceptron", Title: "averaged perceptron", TakesEpochs: true, TakesBudget: true, CountsMistakes: true, WeightTolerance: liblinearTolerance, RowTolerance: libsvmTolerance, weights: true}
-)

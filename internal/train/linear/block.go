@@ -3,31 +3,19 @@ package linear
 import (
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/simd"
+	"github.com/doccls/doccls/internal/train/learner"
 )
 
-// A block is a run of machines that are trained side by side, one in each lane.
+// A block supplies a fold's documents to a solver, as its [learner.Vectors].
 // Weights are stored feature by feature, all lanes together, so that one cache
-// miss serves every class. No lane's result depends on those of another vector,
-// so machines can be cut into blocks of whole vectors to suit the threads.
+// miss serves every class.
 type block struct {
 	*Fold
-	first, lanes int // machines
+	learner.Block
+	first int // the machine in lane 0
 	// weights holds v by part, common feature and lane. A single feature's
 	// weight is implied by its one document's coefficient.
 	weights []simd.Matrix
-	// total is Σαy, which bias equals at a solution.
-	bias, total [simd.MaxWidth]float64
-	// coefficients holds α·y by training document and lane.
-	coefficients []float32
-	positive     []uint32 // by training document, a bit for each lane
-	// slack is 1/2 for a negative example, and less for a positive one that
-	// weighs more. Over C, it is what the loss adds to the diagonal.
-	slack [simd.MaxWidth][2]float64
-	// Of the last fit: the SVM's 1/C, a bit for each lane that did not converge,
-	// and the perceptron's mistakes.
-	perC        float64
-	unconverged uint32
-	mistakes    [simd.MaxWidth]int
 }
 
 // blockBounds cuts the machines into blocks of whole vectors: one for each
@@ -46,9 +34,9 @@ func blockBounds(machines, threads int) []int {
 // the memory that it has. With inlay, a lane that rows have to spare holds s²,
 // which saves a cache miss; a lone machine is given such a lane.
 func (b *block) reset(f *Fold, first, lanes int, inlay bool) {
-	b.Fold, b.first, b.lanes = f, first, lanes
-	clear(b.bias[:])
-	clear(b.total[:])
+	b.Fold, b.first, b.Vectors, b.Lanes = f, first, b, lanes
+	clear(b.Bias[:])
+	clear(b.Total[:])
 	width := (lanes + simd.Lanes - 1) / simd.Lanes * simd.Lanes
 	if f.targets.Machines() == 1 {
 		width = 1 + simd.One[int](inlay)
@@ -66,15 +54,21 @@ func (b *block) reset(f *Fold, first, lanes int, inlay bool) {
 			}
 		}
 	}
-	b.coefficients = zeros(b.coefficients, len(f.train)*lanes)
+	b.Coefficients = zeros(b.Coefficients, len(f.train)*lanes)
 	for lane := range lanes {
-		b.slack[lane] = [2]float64{0.5, 0.5 / f.targets.PositiveWeight(first+lane)}
+		b.PositiveWeight[lane] = f.targets.PositiveWeight(first + lane)
 	}
-	b.positive = zeros(b.positive, len(f.train))
-	for i, classes := range f.targets.Of {
+	b.describeDocuments()
+}
+
+// describeDocuments gives the solver the lengths and signs of the fold's documents.
+func (b *block) describeDocuments() {
+	b.Diagonal, b.Private = b.diagonal, b.private
+	b.Positive = zeros(b.Positive, len(b.train))
+	for i, classes := range b.targets.Of {
 		for _, c := range classes {
-			if lane := int(c) - first; lane >= 0 && lane < lanes {
-				b.positive[i] |= 1 << lane
+			if lane := int(c) - b.first; lane >= 0 && lane < b.Lanes {
+				b.Positive[i] |= 1 << lane
 			}
 		}
 	}
@@ -82,7 +76,7 @@ func (b *block) reset(f *Fold, first, lanes int, inlay bool) {
 
 // row returns a common feature's v in each lane.
 func (b *block) row(p, id int) []float32 {
-	return b.weights[p].Weights[id*b.weights[p].Width:][:b.lanes]
+	return b.weights[p].Weights[id*b.weights[p].Width:][:b.Lanes]
 }
 
 func zeros[T any](s []T, n int) []T {
@@ -93,13 +87,8 @@ func zeros[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-// sign returns y for a training document in a lane.
-func (b *block) sign(i, lane int) float64 { return float64(int(b.positive[i]>>lane&1)*2 - 1) }
-
-// ridge returns what the loss adds to a training document's K(x,x), given 1/C.
-func (b *block) ridge(i, lane int, perC float64) float64 {
-	return float64(b.slack[lane][b.positive[i]>>lane&1] * perC)
-}
+// Dot implements [learner.Vectors].
+func (b *block) Dot(sum *simd.Row, i int) { b.dot(sum, b.train[i], b.factorsOf(i)) }
 
 // dot sets sum to each lane's Σ w·x over the document's common features, given
 // its factor for each leaf.
@@ -111,45 +100,33 @@ func (b *block) dot(sum *simd.Row, doc int, factors []float32) {
 		ids, tf := part.row(&part.Shared, doc)
 		simd.Gather(&row, &b.weights[p], ids, tf)
 		r := factors[part.leaf]
-		for lane, x := range row[:b.lanes] {
+		for lane, x := range row[:b.Lanes] {
 			sum[lane] += float32(r * x)
 		}
 	}
-}
-
-// score returns the decision value of a training document, given its dot.
-func (b *block) score(dots *simd.Row, i, lane int) float64 {
-	return float64(dots[lane]) + b.bias[lane] + float64(b.private[i]*float64(b.coefficients[i*b.lanes+lane]))
 }
 
 func (b *block) factorsOf(i int) []float32 {
 	return b.factors[i*len(b.form.Leaves):][:len(b.form.Leaves)]
 }
 
-// add adds step to a training document's coefficients, its vector times step to
-// the weights, and the share follow of step to the bias.
-func (b *block) add(step *simd.Row, i int, follow float64) {
-	for lane, x := range step[:b.lanes] {
-		b.coefficients[i*b.lanes+lane] += x
-		b.total[lane] += float64(x)
-		b.bias[lane] += float64(follow * float64(x))
-	}
+// Add implements [learner.Vectors].
+func (b *block) Add(step *simd.Row, i int) {
 	var row simd.Row
 	factors := b.factorsOf(i)
 	for p := range b.parts {
 		part := &b.parts[p]
 		ids, tf := part.row(&part.Shared, b.train[i])
-		for lane, x := range step[:b.lanes] {
+		for lane, x := range step[:b.Lanes] {
 			row[lane] = factors[part.leaf] * x
 		}
 		simd.Scatter(&row, &b.weights[p], ids, tf)
 	}
 }
 
-// prefetch starts loading what the next training documents need; docs begins
-// with the current one. They come in random order, so the processor cannot
-// foresee them. Each step finds in the cache what the one before it asked for.
-func (b *block) prefetch(docs []int) {
+// Prefetch implements [learner.Vectors]. It goes three documents ahead, so that
+// each step finds in the cache what the one before it asked for.
+func (b *block) Prefetch(docs []int) {
 	if len(docs) <= 3 {
 		return
 	}
@@ -158,14 +135,10 @@ func (b *block) prefetch(docs []int) {
 		rows := &b.parts[p].Shared
 		simd.Prefetch(rows.Start[b.train[docs[2]]:][:2])
 		ids, tf := b.parts[p].row(rows, b.train[docs[1]])
-		if simd.Prefetch(ids); rows.Values != nil {
+		simd.Prefetch(ids)
+		if rows.Values != nil {
 			simd.Prefetch(tf)
 		}
 	}
-	i := docs[1]
-	simd.Prefetch(b.coefficients[i*b.lanes:][:b.lanes])
-	simd.Prefetch(b.factorsOf(i))
-	simd.Prefetch(b.positive[i:][:1])
-	simd.Prefetch(b.diagonal[i:][:1])
-	simd.Prefetch(b.private[i:][:1])
+	simd.Prefetch(b.factorsOf(docs[1]))
 }

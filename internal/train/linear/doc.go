@@ -11,5 +11,7 @@
 // is Σ_l r_l Σ_f tf_f · v_f and needs no s_f at all.
 //
 // A [Corpus] indexes documents, and a [Fold] fits s and r to some of them and
-// trains on those. Package weights stores the result.
+// trains on those. A [Stream] does the same for shards that pass through it.
+// Both hand blocks of machines to the solvers of package learner, and package
+// weights stores the result.
 package linear

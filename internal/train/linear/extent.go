@@ -1,5 +1,7 @@
 package linear
 
+import "github.com/doccls/doccls/internal/train/learner"
+
 // An Extent sums what the solver and the packer need to know of the training
 // documents' vectors.
 type Extent struct {
@@ -22,12 +24,8 @@ func (x *Extent) Add(other Extent) {
 	}
 }
 
-// Follow returns the share of a step that the bias takes: small beside a
-// document's own curvature, but enough for the documents together to move it.
-func (x Extent) Follow(ridge float64) float64 {
-	n := float64(max(1, x.Documents))
-	return min(1, (x.Diagonal/n+ridge)*max(0.02, 30/n))
-}
+// Follow is [learner.Follow] for these documents.
+func (x Extent) Follow(ridge float64) float64 { return learner.Follow(x.Diagonal, x.Documents, ridge) }
 
 // meanReach returns each leaf's mean r² · tf² over the entries.
 func (x Extent) meanReach() []float64 {
@@ -36,15 +34,6 @@ func (x Extent) meanReach() []float64 {
 		means[l] = sum / max(1, x.Entries[l])
 	}
 	return means
-}
-
-// follow is Extent.Follow for the training documents, without a pass over their entries.
-func (f *Fold) follow(ridge float64) float64 {
-	x := Extent{Documents: len(f.train)}
-	for _, diagonal := range f.diagonal {
-		x.Diagonal += diagonal
-	}
-	return x.Follow(ridge)
 }
 
 // extent measures the training documents, but for those that omit marks. It may be nil.

@@ -16,21 +16,21 @@ type harvest struct {
 	first        int
 	weights      []sparseRows // by piece
 	coefficients sparseRows   // by training document
-	// length is each lane's ‖w‖² over the common features.
-	length [simd.MaxWidth]float64
+	// squaredNorms is each lane's ‖w‖² over the common features.
+	squaredNorms [simd.MaxWidth]float64
 }
 
 // harvest keeps the weights that the model may want: all of them, unless it is
 // lossy. reach is by leaf.
-func (b *block) harvest(ctx context.Context, crew parallel.Crew, pieces []piece, lossy bool, reach []float64) (*harvest, error) {
+func (b *block) harvest(ctx context.Context, threads int, pieces []piece, lossy bool, reach []float64) (*harvest, error) {
 	h := &harvest{first: b.first, weights: make([]sparseRows, len(pieces))}
-	h.coefficients = sparsen(b.coefficients, b.lanes, b.lanes, func(int) float32 { return 0 })
-	lengths := make([][simd.MaxWidth]float64, len(pieces))
-	err := crew.For(ctx, len(pieces), func(_, i int) error {
+	h.coefficients = sparsen(b.Coefficients, b.Lanes, b.Lanes, func(int) float32 { return 0 })
+	byPiece := make([][simd.MaxWidth]float64, len(pieces))
+	err := parallel.For(ctx, threads, len(pieces), func(_, i int) error {
 		at := pieces[i]
 		m, df, reach := &b.weights[at.part], b.df[at.part][at.from:at.to], reach[b.parts[at.part].leaf]
-		lengths[i] = b.length(at)
-		h.weights[i] = sparsen(m.Weights[at.from*m.Width:at.to*m.Width], m.Width, b.lanes, func(row int) float32 {
+		byPiece[i] = b.squaredNorms(at)
+		h.weights[i] = sparsen(m.Weights[at.from*m.Width:at.to*m.Width], m.Width, b.Lanes, func(row int) float32 {
 			if !lossy {
 				return 0
 			}
@@ -38,25 +38,25 @@ func (b *block) harvest(ctx context.Context, crew parallel.Crew, pieces []piece,
 		})
 		return nil
 	})
-	for i := range lengths {
-		for lane, length := range lengths[i][:b.lanes] {
-			h.length[lane] += length
+	for i := range byPiece {
+		for lane, sum := range byPiece[i][:b.Lanes] {
+			h.squaredNorms[lane] += sum
 		}
 	}
 	return h, err
 }
 
-// length returns each lane's Σ w_f² = Σ v_f²/s_f² over a piece.
-func (b *block) length(at piece) (length [simd.MaxWidth]float64) {
+// squaredNorms returns each lane's Σ w_f² = Σ v_f²/s_f² over a piece.
+func (b *block) squaredNorms(at piece) (sums [simd.MaxWidth]float64) {
 	for id := at.from; id < at.to; id++ {
 		if square := b.parts[at.part].square[id]; square > 0 {
 			inverse := 1 / float64(square)
 			for lane, v := range b.row(at.part, id) {
-				length[lane] += float64(float64(v) * float64(v) * inverse)
+				sums[lane] += float64(float64(v) * float64(v) * inverse)
 			}
 		}
 	}
-	return length
+	return sums
 }
 
 // sparseRows hold some of the values in each row of a block.

@@ -7,57 +7,41 @@ import (
 
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/base/simd"
-	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
 // solve trains all machines for each C in turn, each fit starting from the
 // last, and hands each block to visit after each fit. Blocks run in parallel.
-func (f *Fold) solve(ctx context.Context, s problem.Settings, cs []float64, visit func(step int, b *block) error) error {
-	bounds := blockBounds(f.targets.Machines(), s.Threads)
+func (f *Fold) solve(ctx context.Context, s problem.Settings, cs []float64, visit visitor) error {
+	method, bounds := learner.Of(s.Learner), blockBounds(f.targets.Machines(), s.Threads)
 	count := len(bounds) - 1
-	progress := newProgress(s.Progress, count*len(cs))
+	fits := problem.NewMeter(s.Progress).Tasks(count * len(cs))
 	blocks := make([]block, s.Threads)
-	return parallel.For(ctx, s.Threads, count, func(worker, task int) error {
-		b := &blocks[worker]
+	return parallel.For(ctx, s.Threads, count, func(worker, task int) (err error) {
+		b, s := &blocks[worker], s
 		b.reset(f, bounds[task], bounds[task+1]-bounds[task], true)
+		var solution learner.Solution
 		for step, c := range cs {
-			fit, s := task*len(cs)+step, s
-			report := func(pass int) { progress(fit, float64(pass+1)/float64(pass+4)) }
-			var err error
-			if s.Learner != model.Perceptron {
+			progress := fits[task*len(cs)+step]
+			if step == 0 || method.TakesC {
 				s.C = c
-				err = b.descend(ctx, s, report)
-			} else if step == 0 {
-				err = b.perceive(ctx, s, report)
+				solution, err = method.SolveWeights(ctx, &b.Block, s, progress)
+				if err != nil {
+					return err
+				}
 			}
-			if err == nil {
-				err = visit(step, b)
-			}
-			if err != nil {
+			if err := visit(step, b, solution); err != nil {
 				return err
 			}
-			progress(fit, 1)
+			progress(1)
 		}
 		return nil
 	})
 }
 
-// newProgress returns a function that takes the share done of one of several
-// fits, and reports the whole.
-func newProgress(report func(done, total int), fits int) func(fit int, share float64) {
-	const steps = 100
-	var mu sync.Mutex
-	each, done := make([]int, fits), 0
-	return func(fit int, share float64) {
-		if report != nil {
-			mu.Lock()
-			defer mu.Unlock()
-			done, each[fit] = done+int(share*steps)-each[fit], int(share*steps)
-			report(done, fits*steps)
-		}
-	}
-}
+// A visitor takes a block that has been solved for the C with the number step.
+type visitor func(step int, b *block, solution learner.Solution) error
 
 // A Test is what a fold makes of documents that it was not fitted to.
 type Test struct {
@@ -88,17 +72,17 @@ func (f *Fold) Test(ctx context.Context, docs []int, s problem.Settings, cs []fl
 		t.Known[i] = f.knows(doc)
 	}
 	var mu sync.Mutex
-	return t, f.solve(ctx, s, cs, func(step int, b *block) error {
+	return t, f.solve(ctx, s, cs, func(step int, b *block, solution learner.Solution) error {
 		var dots simd.Row
 		for i, doc := range docs {
 			b.dot(&dots, doc, factors[i*leaves:][:leaves])
-			for lane, x := range dots[:b.lanes] {
-				t.Scores[step][i*machines+b.first+lane] = x + float32(b.bias[lane])
+			for lane, x := range dots[:b.Lanes] {
+				t.Scores[step][i*machines+b.first+lane] = x + float32(b.Bias[lane])
 			}
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		t.Converged[step] = t.Converged[step] && b.unconverged == 0
+		t.Converged[step] = t.Converged[step] && solution.Converged
 		return nil
 	})
 }

@@ -3,13 +3,13 @@ package linear
 import (
 	"context"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/doccls/doccls/internal/feature/incidence"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/weights"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/problem"
 	"github.com/doccls/doccls/ngram"
 )
@@ -77,18 +77,13 @@ func (s *Stream) Load(ctx context.Context, shard *Shard) error {
 			}
 		}
 	}
-	for i := range s.blocks {
-		b := &s.blocks[i]
-		b.positive = zeros(b.positive, docs)
-		for d, classes := range shard.Classes {
-			for _, c := range classes {
-				if lane := int(c) - b.first; lane >= 0 && lane < b.lanes {
-					b.positive[d] |= 1 << lane
-				}
-			}
-		}
+	if err := f.measure(ctx, s.threads); err != nil {
+		return err
 	}
-	return f.measure(ctx, s.threads)
+	for i := range s.blocks {
+		s.blocks[i].describeDocuments()
+	}
+	return nil
 }
 
 // Weights returns the arrays that hold the weights. Streams with the same
@@ -109,7 +104,7 @@ func (s *Stream) Inner(other *Stream) []float64 {
 	sums := make([]float64, len(s.Bias))
 	for i := range s.blocks {
 		b := &s.blocks[i]
-		sum := sums[b.first:][:b.lanes]
+		sum := sums[b.first:][:b.Lanes]
 		for p := range b.parts {
 			for id, square := range b.parts[p].square {
 				if square > 0 {
@@ -131,7 +126,7 @@ func (s *Stream) AddScaled(other *Stream, steps []float32) {
 		for p := range b.weights {
 			w, theirs := b.weights[p].Weights, other.blocks[i].weights[p].Weights
 			for at := 0; at < len(w); at += b.weights[p].Width {
-				for lane, step := range steps[b.first:][:b.lanes] {
+				for lane, step := range steps[b.first:][:b.Lanes] {
 					w[at+lane] += float32(step * theirs[at+lane])
 				}
 			}
@@ -140,16 +135,10 @@ func (s *Stream) AddScaled(other *Stream, steps []float32) {
 }
 
 // Outcomes describes the machines, given the sums of their last pass.
-func (s *Stream) Outcomes(sums []Sums, running []bool) []model.Outcome {
+func (s *Stream) Outcomes(sums []learner.Sums, running []bool) []model.Outcome {
 	outcomes := make([]model.Outcome, len(sums))
-	for m, length := range s.Inner(s) {
-		outcomes[m] = model.Outcome{
-			Objective:      (length+float64(s.Total[m]*s.Total[m])+sums[m].Squares)/2 - sums[m].Mass,
-			SupportVectors: sums[m].Support, Converged: !running[m],
-		}
-		if length > 0 {
-			outcomes[m].Margin = 1 / math.Sqrt(length)
-		}
+	for m, squaredNorm := range s.Inner(s) {
+		outcomes[m] = sums[m].Outcome(squaredNorm, s.Total[m], !running[m])
 	}
 	return outcomes
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/doccls/doccls/internal/feature/weigh"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/weights"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
@@ -17,12 +18,13 @@ func (f *Fold) Train(ctx context.Context, s problem.Settings, c weights.Compress
 	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.extent(nil).meanReach()}
 	outcomes := make([]model.Outcome, machines)
 	harvests := make([]*harvest, (machines+simd.Lanes-1)/simd.Lanes)
-	crew := s.Crew().Share(min(s.Threads, len(blockBounds(machines, s.Threads))-1))
-	err := f.solve(ctx, s, []float64{s.C}, func(_ int, b *block) error {
-		h, err := b.harvest(ctx, crew, pieces, c.Lossy, learned.Reach)
+	// Threads that have no block of their own help with the harvest.
+	helpers := max(1, s.Threads/(len(blockBounds(machines, s.Threads))-1))
+	err := f.solve(ctx, s, []float64{s.C}, func(_ int, b *block, solution learner.Solution) error {
+		h, err := b.harvest(ctx, helpers, pieces, c.Lossy, learned.Reach)
 		harvests[b.first/simd.Lanes] = h
-		copy(learned.Bias[b.first:], b.bias[:b.lanes])
-		copy(outcomes[b.first:], b.outcomes(s.Learner, h.length))
+		copy(learned.Bias[b.first:], b.Bias[:b.Lanes])
+		copy(outcomes[b.first:], solution.Outcomes(h.squaredNorms[:]))
 		return err
 	})
 	if err != nil {

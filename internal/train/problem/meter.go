@@ -33,6 +33,9 @@ func (m *Meter) Task(units int) func(share float64) {
 	}
 }
 
+// Total returns the units of all tasks so far.
+func (m *Meter) Total() int { return m.total }
+
 // Tasks adds n ordinary tasks.
 func (m *Meter) Tasks(n int) []func(share float64) {
 	tasks := make([]func(float64), n)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/linear"
 )
 
@@ -24,7 +25,7 @@ type round struct {
 
 // A report is what a shard answers, beside its change to the weights.
 type report struct {
-	Sums   []linear.Sums
+	Sums   []learner.Sums
 	Extent linear.Extent
 	Total  []float64
 }
@@ -127,7 +128,7 @@ func (c *Cluster) solve(ctx context.Context, t task, p fit) (*solution, error) {
 		for _, w := range change.Weights() {
 			clear(w)
 		}
-		sums := make([]linear.Sums, machines)
+		sums := make([]learner.Sums, machines)
 		err := c.round(ctx, t, change, func(r report) {
 			for m := range r.Sums {
 				sums[m].Add(r.Sums[m])
@@ -143,7 +144,8 @@ func (c *Cluster) solve(ctx context.Context, t task, p fit) (*solution, error) {
 			sigma, settling.Running = safe, slices.Clone(pass.Running)
 		}
 		stream.Settle(settling, sums, p.Tolerance)
-		if p.report(n); !slices.Contains(pass.Running, true) || n == mostPasses {
+		p.report(n)
+		if !slices.Contains(pass.Running, true) || n == learner.MostPasses {
 			found.outcomes = stream.Outcomes(sums, pass.Running)
 			return found, nil
 		}
@@ -153,14 +155,15 @@ func (c *Cluster) solve(ctx context.Context, t task, p fit) (*solution, error) {
 // advance moves each machine to the least objective along the proposed change.
 // It records the steps, brings sums up to date, and returns the factor by which
 // σ′ would have to change for the best steps to be near 1.
-func advance(stream, change *linear.Stream, pass linear.Pass, sums []linear.Sums, steps []float32) float64 {
+func advance(stream, change *linear.Stream, pass linear.Pass, sums []learner.Sums, steps []float32) float64 {
 	along, lengths := stream.Inner(change), change.Inner(change)
 	var slopes, curvatures float64
 	for m := range sums {
 		s := &sums[m]
 		slope := along[m] + float64(stream.Bias[m]*s.Total) + s.Cross - s.Change
 		curvature := lengths[m] + float64(pass.Follow*s.Total*s.Total) + s.ChangeSquares
-		if steps[m] = 0; slope < 0 && curvature > 0 {
+		steps[m] = 0
+		if slope < 0 && curvature > 0 {
 			steps[m] = float32(min(1, -slope/curvature))
 			slopes, curvatures = slopes-slope, curvatures+curvature
 		}
@@ -181,17 +184,20 @@ func advance(stream, change *linear.Stream, pass linear.Pass, sums []linear.Sums
 func (c *Cluster) round(ctx context.Context, t task, into *linear.Stream, visit func(report)) error {
 	all := cut(into.Weights())
 	for p, err := range c.reduce(ctx, t) {
-		if err == nil && p.key == 0 {
-			var r report
-			if err = decodeValue(p.bytes, &r); err == nil {
-				visit(r)
-			}
-		} else if err == nil {
-			err = addSlice(all, p)
-		}
 		if err != nil {
 			return err
 		}
+		if p.key != 0 {
+			if err := addSlice(all, p); err != nil {
+				return err
+			}
+			continue
+		}
+		var r report
+		if err := decodeValue(p.bytes, &r); err != nil {
+			return err
+		}
+		visit(r)
 	}
 	return nil
 }

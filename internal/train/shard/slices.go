@@ -109,12 +109,14 @@ func sumSlices(in pieces, emit emitter) error {
 			return err
 		}
 		r := wire.NewReader(p.bytes)
-		if p.key == 0 {
+		size, areFloats := r.Int(sliceSize), r.Bool()
+		switch {
+		case p.key == 0:
 			err = emit(p)
-		} else if size := r.Int(sliceSize); r.Bool() {
+		case areFloats:
 			floats = append(floats, make([]float32, max(0, size-len(floats)))...)
 			err = addSlice([][]float32{floats}, piece{1, p.bytes})
-		} else {
+		default:
 			counts = append(counts, make([]uint32, max(0, size-len(counts)))...)
 			err = addSlice([][]uint32{counts}, piece{1, p.bytes})
 		}

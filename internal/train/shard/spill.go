@@ -3,12 +3,12 @@ package shard
 import (
 	"context"
 	"errors"
-	"runtime"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/linear"
 	"github.com/doccls/doccls/internal/train/problem"
 )
@@ -69,7 +69,8 @@ func (s *Spill) Close() (err error) {
 
 func (s *Spill) drop(name set) error {
 	f := s.sets[name]
-	if delete(s.sets, name); f == nil {
+	delete(s.sets, name)
+	if f == nil {
 		return nil
 	}
 	return f.close()
@@ -107,11 +108,6 @@ func (s *Spill) shards(size int64) int { return 1 + int(size/int64(2*s.buffer)) 
 // read replaces a shard with the numbered one.
 func (s *Spill) read(ctx context.Context, t *task, number int, shard *linear.Shard) error {
 	_, err := t.readShard(shard, s.sets[rowSet].group(ctx, number))
-	// Left alone, garbage would grow as large as the weights before it is
-	// collected. They hold no pointers, so a collection is cheap.
-	if s.buffer >= 1<<20 {
-		runtime.GC()
-	}
 	return err
 }
 
@@ -166,7 +162,8 @@ func (s *Spill) solve(ctx context.Context, t task, p fit) (*solution, error) {
 			return err
 		}
 		w.Bytes = w.Bytes[:0]
-		if wire.Put(&w, coefficients); number+1 == len(s.offsets) {
+		wire.Put(&w, coefficients)
+		if number+1 == len(s.offsets) {
 			s.offsets = append(s.offsets, s.offsets[number]+int64(len(w.Bytes)))
 		}
 		return s.coefficients.write(w.Bytes, s.offsets[number])
@@ -184,7 +181,7 @@ func (s *Spill) solve(ctx context.Context, t task, p fit) (*solution, error) {
 	copy(stream.Bias, p.bias)
 	pass, order := p.pass(found.extent), problem.NewOrder(t.Groups, p.Seed)
 	for n := 0; ; n++ {
-		sums := make([]linear.Sums, machines)
+		sums := make([]learner.Sums, machines)
 		for _, number := range order.Next() {
 			pass.Seed = p.Seed + uint64(n)<<32 + uint64(number)
 			err := visit(number, func(coefficients []float32) error {
@@ -198,7 +195,9 @@ func (s *Spill) solve(ctx context.Context, t task, p fit) (*solution, error) {
 				return nil, err
 			}
 		}
-		if p.report(n); !stream.Settle(pass, sums, p.Tolerance) || n == mostPasses {
+		p.report(n)
+		running := stream.Settle(pass, sums, p.Tolerance)
+		if !running || n == learner.MostPasses {
 			found.outcomes = stream.Outcomes(sums, pass.Running)
 			return found, nil
 		}

@@ -1,4 +1,4 @@
-package dual
+package learner
 
 import (
 	"context"
@@ -7,6 +7,14 @@ import (
 
 	"github.com/doccls/doccls/internal/model/support"
 )
+
+// hinge is LIBSVM's problem. Its constraint Σβ = 0 ties the examples together,
+// so it has no solver on explicit weights.
+var hinge = Method{
+	Learner: "svm", Loss: "hinge", Title: "SVM",
+	TakesC: true, RowTolerance: libsvmTolerance,
+	SolveRows: eachMachine(smo), RowState: machineState,
+}
 
 // leastCurvature stands in where a pair's is not positive, as with duplicates
 // or an indefinite kernel. The step then runs to a bound.
@@ -18,9 +26,10 @@ const leastCurvature = 1e-12
 //
 // by sequential minimal optimisation. Each step moves weight from one example
 // to another; the pair is chosen by its second-order gain, as in LIBSVM.
-func smo(ctx context.Context, p *svm) (support.Machine, error) {
+func smo(ctx context.Context, p *rowProblem) (support.Machine, error) {
 	n := len(p.y)
-	s := &pairs{svm: p, beta: make([]float64, n), slope: slices.Clone(p.y), rise: make([]float64, n), fall: make([]float64, n)}
+	s := &pairs{rowProblem: p, slope: slices.Clone(p.y)}
+	s.beta, s.rise, s.fall = make([]float64, n), make([]float64, n), make([]float64, n)
 	for i := range n {
 		s.set(i, 0)
 	}
@@ -44,7 +53,7 @@ func smo(ctx context.Context, p *svm) (support.Machine, error) {
 
 // pairs is the state of smo.
 type pairs struct {
-	*svm
+	*rowProblem
 	beta []float64
 	// slope is y − Kβ, the negative gradient. Rows come whole, so it is kept
 	// for shrunk examples too and never needs rebuilding.
@@ -107,7 +116,7 @@ func (s *pairs) step(ctx context.Context) (gap float64, err error) {
 	if i < 0 {
 		return 0, nil
 	}
-	ki, err := s.rows.row(ctx, i)
+	ki, err := s.rows.Row(ctx, i)
 	if err != nil {
 		return 0, err
 	}
@@ -129,7 +138,7 @@ func (s *pairs) step(ctx context.Context) (gap float64, err error) {
 	if j < 0 || gap < s.tolerance {
 		return 0, nil
 	}
-	kj, err := s.rows.row(ctx, j)
+	kj, err := s.rows.Row(ctx, j)
 	if err != nil {
 		return 0, err
 	}
@@ -154,10 +163,11 @@ func (s *pairs) step(ctx context.Context) (gap float64, err error) {
 }
 
 func (s *pairs) machine(converged bool) support.Machine {
-	var squaredNorm, alphas, freeSlopes, free float64
+	var sums Sums
+	var squaredNorm, freeSlopes, free float64
 	for i, b := range s.beta {
 		squaredNorm += float64(b * (s.y[i] - s.slope[i]))
-		alphas += math.Abs(b)
+		sums.Count(math.Abs(b), 0)
 		if s.rise[i] == 0 && s.fall[i] == 0 {
 			freeSlopes, free = freeSlopes+s.slope[i], free+1
 		}
@@ -174,7 +184,5 @@ func (s *pairs) machine(converged bool) support.Machine {
 	case math.IsInf(low, 0):
 		bias = high
 	}
-	m := newMachine(s.beta, bias, squaredNorm)
-	m.Objective, m.Converged = squaredNorm/2-alphas, converged
-	return m
+	return newMachine(s.beta, bias, sums.Outcome(squaredNorm, 0, converged))
 }

@@ -1,25 +1,19 @@
 package dual
 
 import (
-	"math"
+	"context"
 
+	"github.com/doccls/doccls/internal/kernel/gram"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/support"
+	"github.com/doccls/doccls/internal/train/learner"
+	"github.com/doccls/doccls/internal/train/problem"
 )
 
-// newMachine keeps the coefficients that are not 0.
-func newMachine(beta []float64, bias, squaredNorm float64) support.Machine {
-	m := support.Machine{Bias: bias}
-	for i, b := range beta {
-		if b != 0 {
-			m.Support, m.Coefficients = append(m.Support, int32(i)), append(m.Coefficients, b)
-		}
-	}
-	m.SupportVectors = len(m.Support)
-	if squaredNorm > 0 {
-		m.Margin = 1 / math.Sqrt(squaredNorm)
-	}
-	return m
+// Train returns the machines for the targets. It keeps rows in s.Memory bytes,
+// or in the two rows a thread that it cannot do without.
+func Train(ctx context.Context, k gram.Matrix, t problem.Targets, s problem.Settings) ([]support.Machine, error) {
+	return learner.Of(s.Learner).SolveRows(ctx, newCache(k, s.Memory), t, s)
 }
 
 // Gather returns those of the n examples that support any machine, and makes
@@ -46,9 +40,6 @@ func Gather(machines []support.Machine, n int) []int {
 }
 
 // Size returns about how many bytes Train needs for n examples beside the rows.
-func Size(n, machines int, learner model.Learner) float64 {
-	if learner == model.Perceptron {
-		return 32 * float64(n) * float64(machines)
-	}
-	return 100 * float64(n)
+func Size(n, machines int, method model.Learner) float64 {
+	return float64(n) * float64(learner.Of(method).RowState(machines))
 }
