@@ -4,6 +4,7 @@ linters:
   enable:
     - copyloopvar
     - errorlint
+    - exhaustive
     - nolintlint
     - revive
     - unconvert

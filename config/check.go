@@ -9,14 +9,15 @@ import (
 
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/train/learner"
 )
 
 // check refuses values that are out of range or that contradict each other.
 func (f *File) check() error {
 	err := cmp.Or(
 		each(f, "kernel", f.Kernel, validKernel),
-		each(f, "learner", f.Learner, oneOf("svm", "perceptron")),
-		each(f, "loss", f.Loss, oneOf("squared-hinge", "hinge")),
+		each(f, "learner", f.Learner, oneOf(learner.Names()...)),
+		each(f, "loss", f.Loss, oneOf(learner.Losses()...)),
 		each(f, "c", f.C, positive),
 		each(f, "seed", f.Seed, func(uint64) error { return nil }),
 		each(f, "learning_curve", f.LearningCurve, func(x float64) error {

@@ -13,9 +13,9 @@ type File struct {
 	// Kernel lists kernel expressions. "default" leaves the choice to the rule
 	// that training uses when it is given none.
 	Kernel []string `json:"kernel,omitempty"`
-	// Learner lists "svm" (the default) or "perceptron".
+	// Learner lists learners, such as "svm" (the default) or "perceptron".
 	Learner []string `json:"learner,omitempty"`
-	// Loss lists the SVM's losses: "squared-hinge" (the default) or "hinge".
+	// Loss lists the SVM's losses, such as "squared-hinge" (the default) or "hinge".
 	Loss []string `json:"loss,omitempty"`
 	// C lists the SVM's costs of a margin violation.
 	C []float64 `json:"c,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/config"
+	"github.com/doccls/doccls/internal/train/learner"
 )
 
 // A configValue is what a file gives for one key. Its flag has the same name.
@@ -49,11 +50,11 @@ func applyConfig(cmd *cobra.Command, path string) (data []string, err error) {
 		settings = append(settings, listed("kernel", f.Kernel))
 	}
 	// As in an experiment, each learner takes only its own settings.
-	if learner := cmd.Flags().Lookup("learner"); learner != nil && learner.Value.String() == "perceptron" {
-		settings = append(settings, single("epochs", f.Epochs), single("budget", f.Budget))
-	} else {
-		settings = append(settings, listed("loss", f.Loss), listed("c", f.C), single("tolerance", f.Tolerance))
+	method := learner.Default()
+	if flag := cmd.Flags().Lookup("learner"); flag != nil {
+		method = learner.Named(flag.Value.String(), "")
 	}
+	settings = append(settings, settingsOf(method, f)...)
 
 	needsData := cmd.Name() == "train" && cmd.Flags().NArg() == 0
 	for _, d := range f.Data {
@@ -90,4 +91,21 @@ func applySettings(cmd *cobra.Command, f *config.File, settings ...configValue) 
 		}
 	}
 	return nil
+}
+
+// settingsOf returns those of a file's settings that belong to a method.
+func settingsOf(method *learner.Method, f *config.File) (settings []configValue) {
+	if method.Loss != "" {
+		settings = append(settings, listed("loss", f.Loss))
+	}
+	if method.TakesC {
+		settings = append(settings, listed("c", f.C), single("tolerance", f.Tolerance))
+	}
+	if method.TakesEpochs {
+		settings = append(settings, single("epochs", f.Epochs))
+	}
+	if method.TakesBudget {
+		settings = append(settings, single("budget", f.Budget))
+	}
+	return settings
 }

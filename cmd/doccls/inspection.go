@@ -52,13 +52,14 @@ func newInspection(info classifier.Info) inspection {
 	if !math.IsInf(info.Dimensions, 0) {
 		in.Dimensions = &info.Dimensions
 	}
-	isSVM := info.Learner == classifier.SVM
-	if isSVM {
-		in.Loss, in.C = string(info.Loss), info.C
+	method := methodOf(info)
+	in.Loss = method.Loss
+	if method.TakesC {
+		in.C = info.C
 	}
 	for _, m := range info.Machines {
 		figures := machineFigures{Label: m.Label, SupportVectors: m.SupportVectors, Margin: m.Margin, Converged: m.Converged}
-		if isSVM {
+		if !method.CountsMistakes {
 			figures.Objective = &m.Objective
 		} else {
 			figures.Mistakes = &m.Mistakes
@@ -130,13 +131,13 @@ func describeGram(field, text string) string {
 
 func (in inspection) machineTable() *output.Table {
 	effort := "objective"
-	if in.info.Learner != classifier.SVM {
+	if methodOf(in.info).CountsMistakes {
 		effort = "mistakes"
 	}
 	table := output.NewTable("label", "margin", "support_vectors", effort, "converged")
 	for _, m := range in.info.Machines {
 		cell := output.Float(m.Objective, 6)
-		if in.info.Learner != classifier.SVM {
+		if methodOf(in.info).CountsMistakes {
 			cell = output.Int(m.Mistakes)
 		}
 		table.Add(output.Text(m.Label), output.Number(m.Margin, fmt.Sprintf("%#.4g", m.Margin)), output.Int(m.SupportVectors), cell, output.Text(strconv.FormatBool(m.Converged)))

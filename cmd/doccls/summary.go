@@ -11,6 +11,7 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/learner"
 )
 
 // A trainSummary is what train says when it is done.
@@ -119,21 +120,26 @@ func (f facts) addKernel(kernel string, columns int) {
 
 // trainingFlags returns the flags that choose this model's kernel and learner.
 func trainingFlags(info classifier.Info) string {
-	flags := "--kernel " + output.ShellWord(info.Kernel)
-	if info.Learner != classifier.SVM {
-		return flags + " --learner " + string(info.Learner)
+	flags, method := "--kernel "+output.ShellWord(info.Kernel), methodOf(info)
+	if method.Learner != learner.Default().Learner {
+		flags += " --learner " + method.Learner
 	}
-	if info.Loss != classifier.SquaredHinge {
-		flags += " --loss " + string(info.Loss)
+	if !method.HasDefaultLoss() {
+		flags += " --loss " + method.Loss
 	}
-	return flags + " --c " + strconv.FormatFloat(info.C, 'g', -1, 64)
+	if method.TakesC {
+		flags += " --c " + strconv.FormatFloat(info.C, 'g', -1, 64)
+	}
+	return flags
+}
+
+func methodOf(info classifier.Info) *learner.Method {
+	return learner.Named(string(info.Learner), string(info.Loss))
 }
 
 func describeLearner(info classifier.Info) string {
-	if info.Learner != classifier.SVM {
-		return "averaged " + string(info.Learner)
-	}
-	return fmt.Sprintf("SVM, %s loss, C = %g", info.Loss, info.C)
+	method := methodOf(info)
+	return method.Title + method.Particulars(info.C)
 }
 
 // describeClasses counts the classes and names the first few.

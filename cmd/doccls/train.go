@@ -18,6 +18,7 @@ import (
 	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/model/modelfile"
+	"github.com/doccls/doccls/internal/train/learner"
 )
 
 type trainOptions struct {
@@ -60,8 +61,8 @@ An earlier model at MODEL is replaced only once the new one is complete.`,
 	flags.StringArrayVar(&opts.validate, "validate", nil, "calibrate confidence on this `DATA`, not on held-out training documents")
 	flags.Var((*bytesize.Size)(&opts.MaxSize), "max-size", "prune the model to fit this size, such as 2MB")
 	flags.StringVar(&opts.Kernel, "kernel", "", "kernel `EXPR`, such as 'norm(words(1..3))' (default: chosen from the data)")
-	flags.StringVar((*string)(&opts.Learner), "learner", "", "`NAME` of the learner: svm or perceptron (default svm)")
-	flags.StringVar((*string)(&opts.Loss), "loss", "", "`NAME` of the SVM's loss: squared-hinge or hinge (default squared-hinge)")
+	flags.StringVar((*string)(&opts.Learner), "learner", "", "`NAME` of the learner: "+choices(learner.Names()))
+	flags.StringVar((*string)(&opts.Loss), "loss", "", "`NAME` of the SVM's loss: "+choices(learner.Losses()))
 	flags.Float64Var(&opts.C, "c", 0, "the SVM's cost `X` of a margin error (default: chosen with the kernel; 1 with --kernel)")
 	flags.Float64Var(&opts.Tolerance, "tolerance", 0, "stop the SVM when its optimality conditions hold to within `X`")
 	flags.IntVar(&opts.Epochs, "epochs", 0, "stop the perceptron after `N` passes")
@@ -72,10 +73,13 @@ An earlier model at MODEL is replaced only once the new one is complete.`,
 	flags.IntVar(&opts.MaxKernelDepth, "max-kernel-depth", 64, "refuse a kernel nested more than `N` deep")
 	flags.Float64Var(&opts.MaxSteps, "max-steps", 1e12, "refuse a subsequence or mismatch kernel that needs more than `N` steps")
 	opts.data.register(cmd)
-	completeWith(cmd, "learner", "svm", "perceptron")
-	completeWith(cmd, "loss", "squared-hinge", "hinge")
+	completeWith(cmd, "learner", learner.Names()...)
+	completeWith(cmd, "loss", learner.Losses()...)
 	return cmd
 }
+
+// choices words a flag's values, of which the first is the default.
+func choices(names []string) string { return learner.OneOf(names) + " (default " + names[0] + ")" }
 
 func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) error {
 	began := time.Now()
@@ -111,6 +115,9 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 			docs = collectingLess(docs)
 		}
 	}
+	if opts.Memory > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(max(opts.Memory, leastMemoryLimit)))
+	}
 	model, err := classifier.Train(ctx, docs, opts.Options)
 	if err != nil {
 		return err
@@ -140,6 +147,10 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 // tightGC suits training, whose heap is a few large arrays with no pointers:
 // collecting is cheap, and reusing an array is cheaper than faulting in a new one.
 const tightGC = 25
+
+// leastMemoryLimit leaves room for the program itself. Under it, the collector
+// would run without pause and free nothing.
+const leastMemoryLimit = 64 << 20
 
 // collectingLess lets the heap double between collections while docs are read.
 // It is then full of pointers, and far below its peak.

@@ -108,7 +108,7 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.St
 		Candidate: result.Ranking[0].Candidate, Seed: r.plan.Seed[0], Model: r.plan.modelName(data),
 		Fit: Fit{FittedKernel: info.Kernel, FittedC: info.C, Features: info.Features, Bytes: info.Size, Seconds: time.Since(began).Seconds()},
 	}
-	if info.Learner == classifier.Perceptron {
+	if !result.Winner.method().TakesC {
 		result.Winner.FittedC = 0
 	}
 

@@ -13,14 +13,11 @@ import (
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/base/parallel"
-	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/learner"
 )
 
-const (
-	defaultKernel = "default"
-	perceptron    = "perceptron"
-)
+const defaultKernel = "default"
 
 // A plan is an experiment file with its defaults written out, and without the
 // settings that only say which means to use.
@@ -45,8 +42,8 @@ func newPlan(f *config.File, opts Options) (plan, error) {
 	p.Schema, p.Threads, p.Memory = "", 0, ""
 	p.Title = cmp.Or(p.Title, "Experiment")
 	p.Kernel = orDefault(p.Kernel, defaultKernel)
-	p.Learner = orDefault(p.Learner, "svm")
-	p.Loss = orDefault(p.Loss, "squared-hinge")
+	p.Learner = orDefault(p.Learner, learner.Default().Learner)
+	p.Loss = orDefault(p.Loss, learner.Default().Loss)
 	p.Seed = orDefault(p.Seed, 0)
 	p.Metric = cmp.Or(p.Metric, "accuracy")
 	p.Validation = cmp.Or(p.Validation, config.Validation{Folds: 5})
@@ -121,13 +118,13 @@ func (p plan) fingerprint(version string) string {
 func (p plan) families() []Candidate {
 	var families []Candidate
 	for _, kernel := range p.Kernel {
-		for _, learner := range p.Learner {
+		for _, name := range p.Learner {
 			losses := p.Loss
-			if learner == perceptron {
+			if learner.Named(name, "").Loss == "" {
 				losses = []string{""}
 			}
 			for _, loss := range losses {
-				families = append(families, Candidate{Kernel: kernel, Learner: learner, Loss: loss})
+				families = append(families, Candidate{Kernel: kernel, Learner: name, Loss: loss})
 			}
 		}
 	}
@@ -136,7 +133,7 @@ func (p plan) families() []Candidate {
 
 // path returns the values of C to try in a family; nil is the default.
 func (p plan) path(family Candidate) []float64 {
-	if family.Learner == perceptron {
+	if !family.method().TakesC {
 		return nil
 	}
 	return p.C
@@ -148,10 +145,16 @@ func (p plan) options(c Candidate) classifier.Options {
 	if c.Kernel != defaultKernel {
 		opts.Kernel = c.Kernel
 	}
-	if c.Learner == perceptron {
-		opts.Epochs, opts.Budget = p.Epochs, p.Budget
-	} else {
-		opts.Loss, opts.C, opts.Tolerance = classifier.Loss(c.Loss), c.C, p.Tolerance
+	method := c.method()
+	opts.Loss = classifier.Loss(c.Loss)
+	if method.TakesC {
+		opts.C, opts.Tolerance = c.C, p.Tolerance
+	}
+	if method.TakesEpochs {
+		opts.Epochs = p.Epochs
+	}
+	if method.TakesBudget {
+		opts.Budget = p.Budget
 	}
 	return opts
 }
@@ -159,15 +162,10 @@ func (p plan) options(c Candidate) classifier.Options {
 // recipe returns the same settings for a task's trials.
 func (p plan) recipe(t task, threads int) train.Recipe {
 	opts := p.options(t.family)
-	r := train.Recipe{Kernel: opts.Kernel, Cs: t.cs, Tolerance: opts.Tolerance, Epochs: opts.Epochs, Budget: opts.Budget,
-		Seed: t.seed, Threads: threads, Memory: opts.Memory}
-	switch {
-	case t.family.Learner == perceptron:
-		r.Learner = model.Perceptron
-	case t.family.Loss == "hinge":
-		r.Learner = model.Hinge
+	return train.Recipe{
+		Kernel: opts.Kernel, Learner: t.family.method().Number(), Cs: t.cs, Tolerance: opts.Tolerance,
+		Epochs: opts.Epochs, Budget: opts.Budget, Seed: t.seed, Threads: threads, Memory: opts.Memory,
 	}
-	return r
 }
 
 func (p plan) modelName(d config.Data) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/metrics"
 )
 
@@ -54,11 +55,13 @@ type Candidate struct {
 	C       float64 `json:"c,omitempty"`
 }
 
+func (c Candidate) method() *learner.Method { return learner.Named(c.Learner, c.Loss) }
+
 // Method names the learner with its settings, as in "svm, hinge, C = 4".
 func (c Candidate) Method() string {
 	method := c.Learner
-	if c.Loss == "hinge" {
-		method += ", hinge"
+	if !c.method().HasDefaultLoss() {
+		method += ", " + c.Loss
 	}
 	if c.C > 0 {
 		method += fmt.Sprint(", C = ", c.C)

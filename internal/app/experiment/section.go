@@ -46,7 +46,8 @@ func (d DataSet) Caveats() []string {
 		caveats = append(caveats, fmt.Sprintf("The training data holds the text of %s, which flatters the test figures.",
 			output.Count(d.TestInTrain, "test document")))
 	}
-	if n := len(slices.DeleteFunc(slices.Clone(d.Trials), func(t Trial) bool { return t.Converged || t.Learner == perceptron })); n > 0 {
+	finished := func(t Trial) bool { return t.Converged || t.method().CountsMistakes }
+	if n := len(slices.DeleteFunc(slices.Clone(d.Trials), finished)); n > 0 {
 		caveats = append(caveats, fmt.Sprintf("The solver stopped short of its tolerance in %s; results.csv says which.", output.Count(n, "trial")))
 	}
 	return caveats

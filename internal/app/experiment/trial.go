@@ -39,7 +39,7 @@ func try(ctx context.Context, data *train.Dataset, t task, recipe train.Recipe) 
 		if t.cs != nil {
 			o.C = t.cs[i]
 		}
-		if t.family.Learner == perceptron {
+		if !t.family.method().TakesC {
 			o.FittedC = 0
 		}
 		o.Scores, o.Right = judge(data, t.held, fit)

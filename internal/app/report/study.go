@@ -13,6 +13,7 @@ import (
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/metrics"
 )
 
@@ -80,10 +81,8 @@ func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Docum
 
 // Learner names the model's learner with its settings.
 func (s *Study) Learner() string {
-	if s.Info.Learner == "perceptron" {
-		return "perceptron"
-	}
-	return fmt.Sprintf("%s, %s loss, C = %v", s.Info.Learner, s.Info.Loss, s.Info.C)
+	method := learner.Named(string(s.Info.Learner), string(s.Info.Loss))
+	return method.Learner + method.Particulars(s.Info.C)
 }
 
 func (s *Study) caveats() []string {

@@ -2,6 +2,7 @@ package learner
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/support"
@@ -64,3 +65,15 @@ func (m *Method) OnWeights() bool { return m.SolveWeights != nil }
 
 // OnShards reports whether it trains on explicit weights from disk or a cluster.
 func (m *Method) OnShards() bool { return m.Ridge != nil }
+
+// Particulars words the loss and C, where the method has them, to follow its
+// name: ", hinge loss, C = 4".
+func (m *Method) Particulars(c float64) (text string) {
+	if m.Loss != "" {
+		text = ", " + m.Loss + " loss"
+	}
+	if m.TakesC {
+		text += fmt.Sprintf(", C = %g", c)
+	}
+	return text
+}

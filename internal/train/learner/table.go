@@ -55,6 +55,9 @@ func Named(learner, loss string) *Method {
 	return m
 }
 
+// HasDefaultLoss reports whether naming its learner alone chooses the method.
+func (m *Method) HasDefaultLoss() bool { return m == Named(m.Learner, "") }
+
 // Names returns the names of the learners, the default first.
 func Names() []string { return names(func(m *Method) string { return m.Learner }) }
 
