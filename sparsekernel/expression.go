@@ -76,7 +76,8 @@ func (e Expression) Fit(ctx context.Context, docs []corpora.Document, opts Optio
 			return nil, errors.New("contrast compares classes, and these documents have fewer than two; label them, or leave it out")
 		}
 	}
-	if err := limits.Afford("fitting the kernel", unfit.Estimate().Bytes, 0, "use fewer documents"); err != nil {
+	err = limits.Afford("fitting the kernel", unfit.Estimate().Bytes, 0, "use fewer documents")
+	if err != nil {
 		return nil, err
 	}
 	k, _, err := unfit.Fit(ctx, classes)

@@ -60,7 +60,8 @@ func Gram[T any](ctx context.Context, k Kernel[T], xs []T, opts Options) (*mat.S
 	}
 	// A SymDense reads only the upper triangle.
 	values := make([]float64, n*n)
-	if err := opts.rows(ctx, n, func(i int) error { return rows.Row(ctx, i, i, values[i*n+i:(i+1)*n]) }); err != nil {
+	err = opts.rows(ctx, n, func(i int) error { return rows.Row(ctx, i, i, values[i*n+i:(i+1)*n]) })
+	if err != nil {
 		return nil, err
 	}
 	return mat.NewSymDense(n, values), nil
@@ -103,7 +104,8 @@ func (ix *Index[T]) Rows(ctx context.Context, xs []T) (*mat.Dense, error) {
 		return nil, err
 	}
 	m := mat.NewDense(len(xs), ix.columns.Len(), nil)
-	if err := ix.opts.rows(ctx, len(xs), func(i int) error { return ix.columns.Row(ctx, xs[i], m.RawRowView(i), 1) }); err != nil {
+	err := ix.opts.rows(ctx, len(xs), func(i int) error { return ix.columns.Row(ctx, xs[i], m.RawRowView(i), 1) })
+	if err != nil {
 		return nil, err
 	}
 	return m, nil

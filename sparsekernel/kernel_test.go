@@ -151,9 +151,9 @@ func TestQuadraticWorkIsRefusedBeforeItStarts(t *testing.T) {
 	_, long := value("subsequence(3)", strings.Repeat("long ", 200_000), "short")
 	small := must(sparsekernel.Gram(t.Context(), sparsekernel.Linear(), make([][]float64, 100), sparsekernel.Options{}))
 	_, eigen := sparsekernel.Eigenvalues(t.Context(), small, sparsekernel.Options{MaxSteps: 1e5})
-	for err, flag := range map[error]string{square: "80 GB", rows: "--memory", long: "--max-steps", eigen: "--max-steps"} {
-		if err == nil || !strings.Contains(strings.Replace(err.Error(), "80.0", "80", 1), flag) {
-			t.Errorf("got %v, want %s", err, flag)
+	for err, says := range map[error]string{square: "80 GB", rows: "Options.Memory", long: "Options.MaxSteps", eigen: "Options.MaxSteps"} {
+		if err == nil || !strings.Contains(strings.Replace(err.Error(), "80.0", "80", 1), says) {
+			t.Errorf("got %v, want %s", err, says)
 		}
 	}
 }

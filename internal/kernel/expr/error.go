@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // An Error is a fault in an expression.
@@ -12,8 +14,10 @@ type Error struct {
 	Source string
 	// Column counts code points from 1.
 	Column  int
-	Problem string
+	Problem error
 }
+
+func (e *Error) Unwrap() error { return e.Problem }
 
 // Error gives the problem, then the source with a caret under the column.
 func (e *Error) Error() string {
@@ -27,14 +31,14 @@ func (e *Error) Error() string {
 		}
 		return r
 	}, string(runes[from:to]))
-	return fmt.Sprintf("kernel expression, column %d: %s\n  %s\n  %s^", e.Column, e.Problem, shown, strings.Repeat(" ", at-from))
+	return fmt.Sprintf("kernel expression, column %d: %v\n  %s\n  %s^", e.Column, e.Problem, shown, strings.Repeat(" ", at-from))
 }
 
 // failf records the first fault, at a byte offset, and ends the input so that
 // every loop of the parser stops.
 func (p *parser) failf(at int, format string, args ...any) {
 	if p.err == nil {
-		p.err = &Error{p.source, utf8.RuneCountInString(p.source[:at]) + 1, fmt.Sprintf(format, args...)}
+		p.err = &Error{p.source, utf8.RuneCountInString(p.source[:at]) + 1, setting.Errorf(format, args...)}
 	}
 	p.token = token{kind: end, at: len(p.source)}
 }

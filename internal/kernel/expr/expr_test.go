@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/doccls/doccls/internal/base/setting"
+
 	"pgregory.net/rapid"
 
 	"github.com/doccls/doccls/internal/kernel/expr"
@@ -98,7 +100,7 @@ func TestErrorsPointAtTheColumnAndSayWhatToDo(t *testing.T) {
 		{"norm(linear, 2)", 14, "too many"},
 	} {
 		_, err := expr.Parse(c.source)
-		if e, ok := errors.AsType[*expr.Error](err); !ok || e.Column != c.column || !strings.Contains(e.Problem, c.says) {
+		if e, ok := errors.AsType[*expr.Error](err); !ok || e.Column != c.column || !strings.Contains(e.Problem.Error(), c.says) {
 			t.Errorf("%s: got %v, want column %d and %q", c.source, err, c.column, c.says)
 		}
 	}
@@ -115,7 +117,7 @@ func TestDepthIsLimitedUnlessLifted(t *testing.T) {
 	nested := func(n int) string { return strings.Repeat("norm(", n) + "linear" + strings.Repeat(")", n) }
 	parse(t, nested(64))
 	for _, s := range []string{nested(65), strings.Repeat("(", 1e6)} {
-		if _, err := expr.Parse(s); err == nil || !strings.Contains(err.Error(), "--max-kernel-depth") {
+		if _, err := expr.Parse(s); err == nil || !strings.Contains(setting.WithFlags(err), "--max-kernel-depth") {
 			t.Errorf("got %v", err)
 		}
 	}

@@ -1,6 +1,10 @@
 package expr
 
-import "math"
+import (
+	"math"
+
+	"github.com/doccls/doccls/internal/base/setting"
+)
 
 const (
 	// DefaultDepth is how deeply parentheses may nest unless the caller says otherwise.
@@ -155,9 +159,9 @@ func (p *parser) parenthesised(want string, inside func()) {
 	p.depth++
 	if p.depth > p.limit {
 		if p.limit == MostDepth {
-			p.failf(open.at, "nested more than %d deep, the most that --max-kernel-depth allows", p.limit)
+			p.failf(open.at, "nested more than %d deep, the most that %v allows", p.limit, setting.MaxKernelDepth)
 		}
-		p.failf(open.at, "nested more than %d deep; lift the limit with --max-kernel-depth", p.limit)
+		p.failf(open.at, "nested more than %d deep; lift the limit with %v", p.limit, setting.MaxKernelDepth)
 	}
 	inside()
 	p.depth--

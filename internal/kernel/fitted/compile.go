@@ -10,7 +10,7 @@ import (
 type op struct {
 	step     step
 	operands []*op
-	// measured marks an op whose K(x,x) is computed when a point is made.
+	// measured marks an op that fills a slot from K(x,x) when a point is made.
 	measured bool
 }
 

@@ -1,8 +1,9 @@
 package fitted
 
 import (
-	"fmt"
 	"math"
+
+	"github.com/doccls/doccls/internal/base/setting"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/kernel/expr"
@@ -20,7 +21,8 @@ func (c *Collection) Vector(p *Point) ([]corpora.Component, error) {
 	for ; !ok; form, ok = expr.Explicit(inner) {
 		operands := expr.Operands(inner)
 		if len(operands) != 1 {
-			return nil, fmt.Errorf("%v has no explicit vectors; write its kernel values with doccls gram --format libsvm", inner)
+			return nil, setting.Errorf("%v has no explicit vectors; write its kernel values with %v", inner,
+				setting.Phrase{Library: "sparsekernel.Gram", Command: "doccls gram --format libsvm"})
 		}
 		inner, wrapped = operands[0], true
 	}

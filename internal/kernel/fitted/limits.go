@@ -3,6 +3,8 @@ package fitted
 import (
 	"fmt"
 
+	"github.com/doccls/doccls/internal/base/setting"
+
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/parallel"
@@ -42,11 +44,11 @@ func (l Limits) Afford(what string, bytes, steps float64, instead string) error 
 	l = l.Resolved()
 	switch {
 	case bytes > float64(l.Memory):
-		return fmt.Errorf("%s needs about %v of memory, over the limit of %v; %s, or raise --memory",
-			what, size(bytes), size(float64(l.Memory)), instead)
+		return setting.Errorf("%s needs about %v of memory, over the limit of %v; %s, or raise %v",
+			what, size(bytes), size(float64(l.Memory)), instead, setting.Memory)
 	case steps > l.Steps:
-		return fmt.Errorf("%s takes about %.1e steps (%s on one core), over the limit of %.1e; %s, or raise --max-steps",
-			what, steps, duration(steps), l.Steps, instead)
+		return setting.Errorf("%s takes about %.1e steps (%s on one core), over the limit of %.1e; %s, or raise %v",
+			what, steps, duration(steps), l.Steps, instead, setting.MaxSteps)
 	}
 	return nil
 }

@@ -31,7 +31,8 @@ func Build(ctx context.Context, vectors []ngram.Vector, threads int) (*Index, er
 	var total int
 	var greatest uint64
 	for _, v := range vectors {
-		if total += len(v.Hashes); len(v.Hashes) > 0 {
+		total += len(v.Hashes)
+		if len(v.Hashes) > 0 {
 			greatest = max(greatest, v.Hashes[len(v.Hashes)-1])
 		}
 	}

@@ -34,7 +34,8 @@ func Decode(r *wire.Reader, n int) *Index {
 		r.Check(ok)
 		ix.bitmaps = append(ix.bitmaps, b)
 	}
-	if r.Check(r.Err() == nil && ix.valid()); r.Err() == nil {
+	r.Check(r.Err() == nil && ix.valid())
+	if r.Err() == nil {
 		ix.makeDirectory()
 	}
 	return ix

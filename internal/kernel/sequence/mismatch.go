@@ -100,7 +100,8 @@ func (k *Mismatch) Masked(s []uint64, masked int) ngram.Vector {
 	var hashes []uint64
 	masks, run := k.masks(masked), 0
 	for end, symbol := range s {
-		if run++; symbol == Foreign {
+		run++
+		if symbol == Foreign {
 			run = 0
 		}
 		if run < k.k {
@@ -165,15 +166,18 @@ func (k *Mismatch) Direct(ctx context.Context, x, y []uint64) (float64, error) {
 			if differ <<= 1; letter != b[i] {
 				differ |= 1
 			}
-			if run++; letter == Foreign || b[i] == Foreign {
+			run++
+			if letter == Foreign || b[i] == Foreign {
 				run = 0
 			}
 			if run >= k.k {
 				pairs[bits.OnesCount64(differ&window)]++
 			}
 		}
-		if work += len(a); work > pause {
-			if work = 0; ctx.Err() != nil {
+		work += len(a)
+		if work > pause {
+			work = 0
+			if ctx.Err() != nil {
 				return 0, ctx.Err()
 			}
 		}

@@ -132,8 +132,10 @@ func (k Subsequence) Scaled(ctx context.Context, x, y *String, t *Table) (float6
 			advance(row[1:], matches, t.entering, k.Decay, pending*k.Decay)
 		}
 		pending = 1
-		if work += width * groups; work > pause {
-			if work = 0; ctx.Err() != nil {
+		work += width * groups
+		if work > pause {
+			work = 0
+			if ctx.Err() != nil {
 				return 0, ctx.Err()
 			}
 		}

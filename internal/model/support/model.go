@@ -124,7 +124,8 @@ func Decode(b []byte, kernel expr.Node, machines int) (*Model, error) {
 		m.machines = append(m.machines, f)
 	}
 	m.support = fitted.Decode(r, kernel, len(m.keys))
-	if r.Check(r.Len() == 0); r.Err() != nil {
+	r.Check(r.Len() == 0)
+	if r.Err() != nil {
 		return nil, r.Err()
 	}
 	return m, nil
