@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/doccls/doccls/internal/kernel/gram"
+	"github.com/doccls/doccls/internal/kernel/fitted"
 	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/sparsekernel"
 )
@@ -17,7 +17,7 @@ import (
 // stores the inputs on which it erred, and each call compares with all of them.
 // It is safe for concurrent use.
 type Online[T any] struct {
-	kernel sparsekernel.Kernel[T]
+	kernel fitted.Over[T]
 	budget int
 
 	mu      sync.RWMutex
@@ -25,7 +25,7 @@ type Online[T any] struct {
 	edge    float64  // the step after the last input forgotten, or 0
 	labels  []string // in order of appearance
 	classes []onlineClass
-	stored  []storedInput[T] // oldest first
+	stored  []storedInput // oldest first
 }
 
 type onlineClass struct {
@@ -41,8 +41,8 @@ type onlineClass struct {
 
 const offsetRate = 0.05
 
-type storedInput[T any] struct {
-	item    gram.Item[T]
+type storedInput struct {
+	point   *fitted.Point
 	step    float64
 	updates []onlineUpdate
 }
@@ -62,24 +62,24 @@ type onlineUpdate struct {
 func NewOnline[T any](k sparsekernel.Kernel[T], budget int) (*Online[T], error) {
 	switch {
 	case k == nil:
-		return nil, gram.ErrNoKernel
+		return nil, fitted.ErrNoKernel
 	case budget < 0:
 		return nil, fmt.Errorf("the budget is %d; it cannot be negative", budget)
 	}
-	return &Online[T]{kernel: k, budget: budget}, nil
+	return &Online[T]{kernel: fitted.Compile(k), budget: budget}, nil
 }
 
 // Learn takes one step, and reports whether it was a mistake: whether any
 // class's current score for x had the wrong sign or was 0. After an error
 // nothing has changed. A stored x must not be changed later.
 func (o *Online[T]) Learn(x T, label string) (mistake bool, err error) {
-	item, err := gram.Prepare(context.Background(), o.kernel, x)
+	point, err := o.kernel.Point(context.Background(), x)
 	if err != nil {
 		return false, err
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	now, mean, self, err := o.scores(item)
+	now, mean, self, err := o.scores(point)
 	if err != nil {
 		return false, err
 	}
@@ -106,7 +106,7 @@ func (o *Online[T]) Learn(x T, label string) (mistake bool, err error) {
 		if o.budget > 0 && len(o.stored) == o.budget {
 			o.forgetOldest()
 		}
-		o.stored = append(o.stored, storedInput[T]{item, o.steps, updates})
+		o.stored = append(o.stored, storedInput{point, o.steps, updates})
 	}
 	o.steps++
 	return updates != nil, nil
@@ -126,7 +126,7 @@ func (o *Online[T]) forgetOldest() {
 // Predict returns the class with the greatest score under the mean of the
 // weights after each step, and that score. It fails until something is learned.
 func (o *Online[T]) Predict(x T) (label string, score float64, err error) {
-	item, err := gram.Prepare(context.Background(), o.kernel, x)
+	point, err := o.kernel.Point(context.Background(), x)
 	if err != nil {
 		return "", 0, err
 	}
@@ -135,7 +135,7 @@ func (o *Online[T]) Predict(x T) (label string, score float64, err error) {
 	if len(o.labels) == 0 {
 		return "", 0, errors.New("the perceptron has learned nothing yet")
 	}
-	_, scores, _, err := o.scores(item)
+	_, scores, _, err := o.scores(point)
 	if err != nil {
 		return "", 0, err
 	}
@@ -151,9 +151,9 @@ func (o *Online[T]) Stored() int {
 
 // scores returns each class's score under its current weights and under their
 // mean, and K(x,x).
-func (o *Online[T]) scores(item gram.Item[T]) (now, mean []float64, self float64, err error) {
+func (o *Online[T]) scores(point *fitted.Point) (now, mean []float64, self float64, err error) {
 	// An input that cannot be compared must fail here, not spoil every later call.
-	self, err = gram.Compare(context.Background(), o.kernel, item, item)
+	self, err = o.kernel.Kernel().Pair(context.Background(), point, point)
 	if err != nil {
 		return nil, nil, 0, err
 	}
@@ -161,7 +161,7 @@ func (o *Online[T]) scores(item gram.Item[T]) (now, mean []float64, self float64
 		now, mean = append(now, class.bias), append(mean, class.bias+class.offset)
 	}
 	for _, s := range o.stored {
-		k, err := gram.Compare(context.Background(), o.kernel, s.item, item)
+		k, err := o.kernel.Kernel().Pair(context.Background(), s.point, point)
 		if err != nil {
 			return nil, nil, 0, err
 		}

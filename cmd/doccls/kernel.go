@@ -92,7 +92,7 @@ func runKernel(ctx context.Context, app *app, flags *expressionFlags, expression
 		if field != "" {
 			return usagef("a text has no field %q; use doccls gram on a table", field)
 		}
-		for i := 0; i < len(docs) && base == (expr.Linear{}); i++ {
+		for i := 0; i < len(docs) && base.Reads().Numeric; i++ {
 			if docs[i].Vector, err = numericRow(docs[i].Text); err != nil {
 				return usagef("%s: linear reads a numeric row, such as 0.5,2 or '1:0.5 2:2'", docs[i].ID)
 			}

@@ -20,7 +20,7 @@ type Columns[T any] struct {
 // NewColumns prepares xs.
 func NewColumns[T any](ctx context.Context, k fitted.Evaluator[T], xs []T, limits fitted.Limits) (*Columns[T], error) {
 	if k == nil {
-		return nil, ErrNoKernel
+		return nil, fitted.ErrNoKernel
 	}
 	c := &Columns[T]{kernel: fitted.Compile(k)}
 	c.estimate = c.kernel.Estimate(xs)
@@ -58,22 +58,4 @@ func (c *Columns[T]) Row(ctx context.Context, x T, row []float64, threads int) e
 		_, err := q.Row(ctx, from, row[from:to])
 		return err
 	})
-}
-
-// An Item is one input made ready to be compared many times.
-type Item[T any] struct {
-	kernel *fitted.Kernel
-	point  *fitted.Point
-}
-
-// Prepare returns x as an Item of k.
-func Prepare[T any](ctx context.Context, k fitted.Evaluator[T], x T) (Item[T], error) {
-	compiled := fitted.Compile(k)
-	p, err := compiled.Point(ctx, x)
-	return Item[T]{compiled.Kernel(), p}, err
-}
-
-// Compare returns k's value on two of its items.
-func Compare[T any](ctx context.Context, _ fitted.Evaluator[T], a, b Item[T]) (float64, error) {
-	return a.kernel.Pair(ctx, a.point, b.point)
 }

@@ -17,14 +17,11 @@ type Matrix interface {
 	Row(ctx context.Context, i, from int, row []float64) error
 }
 
-// ErrNoKernel reports a nil kernel.
-var ErrNoKernel = fitted.ErrNoKernel
-
 // Square returns the Gram matrix of xs, to be computed on demand, and the bytes
 // that it holds. It refuses first if those and the caller's reserve do not fit.
 func Square[T any](ctx context.Context, k fitted.Evaluator[T], xs []T, reserve float64, limits fitted.Limits) (Matrix, int64, error) {
 	if k == nil {
-		return nil, 0, ErrNoKernel
+		return nil, 0, fitted.ErrNoKernel
 	}
 	compiled := fitted.Compile(k)
 	e := compiled.Estimate(xs)

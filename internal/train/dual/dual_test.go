@@ -171,8 +171,8 @@ func TestImpossibleRequestsAreRefusedWithTheWayOut(t *testing.T) {
 		memory int64
 		says   string
 	}{
-		{"gaussian(chars(1..5))", 1 << 20, "--memory"},
-		{"subsequence(3)", 0, "--max-steps"},
+		{"gaussian(chars(1..5))", 1 << 20, "Options.Memory"},
+		{"subsequence(3)", 0, "Options.MaxSteps"},
 		{"gaussian(linear)", 0, "these documents are text"},
 		{`field("title", words(1))`, 0, `no document has the field "title"`},
 		{"exp(words(1))", 0, "norm"},
@@ -190,7 +190,7 @@ func TestTextTooLongForItsRowIsRefused(t *testing.T) {
 	s.MaxSteps = 1e5
 	m, _ := fit(t, must(expr.Parse("norm(subsequence(2))")), slices.Repeat(pets, 6), s)
 	// The text takes 2·200² steps against itself, but 2·200·276 against the 24 others.
-	if _, err := m.Score(corpora.Document{Text: strings.Repeat("cats", 50)}, make([]float64, 1)); err == nil || !strings.Contains(err.Error(), "--max-steps") {
+	if _, err := m.Score(corpora.Document{Text: strings.Repeat("cats", 50)}, make([]float64, 1)); err == nil || !strings.Contains(err.Error(), "Options.MaxSteps") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/feature/incidence"
 	"github.com/doccls/doccls/internal/kernel/expr"
-	"github.com/doccls/doccls/ngram"
 )
 
 // Sizes returns how many distinct words, characters and coordinates the kernel
@@ -19,15 +18,11 @@ func (c *Corpus) Sizes(ctx context.Context, kernel expr.Node) (expr.Sizes, error
 		}
 	}
 	for field, base := range expr.Bases(kernel) {
-		source := grams.Source{Chars: true}
-		if form, ok := expr.Explicit(base); ok {
-			if form.Leaves[0].Numeric {
-				continue
-			}
-			source = keyOf(form.Leaves[0], 1).source
-		} else if s, ok := base.(expr.Subsequence); ok {
-			source.Chars = s.Unit == ngram.Chars
+		input := base.Reads()
+		if input.Numeric {
+			continue
 		}
+		source := keyOf(expr.Leaf{Spec: input.Spec}, 1).source
 		n, ok := c.symbols(field, source)
 		if !ok {
 			var err error

@@ -249,24 +249,14 @@ func (v *vocabulary) sort() {
 
 // atLevel returns the explicit kernel with each min_df raised as a level demands.
 func atLevel(kernel expr.Node, level int) expr.Node {
-	switch n := kernel.(type) {
-	case expr.Spectrum:
+	return expr.Rewrite(kernel, func(node expr.Node) expr.Node {
+		n, ok := node.(expr.Spectrum)
+		if !ok {
+			return node
+		}
 		if least := (table{Leaf: expr.Leaf{Spec: n.Spec}}).minDF(level); least > max(1, n.Weighting.MinDF) {
 			n.Weighting.MinDF = least
 		}
 		return n
-	case expr.Sum:
-		terms := make([]expr.Node, len(n.Terms))
-		for i, term := range n.Terms {
-			terms[i] = atLevel(term, level)
-		}
-		return expr.Sum{Terms: terms}
-	case expr.Scale:
-		return expr.Scale{Weight: n.Weight, Of: atLevel(n.Of, level)}
-	case expr.Norm:
-		return expr.Norm{Of: atLevel(n.Of, level)}
-	case expr.Field:
-		return expr.Field{Name: n.Name, Of: atLevel(n.Of, level)}
-	}
-	return kernel
+	})
 }
