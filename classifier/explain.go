@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/model"
 )
 
@@ -47,7 +48,7 @@ func (m *Model) Explain(doc corpora.Document, label string) (Explanation, error)
 		}
 		class = model.Best(v.probabilities)
 	} else if !known {
-		return Explanation{}, fmt.Errorf("the model has no label %q; it has %s", label, some(m.trained.Labels))
+		return Explanation{}, fmt.Errorf("the model has no label %q; it has %s", label, output.Some(m.trained.Labels))
 	}
 	which, sign := class, 1.0
 	if class == len(m.trained.Outcomes) { // the second of two classes shares the first's machine

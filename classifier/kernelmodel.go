@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 	"github.com/doccls/doccls/internal/kernel/gram"
 	"github.com/doccls/doccls/internal/model/support"
@@ -43,8 +42,10 @@ func TrainKernel[T any](ctx context.Context, k sparsekernel.Kernel[T], xs []T, l
 		return nil, fmt.Errorf("there are %d inputs but %d labels", len(xs), len(labels))
 	case len(m.labels) < 2:
 		return nil, fmt.Errorf("training needs at least two classes, and the labels are %q", m.labels)
-	case len(m.labels) > cmp.Or(opts.MaxClasses, defaultMaxClasses):
-		return nil, setting.Errorf("%d classes are more than the limit; raise %v", len(m.labels), setting.MaxClasses)
+	}
+	job := opts.job()
+	if err := job.CheckClasses(len(m.labels)); err != nil {
+		return nil, err
 	}
 	targets := problem.Targets{Classes: len(m.labels)}
 	for _, label := range labels {
@@ -52,7 +53,7 @@ func TrainKernel[T any](ctx context.Context, k sparsekernel.Kernel[T], xs []T, l
 		targets.Of = append(targets.Of, []int32{int32(class)})
 	}
 	limits := fitted.Limits{Threads: opts.Threads, Memory: opts.Memory, Steps: opts.MaxSteps}.Resolved()
-	method := learner.Named(string(opts.Learner), string(opts.Loss))
+	method := job.Method()
 	state := dual.Size(len(xs), targets.Machines(), method.Number())
 	rows, held, err := gram.Square(ctx, k, xs, state, limits)
 	if err != nil {
@@ -61,7 +62,7 @@ func TrainKernel[T any](ctx context.Context, k sparsekernel.Kernel[T], xs []T, l
 	m.machines, err = dual.Train(ctx, rows, targets, problem.Settings{
 		Learner: method.Number(), C: cmp.Or(opts.C, 1), Tolerance: cmp.Or(opts.Tolerance, method.RowTolerance), Seed: opts.Seed,
 		Epochs: cmp.Or(opts.Epochs, learner.DefaultEpochs), Budget: opts.Budget,
-		Threads: limits.Threads, Memory: limits.Memory - held - int64(state), Progress: opts.stage("training"),
+		Threads: limits.Threads, Memory: limits.Memory - held - int64(state), Progress: job.Stage("training"),
 	})
 	if err != nil {
 		return nil, err

@@ -1,15 +1,12 @@
 package classifier
 
 import (
-	"errors"
-	"fmt"
 	"iter"
-	"math"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/kernel/expr"
-	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/learner"
+	"github.com/doccls/doccls/internal/train/plan"
 )
 
 // A Learner is a way to learn from inner products.
@@ -88,79 +85,26 @@ type Progress struct {
 	Done, Total int
 }
 
-const (
-	defaultMaxClasses = 100_000
-	// exactTolerance is LIBLINEAR's default.
-	exactTolerance = 0.1
-)
-
 // Check returns the error that Train would give for the options alone.
 func (o Options) Check() error {
-	for _, n := range []struct {
-		name  string
-		value float64
-	}{
-		{"C", o.C}, {"the tolerance", o.Tolerance}, {"the number of epochs", float64(o.Epochs)}, {"the budget", float64(o.Budget)},
-		{"the greatest size", float64(o.MaxSize)}, {"the number of threads", float64(o.Threads)}, {"the memory", float64(o.Memory)},
-		{"the limit on steps", o.MaxSteps}, {"the limit on classes", float64(o.MaxClasses)}, {"the limit on depth", float64(o.MaxKernelDepth)},
-	} {
-		if !(n.value >= 0) || math.IsInf(n.value, 0) {
-			return fmt.Errorf("%s must be a positive number, not %v", n.name, n.value)
-		}
+	if _, err := learner.Find(string(o.Learner), string(o.Loss)); err != nil {
+		return err
 	}
-	switch {
-	case o.C != 0 && (o.C < 1e-12 || o.C > 1e12):
-		return fmt.Errorf("C must lie between 1e-12 and 1e12, not %v", o.C) //nolint:staticcheck // C is the parameter's name
-	case o.Learner != "" && o.Learner != SVM && o.Learner != Perceptron:
-		return fmt.Errorf("unknown learner %q: use %s or %s", o.Learner, SVM, Perceptron)
-	case o.Loss != "" && o.Loss != Hinge && o.Loss != SquaredHinge:
-		return fmt.Errorf("unknown loss %q: use %s or %s", o.Loss, SquaredHinge, Hinge)
-	case o.Learner != Perceptron && (o.Budget != 0 || o.Epochs != 0):
-		return errors.New("epochs and a budget are for the perceptron; add --learner perceptron")
-	}
-	if o.Kernel != "" {
-		if _, err := expr.ParseDepth(o.Kernel, o.MaxKernelDepth); err != nil {
-			return err
-		}
-	}
-	if o.MaxSize > 0 && !o.explicit() {
-		return errors.New("--max-size prunes explicit weights, and this model would hold support vectors; use a sum of words, chars or linear without hinge loss, or a perceptron with --budget")
-	}
-	return nil
+	return o.job().Check()
 }
 
-// explicit reports whether the model will hold weights, and not support vectors.
-func (o Options) explicit() bool {
-	plan, err := o.recipe().Resolve(train.Shape{Numeric: true})
-	return err == nil && plan.Form != nil
-}
-
-func (o Options) learner() model.Learner {
-	switch {
-	case o.Learner == Perceptron:
-		return model.Perceptron
-	case o.Loss == Hinge:
-		return model.Hinge
-	}
-	return model.SquaredHinge
-}
-
-func (o Options) recipe() train.Recipe {
-	r := train.Recipe{
-		Kernel: o.Kernel, Learner: o.learner(), Tolerance: o.Tolerance, Seed: o.Seed,
-		Epochs: o.Epochs, Budget: o.Budget, Threads: o.Threads, Memory: o.Memory, MaxSteps: o.MaxSteps,
-	}
+// job returns the options as the training driver takes them.
+func (o Options) job() train.Job {
+	job := train.Job{Validation: o.Validate, Recipe: plan.Recipe{
+		Kernel: o.Kernel, Learner: learner.Named(string(o.Learner), string(o.Loss)).Number(),
+		Tolerance: o.Tolerance, Seed: o.Seed, Epochs: o.Epochs, Budget: o.Budget, Auto: o.Auto, MaxSize: o.MaxSize,
+		Threads: o.Threads, Memory: o.Memory, MaxSteps: o.MaxSteps, MaxClasses: o.MaxClasses, MaxKernelDepth: o.MaxKernelDepth,
+	}}
 	if o.C != 0 {
-		r.Cs = []float64{o.C}
+		job.Cs = []float64{o.C}
 	}
-	return r
-}
-
-// stage returns the function that reports one stage's progress.
-func (o Options) stage(name string) func(done, total int) {
-	return func(done, total int) {
-		if o.Progress != nil {
-			o.Progress(Progress{name, done, total})
-		}
+	if o.Progress != nil {
+		job.Progress = func(stage string, done, total int) { o.Progress(Progress{stage, done, total}) }
 	}
+	return job
 }

@@ -1,6 +1,7 @@
 package classifier
 
 import (
+	"errors"
 	"iter"
 	"sync"
 
@@ -64,7 +65,7 @@ func (w *window) full(divisor int) bool {
 func (w *window) fill(docs iter.Seq2[corpora.Document, error]) {
 	var failure error
 	for doc, err := range docs {
-		if err != nil && !isSkip(err) {
+		if _, skip := errors.AsType[*corpora.SkipError](err); err != nil && !skip {
 			failure = err
 			break
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/doccls/doccls/internal/app/audit"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/kernel/expr"
-	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/plan"
 )
 
 type auditOptions struct {
@@ -100,7 +100,7 @@ func (o *auditOptions) run(ctx context.Context, app *app, path string) error {
 	}
 	report := audit.NewReport(docs, other, copies)
 	if !o.copiesOnly {
-		recipe := train.Recipe{Kernel: o.kernel, Seed: o.seed, Threads: o.data.threads}
+		recipe := plan.Recipe{Kernel: o.kernel, Seed: o.seed, Threads: o.data.threads}
 		labels, err := audit.CheckLabels(ctx, docs, o.folds, recipe, func(done, total int) { app.progress("checking labels", done, total) })
 		if err != nil {
 			return err

@@ -11,6 +11,8 @@ import (
 	"github.com/doccls/doccls/internal/app/annotate"
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/internal/train/shard"
 )
 
@@ -100,28 +102,28 @@ func newSparkTrainCommand(app *app) *cobra.Command {
 				return err
 			}
 			cluster := shard.NewCluster(app.stdin, app.stdout, rows, partitions, opts.Memory)
-			ctx := shard.WithCluster(cmd.Context(), cluster)
-			model, err := classifier.Train(ctx, nil, opts.Options)
+			result, err := train.OnCluster(cmd.Context(), cluster, sparkJob(opts.Options))
 			if err != nil {
 				return err
 			}
-			census, err := cluster.Census(ctx)
-			if err != nil {
-				return err
-			}
-			for _, cause := range census.Causes {
+			skipped, causes := cluster.Skipped()
+			for _, cause := range causes {
 				app.notef("skipped %s", cause)
 			}
-			app.skipped.Add(int64(census.Skipped))
-			for _, warning := range model.Warnings() {
+			app.skipped.Add(int64(skipped))
+			for _, warning := range result.Warnings {
 				app.warnf("%v", warning)
+			}
+			model, err := classifier.Load(result.File)
+			if err != nil {
+				return err
 			}
 			if err := model.Save(opts.path); err != nil {
 				return err
 			}
 			rounds := int64(cluster.Rounds)
 			app.notef("%d rounds; each sent about %s to every executor and brought %s back", rounds, output.Size(cluster.Sent/rounds), output.Size(cluster.Received/rounds))
-			return summarize(&opts, model.Info(), census.Skipped, time.Since(began)).write(app.stderr, app.format, 0)
+			return summarize(&opts, model.Info(), skipped, time.Since(began)).write(app.stderr, app.format, 0)
 		},
 	}
 	flags := cmd.Flags()
@@ -136,4 +138,13 @@ func newSparkTrainCommand(app *app) *cobra.Command {
 	flags.Var((*bytesize.Size)(&opts.Memory), "memory", "about the most memory of each process")
 	flags.IntVar(&opts.MaxClasses, "max-classes", 0, "refuse data with more than `N` classes")
 	return cmd
+}
+
+// sparkJob returns the job for the flags of "spark train".
+func sparkJob(o classifier.Options) train.Job {
+	r := plan.Recipe{Kernel: o.Kernel, Tolerance: o.Tolerance, Seed: o.Seed, MaxSize: o.MaxSize, Memory: o.Memory, MaxClasses: o.MaxClasses}
+	if o.C != 0 {
+		r.Cs = []float64{o.C}
+	}
+	return train.Job{Recipe: r}
 }

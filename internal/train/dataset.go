@@ -1,86 +1,77 @@
-// Package train takes labelled documents to a trained, calibrated set of
-// machines. It picks the default kernel and the solver, and runs the trials
-// behind calibration, --auto, experiments and audits on n-grams that are
-// indexed once.
 package train
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/train/linear"
+	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
-// A Dataset is a list of labelled documents, which its methods name by their
-// position. It is safe for concurrent use.
+// A Dataset is a list of labelled documents in memory, which its methods name by
+// their position. Each kind of n-gram is extracted once for all its fits. It is
+// safe for concurrent use.
 type Dataset struct {
 	// Labels are in byte order, and Targets numbers classes by them.
 	Labels  []string
 	Targets problem.Targets
 
-	docs    []corpora.Document
-	corpus  *linear.Corpus
-	threads int
+	docs   []corpora.Document
+	census *plan.Census
+	corpus *linear.Corpus
 	// originals gives each document's first exact copy, which may be itself.
 	originals func() []int
 }
 
-// ErrNoDocuments reports data with nothing in it.
-var ErrNoDocuments = errors.New("no documents to learn from")
-
 // NewDataset checks that docs can be learned from. It keeps the slice.
 func NewDataset(docs []corpora.Document, threads int) (*Dataset, error) {
-	if len(docs) == 0 {
-		return nil, ErrNoDocuments
+	census := new(plan.Census)
+	for i := range docs {
+		census.Add(&docs[i])
 	}
-	numbers := make(map[string]int32)
-	entries := 0
-	for i, doc := range docs {
-		for _, label := range doc.Labels {
-			if label == "" {
-				return nil, fmt.Errorf("%s: a label is empty", name(doc, i))
-			}
-			numbers[label], entries = 0, entries+1
-		}
+	if err := census.Check(); err != nil {
+		return nil, err
 	}
-	d := &Dataset{Labels: slices.Sorted(maps.Keys(numbers)), docs: docs, threads: parallel.Threads(threads)}
-	for c, label := range d.Labels {
-		numbers[label] = int32(c)
-	}
-	d.Targets = problem.Targets{Classes: len(d.Labels), Of: make([][]int32, len(docs))}
-	free, unlabelled := make([]int32, entries), -1
-	for i, doc := range docs {
-		classes := free[:len(doc.Labels):len(doc.Labels)]
-		for j, label := range doc.Labels {
-			classes[j] = numbers[label]
-		}
-		slices.Sort(classes)
-		d.Targets.Of[i], free = slices.Compact(classes), free[len(classes):]
-		d.Targets.Multi = d.Targets.Multi || len(d.Targets.Of[i]) > 1
-		if len(classes) == 0 && unlabelled < 0 {
-			unlabelled = i
-		}
-	}
-	switch {
-	case unlabelled >= 0 && !d.Targets.Multi:
-		return nil, fmt.Errorf("%s has no label; that is allowed only where other documents have several", name(docs[unlabelled], unlabelled))
-	case len(d.Labels) == 1:
-		return nil, fmt.Errorf("only one class, %q: training needs at least two, such as two subfolders or two values in the label column", d.Labels[0])
-	}
-	d.corpus = linear.NewCorpus(docs, d.threads)
-	d.originals = sync.OnceValue(d.findOriginals)
-	return d, nil
+	return newDataset(docs, census, threads), nil
 }
 
-func name(doc corpora.Document, position int) string {
-	return cmp.Or(doc.ID, fmt.Sprintf("document %d", position+1))
+func newDataset(docs []corpora.Document, census *plan.Census, threads int) *Dataset {
+	d := &Dataset{Labels: census.Labels(), docs: docs, census: census, corpus: linear.NewCorpus(docs, parallel.Threads(threads))}
+	d.Targets = TargetsOf(docs, d.Labels, census.Multi)
+	d.originals = sync.OnceValue(d.findOriginals)
+	return d
+}
+
+// TargetsOf numbers the documents' labels by their place in labels, and leaves
+// out the others.
+func TargetsOf(docs []corpora.Document, labels []string, multi bool) problem.Targets {
+	t := problem.Targets{Classes: len(labels), Of: make([][]int32, len(docs)), Multi: multi}
+	for i, doc := range docs {
+		for _, label := range doc.Labels {
+			if c, ok := slices.BinarySearch(labels, label); ok {
+				t.Of[i] = append(t.Of[i], int32(c))
+			}
+		}
+		slices.Sort(t.Of[i])
+		t.Of[i] = slices.Compact(t.Of[i])
+	}
+	return t
+}
+
+// Shape returns what the default kernel for some of the documents depends on.
+// The classes are those of all.
+func (d *Dataset) Shape(docs []int) plan.Shape {
+	var part plan.Census
+	for _, i := range docs {
+		part.Add(&d.docs[i])
+	}
+	shape := part.Shape()
+	shape.Classes, shape.Multi = d.Targets.Classes, d.Targets.Multi
+	return shape
 }
 
 // All returns the position of every document.

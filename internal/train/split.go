@@ -3,8 +3,12 @@ package train
 import (
 	"slices"
 
+	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/internal/train/problem"
 )
+
+// A Split is documents to train on, and others to test on. Both ascend.
+type Split struct{ Train, Test []int }
 
 // strata groups exact copies, and lists the groups by the rarest class of
 // their first document, in the order of docs.
@@ -64,9 +68,10 @@ func (d *Dataset) runs(docs []int, k int) [][]int {
 }
 
 // HoldOut sets aside about a share of each class at random, exact copies
-// together, but never a whole class. Both results ascend. For one seed, a
+// together, but never a whole class. For one seed, a
 // larger share holds out all that a smaller one does.
-func (d *Dataset) HoldOut(docs []int, share float64, seed uint64) (train, held []int) {
+func (d *Dataset) HoldOut(docs []int, share float64, seed uint64) Split {
+	var train, held []int
 	for c, groups := range d.strata(docs) {
 		// Each class rounds at a different point, so that the total comes out right.
 		offset := float64(uint32(c+1)*0x9e3779b9) / (1 << 32)
@@ -81,23 +86,56 @@ func (d *Dataset) HoldOut(docs []int, share float64, seed uint64) (train, held [
 	}
 	slices.Sort(train)
 	slices.Sort(held)
-	return train, held
+	return Split{train, held}
 }
 
-// around returns the documents outside a fold, and those in it. A document
-// changes sides if its class would otherwise have nothing to train on.
-func (d *Dataset) around(docs, fold []int) (train, test []int) {
-	all, inside := d.Counts(docs), d.Counts(fold)
+// Leaving returns the split that tests on a fold, and trains on the rest of docs.
+func (d *Dataset) Leaving(docs, fold []int) Split {
 	held := make([]bool, len(d.docs))
 	for _, doc := range fold {
-		held[doc] = !slices.ContainsFunc(d.Targets.Of[doc], func(c int32) bool { return inside[c] == all[c] })
+		held[doc] = true
 	}
-	for _, doc := range docs {
-		if held[doc] {
-			test = append(test, doc)
-		} else {
-			train = append(train, doc)
+	return Split{slices.DeleteFunc(slices.Clone(docs), func(doc int) bool { return held[doc] }), fold}
+}
+
+// Around is Leaving, but a document stays in training if its class would
+// otherwise have nothing to train on.
+func (d *Dataset) Around(docs, fold []int) Split {
+	all, inside := d.Counts(docs), d.Counts(fold)
+	return d.Leaving(docs, slices.DeleteFunc(slices.Clone(fold), func(doc int) bool {
+		return slices.ContainsFunc(d.Targets.Of[doc], func(c int32) bool { return inside[c] == all[c] })
+	}))
+}
+
+// Usable reports whether both sides hold documents.
+func (s Split) Usable() bool { return len(s.Train) > 0 && len(s.Test) > 0 }
+
+// A held-out part is a fifth of the documents, or about mostHeld if that is fewer.
+const leastFolds, mostHeld = 5, 5000
+
+// calibrationSplits holds out one fifth of the documents after another, until
+// they are enough to calibrate on. On large data that is a single, smaller part.
+func (d *Dataset) calibrationSplits(p plan.Plan) (splits []Split) {
+	all := d.All()
+	enough, mostTrained := 1000, len(all)
+	switch {
+	case p.Form == nil: // the cost of kernel rows is quadratic, so settle for less
+		enough, mostTrained = 200, max(2000, len(all)/3)
+	case d.Targets.Multi: // each class needs a threshold of its own
+		enough = 5000
+	}
+	for _, fold := range d.Folds(all, max(leastFolds, len(all)/mostHeld), p.Settings.Seed) {
+		s := d.Around(all, fold)
+		if !s.Usable() {
+			continue
+		}
+		if len(s.Train) > mostTrained {
+			s.Train = d.HoldOut(s.Train, 1-float64(mostTrained)/float64(len(s.Train)), p.Settings.Seed).Train
+		}
+		splits, enough = append(splits, s), enough-len(s.Test)
+		if enough <= 0 {
+			break
 		}
 	}
-	return train, test
+	return splits
 }

@@ -1,205 +1,174 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"iter"
+	"math"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/base/parallel"
-	"github.com/doccls/doccls/internal/base/simd"
-	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
-	"github.com/doccls/doccls/internal/model/weights"
-	"github.com/doccls/doccls/internal/train/dual"
-	"github.com/doccls/doccls/internal/train/problem"
+	"github.com/doccls/doccls/internal/model/modelfile"
+	"github.com/doccls/doccls/internal/train/calibrate"
+	"github.com/doccls/doccls/internal/train/plan"
+	"github.com/doccls/doccls/internal/train/shard"
 )
 
-// A Job is a plan with what it takes to make a model of it.
+// A Job asks for a model.
 type Job struct {
-	Plan
-	Compression weights.Compression
-	// Validation, if there is any, takes the place of held-out training documents.
-	Validation []corpora.Document
-	// Answers is the most held-out answers to keep.
-	Answers int
+	plan.Recipe
+	// Validation, if not nil, takes the place of held-out training documents.
+	Validation iter.Seq2[corpora.Document, error]
+	// Progress, if not nil, is told how far a stage has come: "reading",
+	// "searching" or "training".
+	Progress func(stage string, done, total int)
 }
 
-// Train fits the machines to all documents, and calibrates them.
-func (d *Dataset) Train(ctx context.Context, job Job) (*model.Model, error) {
-	all := d.All()
-	r := &model.Model{
-		Kernel: job.Kernel, Options: job.Settings.Options(), Lossy: job.Compression.Lossy,
-		Labels: d.Labels, Counts: d.Counts(all), Multi: d.Targets.Multi, Documents: len(all),
+// A Result is a model's file, and what training noticed.
+type Result struct {
+	File     []byte
+	Warnings []error
+}
+
+// Train learns a model from a stream of documents.
+func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], job Job) (Result, error) {
+	in := intake{job: job}
+	defer in.close()
+	src, skipped, err := in.read(ctx, docs)
+	if err != nil {
+		return Result{}, err
 	}
-	var err error
-	if r.Sizes, err = d.prepare(ctx, job.Plan); err != nil {
-		return nil, err
+	result, err := job.run(ctx, src)
+	result.Warnings = append(skipped, result.Warnings...)
+	return result, err
+}
+
+// OnCluster learns a model from the documents of a cluster.
+func OnCluster(ctx context.Context, cluster *shard.Cluster, job Job) (Result, error) {
+	if !job.Explicit() {
+		return Result{}, fmt.Errorf("%s has no explicit map, so learning it needs every pair of documents in one place; use sums of words and chars, with norm, field and weights, or train on one machine", job.Kernel)
+	}
+	census, err := cluster.Census(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	return job.run(ctx, onShards{cluster, census})
+}
+
+// A source is the training documents, wherever they are stored.
+type source interface {
+	Census() *plan.Census
+	// sample returns documents in memory on which to choose a job's recipe.
+	sample(ctx context.Context, job Job) (*Dataset, error)
+	// extract does the work that all fits of a plan share. holdOut says whether
+	// held-out answers will be asked for.
+	extract(ctx context.Context, p plan.Plan, holdOut bool) (extraction, error)
+}
+
+// An extraction is a source made ready for one plan.
+type extraction interface {
+	// holdOut splits the documents, fits to one side and scores the other.
+	holdOut(ctx context.Context) (calibrate.Answers, error)
+	// fitAll fits to all documents, and gives m its kernel and machines.
+	fitAll(ctx context.Context, m *model.Model) error
+}
+
+// run is the driver.
+func (job Job) run(ctx context.Context, src source) (Result, error) {
+	census := src.Census()
+	if err := cmp.Or(census.Check(), job.CheckClasses(len(census.Counts))); err != nil {
+		return Result{}, err
+	}
+	validation, skipped, err := job.readValidation(ctx, census)
+	if err != nil {
+		return Result{}, err
 	}
 
-	// A few machines cannot keep all threads busy, so the final fit and the
-	// held-out one then run side by side.
-	final, trial, together := job, job, 1
-	trial.Settings.Progress = nil
-	tried := make(chan struct{})
-	if threads := job.Settings.Threads; job.Form != nil && job.Validation == nil && threads > 1 && d.Targets.Machines() <= simd.MaxWidth*threads/2 {
-		final.Settings.Threads, trial.Settings.Threads, together = threads-threads/2, threads/2, 2
-		final.Settings.Late = parallel.Late{Threads: trial.Settings.Threads, Free: tried}
+	p, err := job.plan(ctx, src)
+	if err != nil {
+		return Result{}, err
 	}
-	// Where the held-out fit leaves out a fifth, the final one is the longer, so
-	// all threads share its preparation. On large data the two are alike.
-	var finish fitter
-	if len(all) <= 2*leastFolds*mostHeld {
-		if finish, err = d.begin(ctx, all, job.Plan); err != nil {
-			return nil, err
-		}
+	extracted, err := src.extract(ctx, p, validation == nil)
+	if err != nil {
+		return Result{}, err
 	}
-	err = parallel.For(ctx, together, 2, func(_, task int) (err error) {
-		if task == 0 {
-			if finish == nil {
-				finish, err = d.begin(ctx, all, final.Plan)
-			}
-			if err == nil {
-				r.Scorer, r.Outcomes, err = finish(final)
-			}
+	m := describe(census, p)
+	if err := fitAndCalibrate(ctx, m, extracted, p, validation); err != nil {
+		return Result{}, job.inTermsOfFile(err, p)
+	}
+	if err := checkFit(m, p); err != nil {
+		return Result{}, err
+	}
+	return Result{modelfile.Encode(m), append(skipped, warnings(m, p)...)}, nil
+}
+
+// plan chooses the recipe, by trial fits where it asks for them, and resolves it.
+func (job Job) plan(ctx context.Context, src source) (plan.Plan, error) {
+	recipe, err := job.choose(ctx, src)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	p, err := job.resolve(recipe, src.Census())
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	p.Settings.Progress = job.Stage("training")
+	return p, src.Census().CheckFields(p.Kernel)
+}
+
+// fitAndCalibrate gives m the machines of all documents, and a calibration from
+// answers on documents that were not seen: held-out ones, or else validation.
+func fitAndCalibrate(ctx context.Context, m *model.Model, extracted extraction, p plan.Plan, validation []corpora.Document) (err error) {
+	var answers calibrate.Answers
+	if validation == nil {
+		if answers, err = extracted.holdOut(ctx); err != nil {
 			return err
 		}
-		defer close(tried)
-		var held heldOut
-		if job.Validation != nil {
-			held.targets = TargetsOf(job.Validation, d.Labels, d.Targets.Multi)
-			held.scores, held.known, err = ScoreAll(ctx, r.Scorer, job.Validation, d.Targets, job.Settings.Threads)
-		} else {
-			held, err = d.crossValidate(ctx, trial)
-		}
-		if err == nil {
-			r.Calibration, r.HeldOut = Assess(held.scores, held.known, held.targets, job.Answers)
-		}
+	}
+	if err := extracted.fitAll(ctx, m); err != nil {
 		return err
-	})
-	if err != nil {
-		return nil, err
 	}
-	if r.Scorer.Features() == 0 && job.Form != nil {
-		return nil, errors.New("the kernel finds nothing to learn from: the documents hold none of its n-grams, or too few for min_df")
+	if validation != nil {
+		if answers, err = Score(ctx, m.Scorer, validation, TargetsOf(validation, m.Labels, m.Multi), p.Settings.Threads); err != nil {
+			return err
+		}
 	}
-	return r, nil
+	m.Calibration, m.HeldOut = calibrate.Assess(answers, p.Answers)
+	return nil
 }
 
-// prepare refuses a plan that cannot work, and does what all its fits share.
-func (d *Dataset) prepare(ctx context.Context, p Plan) (expr.Sizes, error) {
-	for _, field := range expr.Fields(p.Kernel) {
-		if !slices.ContainsFunc(d.docs, func(doc corpora.Document) bool { _, ok := doc.Field(field); return ok }) {
-			var names []string
-			for _, f := range d.docs[0].Fields {
-				names = append(names, f.Name)
-			}
-			return expr.Sizes{}, fmt.Errorf("no document has the field %q; the first has %q", field, names)
-		}
+// describe returns a model with all that is known before a fit.
+func describe(census *plan.Census, p plan.Plan) *model.Model {
+	m := &model.Model{
+		Kernel: p.Kernel, Options: p.Settings.Options(), Lossy: p.Compression.Lossy,
+		Labels: census.Labels(), Multi: census.Multi, Documents: census.Documents,
 	}
-	if p.Form == nil {
-		if err := dual.Check(ctx, p.Kernel, d.docs, d.Targets, p.Settings); err != nil {
-			return expr.Sizes{}, err
-		}
-	} else if err := d.corpus.Index(ctx, p.Form.Leaves); err != nil {
-		return expr.Sizes{}, err
+	for _, label := range m.Labels {
+		m.Counts = append(m.Counts, census.Counts[label])
 	}
-	return d.corpus.Sizes(ctx, p.Kernel)
+	return m
 }
 
-// A fitter trains the machines of a job.
-type fitter func(Job) (model.Scorer, []model.Outcome, error)
-
-// begin does what can be done for a fit to some documents before its solver runs.
-func (d *Dataset) begin(ctx context.Context, docs []int, p Plan) (fitter, error) {
-	if p.Form == nil {
-		return func(job Job) (model.Scorer, []model.Outcome, error) {
-			return dual.Fit(ctx, p.Kernel, d.subset(docs), d.Targets.Subset(docs), job.Settings)
-		}, nil
+// checkFit refuses machines that could answer nothing.
+func checkFit(m *model.Model, p plan.Plan) error {
+	if p.Form != nil && m.Scorer.Features() == 0 {
+		return plan.ErrNoFeatures
 	}
-	fold, err := d.corpus.Fold(ctx, p.Form, docs, d.Targets.Subset(docs), p.Settings.Threads)
-	return func(job Job) (model.Scorer, []model.Outcome, error) {
-		return fold.Train(ctx, job.Settings, job.Compression)
-	}, err
+	for _, o := range m.Outcomes {
+		if sum := o.Objective + o.Margin; math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return errors.New("training overflowed: the kernel's values are too large; wrap it in norm(...)")
+		}
+	}
+	return nil
 }
 
-// TargetsOf numbers the documents' labels by their place in labels, and leaves
-// out the others.
-func TargetsOf(docs []corpora.Document, labels []string, multi bool) problem.Targets {
-	t := problem.Targets{Classes: len(labels), Of: make([][]int32, len(docs)), Multi: multi}
-	for i, doc := range docs {
-		for _, label := range doc.Labels {
-			if c, ok := slices.BinarySearch(labels, label); ok {
-				t.Of[i] = append(t.Of[i], int32(c))
-			}
-		}
-		slices.Sort(t.Of[i])
-		t.Of[i] = slices.Compact(t.Of[i])
-	}
-	return t
-}
-
-// heldOut is the scores of documents by machines that did not see them.
-type heldOut struct {
-	scores  [][]float64
-	known   []bool
-	targets problem.Targets
-}
-
-// A held-out part is a fifth of the documents, or about mostHeld if that is fewer.
-const leastFolds, mostHeld = 5, 5000
-
-// crossValidate holds out one fifth of the documents after another, until
-// enough have been scored. On large data that is a single, smaller part.
-func (d *Dataset) crossValidate(ctx context.Context, job Job) (heldOut, error) {
-	all, enough := d.All(), 1000
-	if d.Targets.Multi {
-		enough = 5000 // each class needs a threshold of its own
-	}
-	var held heldOut
-	var docs []int
-	for _, fold := range d.Folds(all, max(leastFolds, len(all)/mostHeld), job.Settings.Seed) {
-		train, test := d.around(all, fold)
-		if len(test) == 0 || len(train) == 0 {
-			continue
-		}
-		if job.Form == nil {
-			// The cost of kernel rows is quadratic, so settle for less.
-			enough = 200
-			if most := max(2000, len(all)/3); len(train) > most {
-				train, _ = d.HoldOut(train, 1-float64(most)/float64(len(train)), job.Settings.Seed)
-			}
-		}
-		scores, known, err := d.score(ctx, train, test, job)
-		if err != nil {
-			return held, err
-		}
-		held.scores, held.known, docs = append(held.scores, scores...), append(held.known, known...), append(docs, test...)
-		if len(docs) >= enough {
-			break
+// Stage returns the function that reports one stage's progress.
+func (job Job) Stage(name string) func(done, total int) {
+	return func(done, total int) {
+		if job.Progress != nil {
+			job.Progress(name, done, total)
 		}
 	}
-	held.targets = d.Targets.Subset(docs)
-	return held, nil
-}
-
-func (d *Dataset) score(ctx context.Context, train, test []int, job Job) ([][]float64, []bool, error) {
-	// Pruning to a size can cost accuracy, which the held-out scores must show.
-	if job.Compression.MaxSize > 0 {
-		finish, err := d.begin(ctx, train, job.Plan)
-		if err != nil {
-			return nil, nil, err
-		}
-		scorer, _, err := finish(job)
-		if err != nil {
-			return nil, nil, err
-		}
-		return ScoreAll(ctx, scorer, d.subset(test), d.Targets, job.Settings.Threads)
-	}
-	trials, err := d.try(ctx, train, test, job.Plan)
-	if err != nil {
-		return nil, nil, err
-	}
-	return trials[0].Scores, trials[0].Known, nil
 }

@@ -9,103 +9,158 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/dual"
+	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
-// A Trial is one fit, and what it makes of documents that it did not see.
+// A Trial is what the fits for one C make of documents that they did not see.
 type Trial struct {
-	Kernel string
-	C      float64
-	// Scores are by test document and class, before calibration.
-	Scores [][]float64
-	// Known says which test documents gave any evidence.
-	Known    []bool
-	Features int
-	// Bytes is the size of the support vectors, or of the weights at 32 bits each.
-	Bytes     int64
+	C float64
+	// Docs are the test documents, split after split, and Answers their scores.
+	Docs []int
+	calibrate.Answers
+	// Converged says whether every machine of every fit did.
 	Converged bool
-	// Elapsed is the trial's share of the time, without the indexing that trials share.
+	// Features and Bytes are those of the largest fit. Bytes is the size of the
+	// support vectors, or of the weights at 32 bits each.
+	Features int
+	Bytes    int64
+	// Elapsed is the trial's share of the time, without the extraction that trials share.
 	Elapsed time.Duration
 }
 
-// Try trains on some documents and scores others, once for each C. Everything
-// that is learned comes from train alone.
-func (d *Dataset) Try(ctx context.Context, train, test []int, r Recipe) ([]Trial, error) {
-	plan, err := r.Resolve(d.Shape(train))
+// Try fits the plan to each split's training documents and scores its test
+// documents. It returns one trial for each of the plan's Cs. Everything that is
+// learned comes from the training side alone.
+func (d *Dataset) Try(ctx context.Context, p plan.Plan, splits ...Split) ([]Trial, error) {
+	// Fits on explicit weights run side by side, unless memory is bounded. One
+	// on kernel rows keeps all threads busy alone.
+	together := 1
+	if p.Form != nil && p.Settings.Memory == 0 {
+		together = max(1, min(p.Settings.Threads, len(splits)))
+	}
+	one := p
+	one.Settings.Threads, one.Settings.Progress = p.Settings.Threads/together, nil
+	bySplit := make([][]Trial, len(splits))
+	progress := problem.NewMeter(p.Settings.Progress).Tasks(len(splits))
+	err := parallel.For(ctx, together, len(splits), func(_, i int) (err error) {
+		bySplit[i], err = d.try(ctx, one, splits[i])
+		progress[i](1)
+		return err
+	})
 	if err != nil {
 		return nil, err
-	}
-	return d.try(ctx, train, test, plan)
-}
-
-func (d *Dataset) try(ctx context.Context, train, test []int, p Plan) ([]Trial, error) {
-	if len(train) == 0 {
-		return nil, ErrNoDocuments
 	}
 	trials := make([]Trial, len(p.Cs))
-	for i, c := range p.Cs {
-		trials[i] = Trial{Kernel: p.Kernel.String(), C: c}
-	}
-	if p.Form == nil {
-		return trials, d.tryRows(ctx, train, test, p, trials)
-	}
-	if err := d.corpus.Index(ctx, p.Form.Leaves); err != nil {
-		return nil, err
-	}
-	start := time.Now()
-	fold, err := d.corpus.Fold(ctx, p.Form, train, d.Targets.Subset(train), p.Settings.Threads)
-	if err != nil {
-		return nil, err
-	}
-	result, err := fold.Test(ctx, test, p.Settings, p.Cs)
-	if err != nil {
-		return nil, err
-	}
-	machines, features := d.Targets.Machines(), fold.Features()
-	for i := range trials {
-		t := &trials[i]
-		t.Scores, t.Known, t.Converged = table(len(test), d.Targets.Classes), result.Known, result.Converged[i]
-		t.Features, t.Bytes = features, int64(features)*int64(12+4*machines)
-		for doc, row := range t.Scores {
-			for m, s := range result.Scores[i][doc*machines:][:machines] {
-				row[m] = float64(s)
-			}
-			model.ClassScores(row, machines)
+	for step, c := range p.Cs {
+		trials[step] = Trial{C: c, Answers: calibrate.Answers{Targets: d.Targets.Subset(nil)}, Converged: true}
+		for i, s := range splits {
+			trials[step].add(s.Test, bySplit[i][step])
 		}
-		t.Elapsed = time.Since(start) / time.Duration(len(trials))
 	}
 	return trials, nil
 }
 
-func (d *Dataset) tryRows(ctx context.Context, train, test []int, p Plan, trials []Trial) error {
-	for i := range trials {
-		t, start := &trials[i], time.Now()
-		p.Settings.C = t.C
-		scorer, outcomes, err := dual.Fit(ctx, p.Kernel, d.subset(train), d.Targets.Subset(train), p.Settings)
-		if err != nil {
-			return err
-		}
-		if t.Scores, t.Known, err = ScoreAll(ctx, scorer, d.subset(test), d.Targets, p.Settings.Threads); err != nil {
-			return err
-		}
-		t.Converged = !slices.ContainsFunc(outcomes, func(o model.Outcome) bool { return !o.Converged })
-		t.Features, t.Bytes, t.Elapsed = scorer.Features(), int64(len(scorer.Bytes())), time.Since(start)
-	}
-	return nil
+// add pools the trial of one more split.
+func (t *Trial) add(docs []int, other Trial) {
+	t.Docs = append(t.Docs, docs...)
+	t.Append(other.Answers)
+	t.Converged = t.Converged && other.Converged
+	t.Features, t.Bytes = max(t.Features, other.Features), max(t.Bytes, other.Bytes)
+	t.Elapsed += other.Elapsed
 }
 
-// ScoreAll returns each document's score for each of t's classes, and whether
-// it gave any evidence.
-func ScoreAll(ctx context.Context, scorer model.Scorer, docs []corpora.Document, t problem.Targets, threads int) ([][]float64, []bool, error) {
-	scores, known := table(len(docs), t.Classes), make([]bool, len(docs))
-	return scores, known, parallel.For(ctx, threads, len(docs), func(_, i int) error {
-		evidence, err := scorer.Score(docs[i], scores[i][:t.Machines()])
+func (d *Dataset) try(ctx context.Context, p plan.Plan, s Split) ([]Trial, error) {
+	switch {
+	case len(s.Train) == 0:
+		return nil, plan.ErrNoDocuments
+	// Pruning to a size can cost accuracy, which only the pruned model shows.
+	case p.Form == nil || p.Compression.MaxSize > 0:
+		return d.tryModels(ctx, p, s)
+	}
+	return d.tryInPlace(ctx, p, s)
+}
+
+// tryModels makes a model for each C, and has it read the test documents.
+func (d *Dataset) tryModels(ctx context.Context, p plan.Plan, s Split) ([]Trial, error) {
+	trials := make([]Trial, len(p.Cs))
+	for step, c := range p.Cs {
+		start := time.Now()
+		p.Settings.C = c
+		scorer, outcomes, err := d.Fit(ctx, p, s.Train)
 		if err != nil {
-			return fmt.Errorf("%s: %w", name(docs[i], i), err)
+			return nil, err
 		}
-		model.ClassScores(scores[i], t.Machines())
-		known[i] = evidence == model.Known
+		answers, err := Score(ctx, scorer, d.subset(s.Test), d.Targets.Subset(s.Test), p.Settings.Threads)
+		if err != nil {
+			return nil, err
+		}
+		trials[step] = Trial{
+			Answers: answers, Converged: !slices.ContainsFunc(outcomes, func(o model.Outcome) bool { return !o.Converged }),
+			Features: scorer.Features(), Bytes: int64(len(scorer.Bytes())), Elapsed: time.Since(start),
+		}
+	}
+	return trials, nil
+}
+
+// tryInPlace is tryModels for explicit weights. It scores the test documents'
+// extracted rows with the solver's own weights, and each fit starts from the last.
+func (d *Dataset) tryInPlace(ctx context.Context, p plan.Plan, s Split) ([]Trial, error) {
+	if err := d.corpus.Index(ctx, p.Form.Leaves); err != nil {
+		return nil, err
+	}
+	start := time.Now()
+	fold, err := d.corpus.Fold(ctx, p.Form, s.Train, d.Targets.Subset(s.Train), p.Settings.Threads)
+	if err != nil {
+		return nil, err
+	}
+	test, err := fold.Test(ctx, s.Test, p.Settings, p.Cs)
+	if err != nil {
+		return nil, err
+	}
+	machines, features := d.Targets.Machines(), fold.Features()
+	trials := make([]Trial, len(p.Cs))
+	for step := range trials {
+		answers := calibrate.Answers{Scores: table(len(s.Test), d.Targets.Classes), Known: test.Known, Targets: d.Targets.Subset(s.Test)}
+		for doc, row := range answers.Scores {
+			for m, score := range test.Scores[step][doc*machines:][:machines] {
+				row[m] = float64(score)
+			}
+			model.ClassScores(row, machines)
+		}
+		trials[step] = Trial{
+			Answers: answers, Converged: test.Converged[step], Features: features,
+			Bytes: int64(features) * int64(12+4*machines), Elapsed: time.Since(start) / time.Duration(len(trials)),
+		}
+	}
+	return trials, nil
+}
+
+// Fit returns the plan's machines for some of the documents.
+func (d *Dataset) Fit(ctx context.Context, p plan.Plan, docs []int) (model.Scorer, []model.Outcome, error) {
+	targets := d.Targets.Subset(docs)
+	if p.Form == nil {
+		return dual.Fit(ctx, p.Kernel, d.subset(docs), targets, p.Settings)
+	}
+	fold, err := d.corpus.Fold(ctx, p.Form, docs, targets, p.Settings.Threads)
+	if err != nil {
+		return nil, nil, err
+	}
+	return fold.Train(ctx, p.Settings, p.Compression)
+}
+
+// Score returns a scorer's answers for documents whose classes are t.
+func Score(ctx context.Context, scorer model.Scorer, docs []corpora.Document, t problem.Targets, threads int) (calibrate.Answers, error) {
+	a := calibrate.Answers{Scores: table(len(docs), t.Classes), Known: make([]bool, len(docs)), Targets: t}
+	return a, parallel.For(ctx, threads, len(docs), func(_, i int) error {
+		evidence, err := scorer.Score(docs[i], a.Scores[i][:t.Machines()])
+		if err != nil {
+			return fmt.Errorf("%s: %w", plan.Name(&docs[i], i), err)
+		}
+		model.ClassScores(a.Scores[i], t.Machines())
+		a.Known[i] = evidence == model.Known
 		return nil
 	})
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/calibrate"
+	"github.com/doccls/doccls/internal/train/plan"
 )
 
 // DefaultFolds is how many models judge the labels, unless asked otherwise.
@@ -34,63 +36,54 @@ type Labels struct {
 }
 
 // CheckLabels scores each document with a model trained on the other folds, of
-// which there are at least two. Progress is told how many are done.
-func CheckLabels(ctx context.Context, docs []corpora.Document, folds int, recipe train.Recipe, progress func(done, total int)) (Labels, error) {
+// which there are at least two. Progress is told how much is done.
+func CheckLabels(ctx context.Context, docs []corpora.Document, folds int, recipe plan.Recipe, progress func(done, total int)) (Labels, error) {
 	data, err := train.NewDataset(docs, recipe.Threads)
 	if err != nil {
 		return Labels{}, err
 	}
-	all := data.All()
-	// Every fold gets the default of the whole, so that their scores compare.
-	plan, err := recipe.Resolve(data.Shape(all))
+	p, err := recipe.Resolve(data.Census().Shape())
 	if err != nil {
 		return Labels{}, err
 	}
-	recipe.Kernel, recipe.Cs = plan.Kernel.String(), plan.Cs[:1]
-
-	result := Labels{Converged: true}
-	var judged []int
-	var scores [][]float64
-	folds = min(folds, len(docs))
-	for done, fold := range data.Folds(all, folds, recipe.Seed) {
-		progress(done, folds)
-		train := slices.DeleteFunc(slices.Clone(all), func(doc int) bool {
-			_, held := slices.BinarySearch(fold, doc)
-			return held
-		})
-		counts := data.Counts(train)
-		test := slices.DeleteFunc(fold, func(doc int) (unjudged bool) {
-			for _, c := range data.Targets.Of[doc] {
-				if counts[c] == 0 {
-					result.Unjudged, unjudged = append(result.Unjudged, data.Labels[c]), true
-				}
-			}
-			return unjudged
-		})
-		if len(test) == 0 {
-			continue
-		}
-		trials, err := data.Try(ctx, train, test, recipe)
-		if err != nil {
-			return Labels{}, err
-		}
-		result.Converged = result.Converged && trials[0].Converged
-		for i, doc := range test {
-			if trials[0].Known[i] {
-				judged, scores = append(judged, doc), append(scores, trials[0].Scores[i])
-			}
-		}
+	p.Settings.Progress = progress
+	splits, unjudged := judgeable(data, min(folds, len(docs)), recipe.Seed)
+	trials, err := data.Try(ctx, p, splits...)
+	if err != nil {
+		return Labels{}, err
 	}
-	slices.Sort(result.Unjudged)
-	result.Unjudged = slices.Compact(result.Unjudged)
-	result.Suspects = suspects(data, judged, scores)
-	return result, nil
+	return Labels{Suspects: suspects(data, trials[0]), Unjudged: unjudged, Converged: trials[0].Converged}, nil
 }
 
-func suspects(data *train.Dataset, judged []int, scores [][]float64) (found []Suspect) {
-	calibration := train.Calibrate(scores, data.Targets.Subset(judged))
+// judgeable returns a split for each fold, and the classes whose documents it
+// cannot test because they all lie in one.
+func judgeable(data *train.Dataset, folds int, seed uint64) (splits []train.Split, unjudged []string) {
+	all := data.All()
+	for _, fold := range data.Folds(all, folds, seed) {
+		s := data.Leaving(all, fold)
+		counts := data.Counts(s.Train)
+		for c, n := range counts {
+			if n == 0 {
+				unjudged = append(unjudged, data.Labels[c])
+			}
+		}
+		s.Test = slices.DeleteFunc(s.Test, func(doc int) bool {
+			return slices.ContainsFunc(data.Targets.Of[doc], func(c int32) bool { return counts[c] == 0 })
+		})
+		if s.Usable() {
+			splits = append(splits, s)
+		}
+	}
+	slices.Sort(unjudged)
+	return splits, unjudged
+}
+
+func suspects(data *train.Dataset, trial train.Trial) (found []Suspect) {
+	answered, scores := trial.Answered()
+	calibration := calibrate.Fit(scores, trial.Targets.Subset(answered))
 	p := make([]float64, len(data.Labels))
-	for i, doc := range judged {
+	for i, at := range answered {
+		doc := trial.Docs[at]
 		calibration.Probabilities(scores[i], p)
 		given := 0.0
 		for j, c := range data.Targets.Of[doc] {

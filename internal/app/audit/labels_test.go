@@ -8,12 +8,12 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/plan"
 )
 
 func checkLabels(t *testing.T, docs []corpora.Document, threads int) Labels {
 	t.Helper()
-	labels, err := CheckLabels(t.Context(), docs, DefaultFolds, train.Recipe{Threads: threads}, func(int, int) {})
+	labels, err := CheckLabels(t.Context(), docs, DefaultFolds, plan.Recipe{Threads: threads}, func(int, int) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,7 @@ import (
 func (r run) load(ctx context.Context, d config.Data) (train []corpora.Document, test func() ([]corpora.Document, error), err error) {
 	reader := r.Reader
 	reader.TextColumn, reader.LabelColumn, reader.Encoding, reader.SkipBadRows = d.TextColumn, d.LabelColumn, d.Encoding, d.SkipBadRows
-	reader.Threads = r.plan.threads
+	reader.Threads = r.design.threads
 	trainDocs, testDocs := reader.Open(d.Train...), reader.Open(d.Test...)
 	if d.Demo {
 		trainDocs, testDocs = corpora.Demo()
@@ -68,20 +68,12 @@ func (r run) collect(ctx context.Context, name string, docs iter.Seq2[corpora.Do
 
 // part sets a share of each class aside, with duplicates on one side.
 func (r run) part(docs []corpora.Document, share float64) (kept, aside []corpora.Document, err error) {
-	data, err := train.NewDataset(docs, r.plan.threads)
+	data, err := train.NewDataset(docs, r.design.threads)
 	if err != nil {
 		return nil, nil, err
 	}
-	keep, held := data.HoldOut(data.All(), share, r.plan.Seed[0])
-	return pick(docs, keep), pick(docs, held), nil
-}
-
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
+	s := data.HoldOut(data.All(), share, r.design.Seed[0])
+	return pick(docs, s.Train), pick(docs, s.Test), nil
 }
 
 func pick[T any](all []T, indices []int) []T {

@@ -44,14 +44,14 @@ type Options struct {
 // A run is one execution of an experiment.
 type run struct {
 	Options
-	plan    plan
+	design  design
 	journal *journal
 }
 
 // Run carries out an experiment and writes its folder. It calls the functions
 // in opts, none of which may be nil, from one goroutine at a time.
 func Run(ctx context.Context, file *config.File, opts Options) (*Results, error) {
-	p, err := newPlan(file, opts)
+	p, err := newDesign(file, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func Run(ctx context.Context, file *config.File, opts Options) (*Results, error)
 		return nil, err
 	}
 	defer j.close()
-	r := run{Options: opts, plan: p, journal: j}
+	r := run{Options: opts, design: p, journal: j}
 
 	results := &Results{FormatVersion: formatVersion, Version: opts.Version, Config: p.File}
 	page := report.Page{Title: p.Title, Version: opts.Version, Settings: indented(p.File)}
@@ -105,7 +105,7 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.St
 	info := model.Info()
 	result.Labels = info.Labels
 	result.Winner = Winner{
-		Candidate: result.Ranking[0].Candidate, Seed: r.plan.Seed[0], Model: r.plan.modelName(data),
+		Candidate: result.Ranking[0].Candidate, Seed: r.design.Seed[0], Model: r.design.modelName(data),
 		Fit: Fit{FittedKernel: info.Kernel, FittedC: info.C, Features: info.Features, Bytes: info.Size, Seconds: time.Since(began).Seconds()},
 	}
 	if !result.Winner.method().TakesC {
@@ -121,7 +121,7 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.St
 		return result, nil, err
 	}
 	r.Progress(data.Name+": testing the winner", 0, 0)
-	study, err := report.NewStudy(ctx, model, test, r.plan.threads)
+	study, err := report.NewStudy(ctx, model, test, r.design.threads)
 	if err != nil {
 		return result, nil, err
 	}
@@ -131,7 +131,7 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.St
 
 // train fits a candidate as "doccls train" would.
 func (r run) train(ctx context.Context, name string, c Candidate, docs []corpora.Document) (*classifier.Model, error) {
-	opts := r.plan.options(c)
+	opts := r.design.options(c)
 	opts.Progress = func(p classifier.Progress) { r.Progress(name+": the winner, "+p.Stage, p.Done, p.Total) }
 	model, err := classifier.Train(ctx, corpora.Slice(docs), opts)
 	if err != nil {

@@ -109,3 +109,11 @@ func holm(ps []float64) {
 		ps[i] = floor
 	}
 }
+
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}

@@ -13,7 +13,7 @@ import (
 const maxCurves = 6
 
 // section puts a data set's results in the report's terms.
-func (p plan) section(d DataSet, study *report.Study) report.Section {
+func (p design) section(d DataSet, study *report.Study) report.Section {
 	validation := fmt.Sprintf("%d-fold cross-validation", p.Validation.Folds)
 	if p.Validation.Folds == 0 {
 		validation = fmt.Sprintf("a hold-out of %.4g%%", 100*p.Validation.HoldOut)

@@ -6,7 +6,9 @@ import (
 
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/metrics"
+	"github.com/doccls/doccls/internal/train/plan"
 )
 
 // An outcome is a trial with its single answers, which the paired test needs.
@@ -19,12 +21,16 @@ type outcome struct {
 }
 
 // try returns one outcome for each of the task's values of C.
-func try(ctx context.Context, data *train.Dataset, t task, recipe train.Recipe) ([]outcome, error) {
-	train := t.train
+func try(ctx context.Context, data *train.Dataset, t task, recipe plan.Recipe) ([]outcome, error) {
+	s := train.Split{Train: t.train, Test: t.held}
 	if t.share < 1 {
-		train, _ = data.HoldOut(train, 1-t.share, t.seed)
+		s.Train = data.HoldOut(s.Train, 1-t.share, t.seed).Train
 	}
-	fits, err := data.Try(ctx, train, t.held, recipe)
+	p, err := recipe.Resolve(data.Shape(s.Train))
+	if err != nil {
+		return nil, err
+	}
+	fits, err := data.Try(ctx, p, s)
 	if err != nil {
 		return nil, err
 	}
@@ -33,8 +39,8 @@ func try(ctx context.Context, data *train.Dataset, t task, recipe train.Recipe) 
 		o := &outcomes[i]
 		o.Trial = Trial{
 			Candidate: t.family, Seed: t.seed, Fold: t.fold, Share: t.share,
-			TrainDocuments: len(train), HeldDocuments: len(t.held), Converged: fit.Converged,
-			Fit: Fit{FittedKernel: fit.Kernel, FittedC: fit.C, Features: fit.Features, Bytes: fit.Bytes, Seconds: fit.Elapsed.Seconds()},
+			TrainDocuments: len(s.Train), HeldDocuments: len(t.held), Converged: fit.Converged,
+			Fit: Fit{FittedKernel: p.Kernel.String(), FittedC: fit.C, Features: fit.Features, Bytes: fit.Bytes, Seconds: fit.Elapsed.Seconds()},
 		}
 		if t.cs != nil {
 			o.C = t.cs[i]
@@ -58,7 +64,7 @@ func judge(data *train.Dataset, held []int, fit train.Trial) (Scores, string) {
 		for i := 1 - half; i < len(held); i += 2 {
 			others = append(others, i)
 		}
-		calibrations[half] = train.Calibrate(pick(fit.Scores, others), data.Targets.Subset(pick(held, others)))
+		calibrations[half] = calibrate.Fit(pick(fit.Scores, others), data.Targets.Subset(pick(held, others)))
 	}
 	names := func(classes []int32) []string {
 		labels := make([]string, len(classes))

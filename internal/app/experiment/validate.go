@@ -36,21 +36,21 @@ func (t task) key(data string) string {
 
 // validate tries every candidate, and ranks them.
 func (r run) validate(ctx context.Context, name string, docs []corpora.Document) ([]Trial, []Rank, error) {
-	data, err := train.NewDataset(docs, r.plan.threads)
+	data, err := train.NewDataset(docs, r.design.threads)
 	if err != nil {
 		return nil, nil, err
 	}
-	splits, err := r.plan.splits(data, len(docs))
+	splits, err := r.design.splits(data, len(docs))
 	if err != nil {
 		return nil, nil, err
 	}
 	// Slow and quick tasks alternate, which steadies the estimate of the time left.
 	var tasks []task
-	shares := slices.Compact(append(slices.Clone(r.plan.LearningCurve), 1))
+	shares := slices.Compact(append(slices.Clone(r.design.LearningCurve), 1))
 	for _, s := range splits {
-		for _, family := range r.plan.families() {
+		for _, family := range r.design.families() {
 			for _, share := range slices.Backward(shares) {
-				tasks = append(tasks, task{s, family, r.plan.path(family), share})
+				tasks = append(tasks, task{s, family, r.design.path(family), share})
 			}
 		}
 	}
@@ -60,9 +60,9 @@ func (r run) validate(ctx context.Context, name string, docs []corpora.Document)
 	if err != nil {
 		return nil, nil, err
 	}
-	ranking := rank(outcomes, len(docs), r.plan.Metric)
+	ranking := rank(outcomes, len(docs), r.design.Metric)
 
-	if len(r.plan.LearningCurve) == 0 {
+	if len(r.design.LearningCurve) == 0 {
 		// The report still gets a curve, for less than the price of one fit.
 		winner := task{split: splits[0], family: ranking[0].family()}
 		if ranking[0].C > 0 {
@@ -85,24 +85,20 @@ func (r run) validate(ctx context.Context, name string, docs []corpora.Document)
 	return trials, ranking, nil
 }
 
-func (p plan) splits(data *train.Dataset, documents int) ([]split, error) {
+func (p design) splits(data *train.Dataset, documents int) ([]split, error) {
 	var splits []split
-	all := upTo(documents)
+	all := data.All()
 	for _, seed := range p.Seed {
 		if p.Validation.Folds == 0 {
-			train, held := data.HoldOut(all, p.Validation.HoldOut, seed)
-			splits = append(splits, split{seed, 1, train, held})
+			s := data.HoldOut(all, p.Validation.HoldOut, seed)
+			splits = append(splits, split{seed, 1, s.Train, s.Test})
 			continue
 		}
 		if p.Validation.Folds > documents {
 			return nil, fmt.Errorf(`%d training documents cannot make %d folds; lower "folds"`, documents, p.Validation.Folds)
 		}
 		for i, held := range data.Folds(all, p.Validation.Folds, seed) {
-			isHeld := make([]bool, documents)
-			for _, doc := range held {
-				isHeld[doc] = true
-			}
-			splits = append(splits, split{seed, i + 1, slices.DeleteFunc(slices.Clone(all), func(doc int) bool { return isHeld[doc] }), held})
+			splits = append(splits, split{seed, i + 1, data.Leaving(all, held).Train, held})
 		}
 	}
 	if slices.ContainsFunc(splits, func(s split) bool { return len(s.train) == 0 || len(s.held) == 0 }) {
@@ -138,11 +134,11 @@ func (r run) perform(ctx context.Context, name, stage string, data *train.Datase
 
 	// Whole tasks run side by side, since they share nothing that they write.
 	// Cores that are left over go to the fits.
-	workers := max(min(r.plan.threads, len(left)), 1)
+	workers := max(min(r.design.threads, len(left)), 1)
 	var mu sync.Mutex
 	err := parallel.For(ctx, workers, len(left), func(worker, i int) error {
 		t := left[i]
-		outcomes, err := try(ctx, data, t, r.plan.recipe(t, (r.plan.threads+worker)/workers))
+		outcomes, err := try(ctx, data, t, r.design.recipe(t, (r.design.threads+worker)/workers))
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.family, err)
 		}

@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+
+	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/train/plan"
 )
 
 // A Cluster is a Store whose pieces are elsewhere. It sends orders to a driver,
@@ -56,21 +59,6 @@ func NewCluster(replies io.Reader, orders io.Writer, rows RowFormat, partitions 
 	return &Cluster{replies: bufio.NewReader(replies), orders: bufio.NewWriter(orders), rows: rows, partitions: partitions, memory: memory}
 }
 
-type clusterKey struct{}
-
-// WithCluster returns a context in which classifier.Train learns from a
-// cluster's documents. The way in is kept out of the library's options because
-// the protocol is private.
-func WithCluster(ctx context.Context, c *Cluster) context.Context {
-	return context.WithValue(ctx, clusterKey{}, c)
-}
-
-// ClusterOf returns the cluster of WithCluster, or nil.
-func ClusterOf(ctx context.Context) *Cluster {
-	c, _ := ctx.Value(clusterKey{}).(*Cluster)
-	return c
-}
-
 func (c *Cluster) send(o order) error {
 	b, err := json.Marshal(o)
 	if err == nil {
@@ -115,9 +103,9 @@ func (c *Cluster) collect(ctx context.Context, from set, err error) pieces {
 }
 
 // Census implements Store.
-func (c *Cluster) Census(ctx context.Context) (*Census, error) {
+func (c *Cluster) Census(ctx context.Context) (*plan.Census, error) {
 	if c.census != nil {
-		return c.census, nil
+		return &c.census.Census, nil
 	}
 	read, err := c.start(task{Step: ingestStep, Rows: c.rows}, "input", "")
 	if err == nil {
@@ -135,11 +123,14 @@ func (c *Cluster) Census(ctx context.Context) (*Census, error) {
 		all.merge(&part)
 	}
 	if all.Skipped > 0 && !c.rows.SkipBadRows {
-		return nil, fmt.Errorf("%s; --skip-bad-rows leaves out such rows (%d in all)", all.Causes[0], all.Skipped)
+		return nil, setting.Errorf("%s; %v leaves out such rows (%d in all)", all.Causes[0], setting.SkipBadRows, all.Skipped)
 	}
 	c.census = all
-	return all, nil
+	return &all.Census, nil
 }
+
+// Skipped returns how many rows the census left out, and the first few causes.
+func (c *Cluster) Skipped() (rows int, causes []string) { return c.census.Skipped, c.census.Causes }
 
 func (c *Cluster) shuffle(_ context.Context, t task, from, to set) error {
 	out, err := c.start(t, from, "")

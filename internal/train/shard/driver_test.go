@@ -13,6 +13,8 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/internal/train/shard"
 )
 
@@ -130,6 +132,10 @@ func trainOnCluster(ctx context.Context, partitions [][]byte, rows shard.RowForm
 	}()
 	opts.Memory = cmp.Or(opts.Memory, 2e9)
 	cluster := shard.NewCluster(repliesIn, ordersOut, rows, len(partitions), opts.Memory)
-	model, err := classifier.Train(shard.WithCluster(ctx, cluster), nil, opts)
-	return model, cluster, errors.Join(err, ordersOut.Close(), repliesIn.Close(), <-done)
+	result, err := train.OnCluster(ctx, cluster, train.Job{Recipe: plan.Recipe{Kernel: opts.Kernel, Tolerance: opts.Tolerance, Memory: opts.Memory}})
+	if err := errors.Join(err, ordersOut.Close(), repliesIn.Close(), <-done); err != nil {
+		return nil, nil, err
+	}
+	model, err := classifier.Load(result.File)
+	return model, cluster, err
 }

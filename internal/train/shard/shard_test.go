@@ -42,7 +42,7 @@ func partition(lines []string, n int) (parts [][]byte) {
 	return parts
 }
 
-func train(t *testing.T, docs []corpora.Document, opts classifier.Options) *classifier.Model {
+func trained(t *testing.T, docs []corpora.Document, opts classifier.Options) *classifier.Model {
 	t.Helper()
 	model, err := classifier.Train(t.Context(), corpora.Slice(docs), opts)
 	if err != nil {
@@ -67,14 +67,14 @@ func spilled(t *testing.T, docs []corpora.Document, opts classifier.Options) *cl
 			t.Errorf("with nowhere to spill: %v", err)
 		}
 	})
-	return train(t, docs, opts)
+	return trained(t, docs, opts)
 }
 
 // checkSameSolution holds a model to the one that its kernel gives in memory.
 func checkSameSolution(t *testing.T, got *classifier.Model, docs []corpora.Document) {
 	t.Helper()
 	info := got.Info()
-	want := train(t, docs, classifier.Options{Kernel: info.Kernel, Tolerance: 1e-4})
+	want := trained(t, docs, classifier.Options{Kernel: info.Kernel, Tolerance: 1e-4})
 	if w := want.Info(); info.Features != w.Features || info.Dimensions != w.Dimensions || info.MultiLabel != w.MultiLabel || !slices.Equal(info.Labels, w.Labels) {
 		t.Errorf("got %+v, want %+v", info, w)
 	}
@@ -158,7 +158,7 @@ func TestManyShardsComeCloseAtTheDefaultTolerance(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := model.Info().Machines[0], train(t, docs, opts).Info().Machines[0]; math.Abs(got.Objective/want.Objective-1) > 0.005 {
+	if got, want := model.Info().Machines[0], trained(t, docs, opts).Info().Machines[0]; math.Abs(got.Objective/want.Objective-1) > 0.005 {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -166,7 +166,7 @@ func TestManyShardsComeCloseAtTheDefaultTolerance(t *testing.T) {
 func TestDroppedFeaturesShowInTheKernelAndAWarning(t *testing.T) {
 	_, docs := synthetic(t, 60e3, 3, 1)
 	model := spilled(t, docs, classifier.Options{Kernel: "norm(words(1..3))", Memory: 200e3})
-	if kernel := model.Info().Kernel; !strings.Contains(kernel, "min_df=") || !strings.Contains(fmt.Sprint(model.Warnings()), "--memory") {
+	if kernel := model.Info().Kernel; !strings.Contains(kernel, "min_df=") || !strings.Contains(fmt.Sprint(model.Warnings()), "Options.Memory") {
 		t.Errorf("the kernel is %s, with the warnings %v", kernel, model.Warnings())
 	}
 }
@@ -188,8 +188,8 @@ func TestDataThatFitsNeverTouchesTheDisk(t *testing.T) {
 	_, docs := synthetic(t, 20e3, 3, 1)
 	withoutTemporaryFolder(t)
 	var bounded, free bytes.Buffer
-	_, _ = train(t, docs, classifier.Options{Memory: 1e9}).WriteTo(&bounded)
-	if _, _ = train(t, docs, classifier.Options{}).WriteTo(&free); !bytes.Equal(bounded.Bytes(), free.Bytes()) {
+	_, _ = trained(t, docs, classifier.Options{Memory: 1e9}).WriteTo(&bounded)
+	if _, _ = trained(t, docs, classifier.Options{}).WriteTo(&free); !bytes.Equal(bounded.Bytes(), free.Bytes()) {
 		t.Error("a bound that is not reached changes the model")
 	}
 }
@@ -256,7 +256,7 @@ func TestBadSpilledDataIsRefusedWithItsCause(t *testing.T) {
 		},
 		"made.jsonl:300 has no label":      func(docs []corpora.Document, _ *classifier.Options) { docs[299].Labels = nil },
 		"made.jsonl:300: a label is empty": func(docs []corpora.Document, _ *classifier.Options) { docs[299].Labels = []string{""} },
-		"--max-classes":                    func(_ []corpora.Document, o *classifier.Options) { o.MaxClasses = 2 },
+		"Options.MaxClasses":               func(_ []corpora.Document, o *classifier.Options) { o.MaxClasses = 2 },
 		`no document has the field "to"`:   func(_ []corpora.Document, o *classifier.Options) { o.Kernel = `field("to", words(1))` },
 		"nothing to learn from":            func(_ []corpora.Document, o *classifier.Options) { o.Kernel = "words(60)" },
 		"only the SVM trains from disk":    func(_ []corpora.Document, o *classifier.Options) { o.Learner = classifier.Perceptron },
@@ -275,7 +275,7 @@ func TestBadRowFailsAClusterUnlessSkipped(t *testing.T) {
 	lines, _ := synthetic(t, 5e3, 2, 1)
 	parts := append(partition(lines, 2), []byte(`{"text":"unlabelled"}`), nil)
 	_, _, err := trainOnCluster(t.Context(), parts, shard.RowFormat{}, classifier.Options{})
-	if err == nil || !strings.Contains(err.Error(), "partition 2: no label column") || !strings.Contains(err.Error(), "--skip-bad-rows") {
+	if err == nil || !strings.Contains(err.Error(), "partition 2: no label column") || !strings.Contains(err.Error(), "Reader.SkipBadRows") {
 		t.Errorf("got %v", err)
 	}
 	model, _, err := trainOnCluster(t.Context(), parts, shard.RowFormat{SkipBadRows: true}, classifier.Options{})

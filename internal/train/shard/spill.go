@@ -10,12 +10,13 @@ import (
 	"github.com/doccls/doccls/internal/base/wire"
 	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/linear"
+	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
 // A Spill is a Store in temporary files.
 type Spill struct {
-	census  Census
+	census  plan.Census
 	writer  documentWriter
 	written int64
 	sets    map[set]*pieceFile
@@ -54,7 +55,7 @@ func (s *Spill) Add(doc *corpora.Document) error {
 func (s *Spill) Classes() int { return len(s.census.Counts) }
 
 // Census implements Store. No document may be added afterwards.
-func (s *Spill) Census(context.Context) (*Census, error) { return &s.census, s.writer.flush() }
+func (s *Spill) Census(context.Context) (*plan.Census, error) { return &s.census, s.writer.flush() }
 
 // Close removes the files.
 func (s *Spill) Close() (err error) {

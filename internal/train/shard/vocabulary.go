@@ -12,6 +12,7 @@ import (
 	"github.com/doccls/doccls/internal/base/wire"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -215,7 +216,7 @@ func joinRanges(tables []table, ranges pieces, limit int) (v vocabulary, level i
 	case v.size() > limit || v.size() == 0 && level > 1:
 		return v, 0, sizes, errors.New("the weights of so many classes and features do not fit in this memory; raise --memory")
 	case v.size() == 0:
-		return v, 0, sizes, errors.New("the kernel finds nothing to learn from: the documents hold none of its n-grams, or too few for min_df")
+		return v, 0, sizes, plan.ErrNoFeatures
 	}
 	v.sort()
 	return v, level, sizes, nil

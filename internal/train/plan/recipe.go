@@ -1,4 +1,4 @@
-package train
+package plan
 
 import (
 	"cmp"
@@ -6,10 +6,13 @@ import (
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/model/weights"
+	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
-// A Recipe says how to train. Zero values are the defaults.
+// A Recipe says how to train. Zero values are the defaults; classifier.Options
+// says what each means.
 type Recipe struct {
 	// Kernel is an expression, or "" for the default rule.
 	Kernel  string
@@ -19,9 +22,13 @@ type Recipe struct {
 	Tolerance      float64
 	Seed           uint64
 	Epochs, Budget int
-	Threads        int
-	Memory         int64
-	MaxSteps       float64
+	Auto           bool
+	MaxSize        int64
+
+	Threads                    int
+	Memory                     int64
+	MaxSteps                   float64
+	MaxClasses, MaxKernelDepth int
 }
 
 // A Plan is a recipe with its defaults filled in.
@@ -32,13 +39,14 @@ type Plan struct {
 	Form     *expr.Form
 	Settings problem.Settings
 	Cs       []float64
+	// Compression says how explicit weights are stored, and Answers how many
+	// held-out answers. Both are for a plan that makes a model.
+	Compression weights.Compression
+	Answers     int
 }
 
-const (
-	defaultEpochs = 10
-	// rowTolerance is LIBSVM's default.
-	rowTolerance = 1e-3
-)
+// Method returns the recipe's learner with its loss.
+func (r Recipe) Method() *learner.Method { return learner.Of(r.Learner) }
 
 // Resolve fills in the recipe's defaults for data of the given shape.
 func (r Recipe) Resolve(shape Shape) (Plan, error) {
@@ -55,13 +63,19 @@ func (r Recipe) Resolve(shape Shape) (Plan, error) {
 		p.Cs = []float64{c}
 	}
 	p.Settings = problem.Settings{
-		Learner: r.Learner, C: p.Cs[0], Tolerance: r.Tolerance, Seed: r.Seed, Epochs: cmp.Or(r.Epochs, defaultEpochs),
+		Learner: r.Learner, C: p.Cs[0], Tolerance: r.Tolerance, Seed: r.Seed, Epochs: cmp.Or(r.Epochs, learner.DefaultEpochs),
 		Budget: r.Budget, Threads: parallel.Threads(r.Threads), Memory: r.Memory, MaxSteps: r.MaxSteps,
 	}
-	if form, ok := expr.Explicit(kernel); ok && r.Learner != model.Hinge && r.Budget == 0 {
+	if form, ok := expr.Explicit(kernel); ok && r.Method().OnWeights() && r.Budget == 0 {
 		p.Form = form
 	} else {
-		p.Settings.Tolerance = cmp.Or(r.Tolerance, rowTolerance)
+		p.Settings.Tolerance = cmp.Or(r.Tolerance, r.Method().RowTolerance)
 	}
 	return p, nil
+}
+
+// Explicit reports whether the model will hold weights, and not support vectors.
+func (r Recipe) Explicit() bool {
+	p, err := r.Resolve(Shape{Numeric: true}) // every default kernel has an explicit map
+	return err == nil && p.Form != nil
 }

@@ -13,29 +13,29 @@ import (
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/base/parallel"
-	"github.com/doccls/doccls/internal/train"
 	"github.com/doccls/doccls/internal/train/learner"
+	"github.com/doccls/doccls/internal/train/plan"
 )
 
 const defaultKernel = "default"
 
-// A plan is an experiment file with its defaults written out, and without the
+// A design is an experiment file with its defaults written out, and without the
 // settings that only say which means to use.
-type plan struct {
+type design struct {
 	config.File
 	threads int
 	memory  int64
 }
 
-func newPlan(f *config.File, opts Options) (plan, error) {
+func newDesign(f *config.File, opts Options) (design, error) {
 	if err := checkFile(f); err != nil {
-		return plan{}, err
+		return design{}, err
 	}
-	p := plan{File: *f, threads: parallel.Threads(cmp.Or(opts.Threads, f.Threads))}
+	p := design{File: *f, threads: parallel.Threads(cmp.Or(opts.Threads, f.Threads))}
 	if f.Memory != "" {
 		size, err := bytesize.Parse(f.Memory)
 		if err != nil {
-			return plan{}, f.Errorf("memory", "%w", err)
+			return design{}, f.Errorf("memory", "%w", err)
 		}
 		p.memory = int64(size)
 	}
@@ -60,7 +60,7 @@ func newPlan(f *config.File, opts Options) (plan, error) {
 	}
 	for i, c := range f.C {
 		if err := (classifier.Options{C: c}).Check(); err != nil {
-			return plan{}, f.Errorf(fmt.Sprintf("c[%d]", i), "%w", err)
+			return design{}, f.Errorf(fmt.Sprintf("c[%d]", i), "%w", err)
 		}
 	}
 	return p, nil
@@ -105,7 +105,7 @@ func orDefault[T any](values []T, fallback T) []T {
 
 // fingerprint identifies all that decides the results but the documents, so an
 // experiment may be moved, retitled or given other cores, and still resume.
-func (p plan) fingerprint(version string) string {
+func (p design) fingerprint(version string) string {
 	p.Title, p.Data = version, slices.Clone(p.Data)
 	for i := range p.Data {
 		p.Data[i].Train, p.Data[i].Test = nil, nil
@@ -115,7 +115,7 @@ func (p plan) fingerprint(version string) string {
 
 // families lists the candidates without their C. One family's values of C are
 // fitted together.
-func (p plan) families() []Candidate {
+func (p design) families() []Candidate {
 	var families []Candidate
 	for _, kernel := range p.Kernel {
 		for _, name := range p.Learner {
@@ -132,7 +132,7 @@ func (p plan) families() []Candidate {
 }
 
 // path returns the values of C to try in a family; nil is the default.
-func (p plan) path(family Candidate) []float64 {
+func (p design) path(family Candidate) []float64 {
 	if !family.method().TakesC {
 		return nil
 	}
@@ -140,7 +140,7 @@ func (p plan) path(family Candidate) []float64 {
 }
 
 // options returns the settings with which to train a candidate.
-func (p plan) options(c Candidate) classifier.Options {
+func (p design) options(c Candidate) classifier.Options {
 	opts := classifier.Options{Learner: classifier.Learner(c.Learner), Seed: p.Seed[0], Threads: p.threads, Memory: p.memory}
 	if c.Kernel != defaultKernel {
 		opts.Kernel = c.Kernel
@@ -160,15 +160,15 @@ func (p plan) options(c Candidate) classifier.Options {
 }
 
 // recipe returns the same settings for a task's trials.
-func (p plan) recipe(t task, threads int) train.Recipe {
+func (p design) recipe(t task, threads int) plan.Recipe {
 	opts := p.options(t.family)
-	return train.Recipe{
+	return plan.Recipe{
 		Kernel: opts.Kernel, Learner: t.family.method().Number(), Cs: t.cs, Tolerance: opts.Tolerance,
 		Epochs: opts.Epochs, Budget: opts.Budget, Seed: t.seed, Threads: threads, Memory: opts.Memory,
 	}
 }
 
-func (p plan) modelName(d config.Data) string {
+func (p design) modelName(d config.Data) string {
 	if len(p.Data) == 1 {
 		return "best.model"
 	}

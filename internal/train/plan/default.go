@@ -1,10 +1,9 @@
-package train
+package plan
 
 import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
 )
 
 // A Shape is the little about training data that the default kernel depends on.
@@ -20,36 +19,10 @@ type Shape struct {
 	Unspaced bool
 }
 
-var unspacedScripts = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana}
-
-// Shape returns the shape of some of the documents.
-func (d *Dataset) Shape(docs []int) Shape {
-	s := Shape{Documents: len(docs), Classes: len(d.Labels), Multi: d.Targets.Multi}
-	for _, i := range docs {
-		s.Bytes += int64(len(d.docs[i].Text))
-		s.Numeric = s.Numeric || len(d.docs[i].Vector) > 0
-	}
-	s.Numeric = s.Numeric && s.Bytes == 0
-	// The starts of a few hundred documents are sample enough.
-	balance := 0
-	for i := 0; i < len(docs); i += 1 + len(docs)/256 {
-		text := d.docs[docs[i]].Text
-		for _, r := range text[:min(len(text), 256)] {
-			if r > unicode.MaxLatin1 && unicode.In(r, unspacedScripts...) {
-				balance += 2 // one of these says as much as two letters
-			} else if unicode.IsLetter(r) {
-				balance--
-			}
-		}
-	}
-	s.Unspaced = balance > 0
-	return s
-}
-
-// A blend is a member of the family of kernels that the default and the search
+// A Blend is a member of the family of kernels that the default and the search
 // choose from: normalised word 1–3-grams, plus normalised character n-grams
 // inside words.
-type blend struct {
+type Blend struct {
 	// orders weighs single words, bigrams and trigrams inside their norm.
 	orders [3]float64
 	// chars is the characters' weight beside the words' 1.
@@ -73,21 +46,21 @@ const (
 	manyExamples = 250
 )
 
-// defaultBlend holds what cross-validation on training data of several kinds
+// DefaultBlend holds what cross-validation on training data of several kinds
 // showed; docs/accuracy.md says why each case is as it is.
-func defaultBlend(s Shape) blend {
+func DefaultBlend(s Shape) Blend {
 	long, few := s.Bytes >= longText*int64(s.Documents), s.Documents < fewExamples*s.Classes
-	b := blend{orders: even, chars: 1, idf: 1, contrast: 0.25, c: 1.5}
-	if s.Bytes >= hugeText && !few {
+	b := Blend{orders: even, chars: 1, idf: 1, contrast: 0.25, c: 1.5}
+	if s.Huge() && !few {
 		b.minDF = [3]int{2, 2, 2}
 	}
 	switch {
 	case s.Unspaced:
 		b.orders, b.chars, b.idf, b.contrast, b.c = [3]float64{1, 1, 0.125}, 0, 1.5, 0.5, 2
 	case long && s.Bytes >= muchText && !few && s.Classes == 2:
-		b = blend{orders: even, idf: 1, contrast: 0.5, minDF: [3]int{2, 2, 2}, c: 3}
+		b = Blend{orders: even, idf: 1, contrast: 0.5, minDF: [3]int{2, 2, 2}, c: 3}
 	case long && s.Bytes >= muchText && !few:
-		b = blend{orders: falling, idf: 1, contrast: 0.5, minDF: [3]int{1, 2, 3}, c: 3}
+		b = Blend{orders: falling, idf: 1, contrast: 0.5, minDF: [3]int{1, 2, 3}, c: 3}
 	case long || few:
 		b.orders, b.logCounts, b.minDF, b.c = falling, true, [3]int{1, 1, 1}, 2
 	case s.Multi:
@@ -107,6 +80,9 @@ func defaultBlend(s Shape) blend {
 	return b
 }
 
+// Huge reports whether there is so much text that a part of it is test enough.
+func (s Shape) Huge() bool { return s.Bytes >= hugeText }
+
 // abundance returns the factor by which the floors of phrases rise. With fixed
 // floors, ever more of them would recur by chance, and time, memory and model
 // would grow faster than the text. Small classes need their rare phrases.
@@ -120,11 +96,12 @@ func Default(s Shape) (kernel string, c float64) {
 	if s.Numeric {
 		return "linear", 1
 	}
-	b := defaultBlend(s)
+	b := DefaultBlend(s)
 	return b.String(), b.c
 }
 
-func (b blend) String() string {
+// String returns the kernel's expression.
+func (b Blend) String() string {
 	weights := func(minDF int) string {
 		tf := "binary"
 		if b.logCounts {
@@ -152,4 +129,14 @@ func scaled(weight float64, kernel string) string {
 		return kernel
 	}
 	return fmt.Sprintf("%g*%s", weight, kernel)
+}
+
+// Moves are the changes that a search tries, in order. Each row offers
+// alternatives to the best blend so far.
+var Moves = [][]func(*Blend){
+	{func(b *Blend) { b.chars = 0.5 }, func(b *Blend) { b.chars = 1 }, func(b *Blend) { b.chars = 2 }},
+	{func(b *Blend) { b.contrast /= 2 }, func(b *Blend) { b.contrast *= 2 }, func(b *Blend) { b.contrast = 0 }},
+	{func(b *Blend) { b.idf = max(0, b.idf-0.5) }, func(b *Blend) { b.idf += 0.5 }},
+	{func(b *Blend) { b.orders = falling }, func(b *Blend) { b.orders = even }, func(b *Blend) { b.orders = [3]float64{1, 0.25, 0.0625} }},
+	{func(b *Blend) { b.logCounts = !b.logCounts }},
 }

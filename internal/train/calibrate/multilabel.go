@@ -1,4 +1,4 @@
-package train
+package calibrate
 
 import (
 	"cmp"
@@ -9,20 +9,20 @@ import (
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
-// A case is one held-out decision: a score or probability, and whether the label is true.
+// A decision is a held-out score or probability, and whether the label is true.
 type decision struct {
 	value float64
 	holds bool
 }
 
-// calibrateEach fits one curve to all classes together, and then each class's
+// fitCurves fits one curve to all classes together, and then each class's
 // own near it, so that a rare class borrows from the rest.
 //
 // With calibrated probabilities, the threshold that maximises F1 is half of
 // that F1, which is far steadier than the best cut in a small sample. Each class
 // gets the mean of its own such threshold, which serves macro-F1, and the pooled
 // one, which serves micro-F1.
-func calibrateEach(scores [][]float64, t problem.Targets) model.Calibration {
+func fitCurves(scores [][]float64, t problem.Targets) model.Calibration {
 	n := len(scores)
 	all := make([]decision, 0, n*t.Classes)
 	for c := range t.Classes {

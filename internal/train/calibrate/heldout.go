@@ -1,0 +1,82 @@
+package calibrate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train/problem"
+)
+
+// Answers are the scores of documents by machines that did not see them.
+type Answers struct {
+	// Scores are by document and class.
+	Scores [][]float64
+	// Known says which documents gave any evidence.
+	Known []bool
+	// Targets are the true classes. A document may have none even where Multi is
+	// false: its label is then one that was not trained.
+	Targets problem.Targets
+}
+
+// Append adds other's documents.
+func (a *Answers) Append(other Answers) {
+	a.Scores = append(a.Scores, other.Scores...)
+	a.Known = append(a.Known, other.Known...)
+	other.Targets.Of = append(a.Targets.Of, other.Targets.Of...)
+	a.Targets = other.Targets
+}
+
+// Answered returns the positions of the documents that gave evidence, and their scores.
+func (a Answers) Answered() (docs []int, scores [][]float64) {
+	for i, s := range a.Scores {
+		if a.Known[i] {
+			docs, scores = append(docs, i), append(scores, s)
+		}
+	}
+	return docs, scores
+}
+
+// Assess calibrates on the answers, and records how they fared. The record
+// keeps at most limit of them.
+func Assess(a Answers, limit int) (model.Calibration, model.HeldOut) {
+	answered, scores := a.Answered()
+	calibration := Fit(scores, a.Targets.Subset(answered))
+	record := model.HeldOut{Documents: len(a.Scores)}
+	confidences, p := make([]float32, len(a.Scores)), make([]float64, a.Targets.Classes)
+	for _, i := range answered {
+		calibration.Probabilities(a.Scores[i], p)
+		chosen, best := calibration.Chosen(p), model.Best(p)
+		slices.Sort(chosen)
+		if slices.Equal(chosen, a.Targets.Of[i]) {
+			record.Right++
+		}
+		confidences[i] = float32(p[best] * a.Targets.Sign(i, best))
+	}
+	slices.SortStableFunc(confidences, func(x, y float32) int { return cmp.Compare(math.Abs(float64(y)), math.Abs(float64(x))) })
+	kept := min(limit, len(confidences))
+	for i := range kept {
+		record.Answers = append(record.Answers, confidences[i*len(confidences)/kept])
+	}
+	return calibration, record
+}
+
+// Brier returns the mean squared error of the calibrated probabilities. It
+// ranks kernels much as their error rates do, with far less noise.
+func Brier(a Answers) float64 {
+	calibration, p, sum := Fit(a.Scores, a.Targets), make([]float64, a.Targets.Classes), 0.0
+	for i, scores := range a.Scores {
+		calibration.Probabilities(scores, p)
+		for _, c := range a.Targets.Of[i] {
+			p[c]--
+		}
+		for _, miss := range p {
+			sum += float64(miss * miss)
+		}
+	}
+	if math.IsNaN(sum) {
+		return math.Inf(1)
+	}
+	return sum / float64(len(a.Scores))
+}

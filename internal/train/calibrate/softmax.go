@@ -1,0 +1,50 @@
+package calibrate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train/problem"
+)
+
+// Fit fits a calibration to the scores of documents that the machines did not
+// see, whose classes are t. With few documents it stays near a cautious guess.
+func Fit(scores [][]float64, t problem.Targets) model.Calibration {
+	if t.Multi {
+		return fitCurves(scores, t)
+	}
+	// As in Platt scaling, the target gives the other classes a little, so that
+	// a handful of right answers does not justify certainty.
+	doubt, p := 1/float64(len(scores)+2), make([]float64, t.Classes)
+	// The guess is in terms of the scores' own scale, which a kernel without a norm can set anywhere.
+	guess := [2]float64{math.Log(3 / max(1, typicalSize(scores))), 0}
+	x := newton(guess, [2]float64{0.5, 4}, func(x [2]float64, f *fit) {
+		for i, s := range scores {
+			if len(t.Of[i]) == 0 {
+				continue
+			}
+			beta, level := model.Calibration{Sharpness: x[0], Slope: x[1]}.Softmax(s, p)
+			var mean, expected, square float64
+			for c, v := range s {
+				mean, expected, square = mean+v/float64(len(s)), expected+float64(p[c]*v), square+float64(p[c]*v*v)
+			}
+			target, best := float64((1-doubt)*s[t.Of[i][0]])+float64(doubt*mean), model.Best(s)
+			if t.Classes == 2 {
+				level = 0 // the best score is then just half the gap
+			}
+			f.add(float64(beta*(s[best]-target))-math.Log(p[best]), beta*(expected-target), beta*beta*max(0, square-float64(expected*expected)), [2]float64{1, level})
+		}
+	})
+	return model.Calibration{Sharpness: x[0], Slope: x[1]}
+}
+
+// typicalSize returns the median of the documents' largest absolute score.
+func typicalSize(scores [][]float64) float64 {
+	sizes := make([]float64, len(scores)+1)
+	for i, s := range scores {
+		sizes[i] = max(slices.Max(s), -slices.Min(s))
+	}
+	slices.Sort(sizes)
+	return sizes[len(sizes)/2]
+}
