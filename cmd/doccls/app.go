@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -15,6 +14,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/input"
+	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/setting"
 )
@@ -24,7 +25,8 @@ type documents = iter.Seq2[corpora.Document, error]
 
 // An app is what every verb shares: the standard streams and the global flags.
 type app struct {
-	stdin io.Reader
+	stdin  io.Reader
+	inputs input.Opener
 	// stdout takes results. It is not buffered. Its first error is kept and
 	// decides the exit status, even if a verb does not look at it.
 	stdout *resultWriter
@@ -41,12 +43,14 @@ type app struct {
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 	status := &statusWriter{w: stderr, columns: terminalColumns(stderr)}
-	return &app{
+	a := &app{
 		stdin:  stdin,
 		stdout: &resultWriter{w: stdout, columns: terminalColumns(stdout), status: status},
 		stderr: status,
 		format: output.FormatTable,
 	}
+	a.inputs = input.Opener{Stdin: stdin, TakenWhole: func(cause error) { a.notef("%v. Taking it as one document.", cause) }}
+	return a
 }
 
 // run carries out a command line and returns the exit status.
@@ -65,6 +69,11 @@ func (a *app) limitThreads(n int) {
 	if 0 < n && n < runtime.GOMAXPROCS(0) {
 		a.procs = cmp.Or(a.procs, runtime.GOMAXPROCS(n))
 	}
+}
+
+// screen is standard output, in the chosen format.
+func (a *app) screen() render.Screen {
+	return render.Screen{W: a.stdout, Format: a.format, Columns: a.stdout.columns}
 }
 
 // printf writes to standard output. Pass users' text through [output.Line].
@@ -96,7 +105,7 @@ func (a *app) skip(err error) {
 func (a *app) readable(docs documents) documents {
 	return func(yield func(corpora.Document, error) bool) {
 		for doc, err := range docs {
-			if err != nil && isSkip(err) {
+			if err != nil && input.IsSkip(err) {
 				a.skip(err)
 			} else if !yield(doc, err) {
 				return
@@ -119,11 +128,6 @@ func (a *app) collect(ctx context.Context, docs documents) ([]corpora.Document, 
 		a.progress("reading", len(all), 0)
 	}
 	return all, nil
-}
-
-func isSkip(err error) bool {
-	_, ok := errors.AsType[*corpora.SkipError](err)
-	return ok
 }
 
 // A resultWriter is standard output.

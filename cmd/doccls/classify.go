@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/app/input"
 	"github.com/doccls/doccls/internal/app/render"
 )
 
@@ -84,7 +85,7 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	rows := render.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
 	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && !fromStdin
 	done := 0
-	for result, err := range model.ClassifyAll(ctx, app.openRowsOrWhole(reader, isSpreadsheet, paths...), stream) {
+	for result, err := range model.ClassifyAll(ctx, app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, paths...), stream) {
 		if err != nil {
 			_ = rows.Flush() // The answers so far still stand.
 			return err

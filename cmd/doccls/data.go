@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/corpora"
@@ -62,20 +60,5 @@ func (d *dataFlags) reader(app *app) (corpora.Reader, error) {
 // open is reader.Open, with "-" for standard input. Inputs that cannot be read
 // are still in the stream: see [app.readable] and [app.collect].
 func (a *app) open(reader corpora.Reader, paths ...string) documents {
-	if !slices.Contains(paths, "-") {
-		return reader.Open(paths...)
-	}
-	return func(yield func(corpora.Document, error) bool) {
-		for _, path := range paths {
-			docs := reader.Open(path)
-			if path == "-" {
-				docs = reader.Read(a.stdin, "-")
-			}
-			for doc, err := range docs {
-				if !yield(doc, err) || err != nil && !isSkip(err) {
-					return
-				}
-			}
-		}
-	}
+	return a.inputs.Open(reader, paths...)
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/evaluate"
+	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
@@ -55,7 +57,7 @@ func runDemo(ctx context.Context, app *app) error {
 		return err
 	}
 	took := time.Since(began)
-	metrics, err := model.Evaluate(ctx, test, 0)
+	metrics, err := evaluate.Model(ctx, model, test, 0)
 	if err != nil {
 		return err
 	}
@@ -80,7 +82,7 @@ func runDemo(ctx context.Context, app *app) error {
 	case output.FormatCSV:
 		return pair.Write(app.stdout, app.format)
 	}
-	classes := newEvaluation(metrics, false).classTable()
+	classes := render.ClassTable(metrics)
 	classes.Indent, pair.Indent = "  ", "  "
 	app.printf(`The corpus is messages to a shop's support desk, model-written and model-labelled.
 

@@ -4,13 +4,14 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/evaluate"
+	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/atomicfile"
 )
 
@@ -67,21 +68,23 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	docs := app.counting("classifying", app.readable(app.open(reader, paths...)))
 	var held []corpora.Document
 	if opts.report != "" || opts.abstain.given() {
-		if held, err = app.collect(ctx, app.open(reader, paths...)); err != nil {
+		held, err = app.collect(ctx, app.open(reader, paths...))
+		if err != nil {
 			return err
 		}
 		docs = corpora.Slice(held)
 	}
-	metrics, err := model.Evaluate(ctx, docs, opts.data.threads)
+	result, err := evaluate.Model(ctx, model, docs, opts.data.threads)
 	if err != nil {
 		return err
 	}
-	if len(metrics.Unseen) > 0 {
-		app.warnf("documents count as wrong if they have a label that the model never saw: %s", strings.Trim(fmt.Sprintf("%q", metrics.Unseen), "[]"))
+	if len(result.Unseen) > 0 {
+		app.warnf("documents count as wrong if they have a label that the model never saw: %s",
+			strings.Trim(fmt.Sprintf("%q", result.Unseen), "[]"))
 	}
-	result := newEvaluation(metrics, model.Info().MultiLabel)
 	if opts.abstain.given() {
-		if result.Answered, err = countAnswered(ctx, model, docs, opts.data.threads, minConfidence); err != nil {
+		result.Answered, err = evaluate.CountAnswered(ctx, model, docs, opts.data.threads, minConfidence)
+		if err != nil {
 			return err
 		}
 	}
@@ -92,7 +95,7 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 		}
 		app.notef("Wrote %s", opts.report)
 	}
-	return result.write(app)
+	return app.screen().Evaluation(result)
 }
 
 // checkReportPath refuses a path that cannot be written, or that is an input.
@@ -107,22 +110,13 @@ func checkReportPath(path string, inputs []string) error {
 	return atomicfile.Check(path)
 }
 
-// countAnswered scores the best label alone, which is what a confidence is about.
-func countAnswered(ctx context.Context, model *classifier.Model, docs documents, threads int, minConfidence float64) (*answered, error) {
-	total, given, right := 0, 0, 0
-	for result, err := range model.ClassifyAll(ctx, docs, classifier.StreamOptions{Threads: threads, MinConfidence: minConfidence}) {
-		if err != nil {
-			return nil, err
-		}
-		if total++; result.Reason != "" {
-			continue
-		}
-		if given++; slices.Contains(result.Truth, result.Label) {
-			right++
-		}
+// writeReport writes the page about one model on these labelled documents.
+func writeReport(ctx context.Context, app *app, path, title string, model *classifier.Model, docs []corpora.Document, threads int) error {
+	app.progress("writing the report", 0, 0)
+	study, err := report.NewStudy(ctx, model, docs, threads)
+	if err != nil {
+		return err
 	}
-	return &answered{
-		MinConfidence: minConfidence, Documents: given,
-		Coverage: float64(given) / float64(max(1, total)), Precision: float64(right) / float64(max(1, given)),
-	}, nil
+	page := report.Page{Title: title, Version: release(), Sections: []report.Section{{Study: study}}}
+	return atomicfile.Write(path, page.Write)
 }

@@ -8,18 +8,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/explain"
+	"github.com/doccls/doccls/internal/app/input"
+	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
 type explainOptions struct {
-	data         dataFlags
-	paths        []string
-	label        string
-	top, similar int
-	lines, whole bool
+	data    dataFlags
+	paths   []string
+	label   string
+	similar int
+	lines   bool
+	shown   render.ExplanationOptions
 }
 
 func newExplainCommand(app *app) *cobra.Command {
@@ -42,8 +43,8 @@ list every contribution: with the bias, they add up to the score.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.label, "label", "", "explain the score of this `LABEL`, not the answer's")
-	flags.IntVar(&opts.top, "top", 8, "show `K` n-grams on each side")
-	flags.BoolVar(&opts.whole, "whole", false, "show all of a long text, not only what surrounds the marks")
+	flags.IntVar(&opts.shown.Top, "top", 8, "show `K` n-grams on each side")
+	flags.BoolVar(&opts.shown.Whole, "whole", false, "show all of a long text, not only what surrounds the marks")
 	flags.StringArrayVar(&opts.paths, "data", nil, "also list the most similar documents in this labelled `DATA`")
 	flags.IntVar(&opts.similar, "similar", 5, "list `K` similar documents")
 	flags.BoolVar(&opts.lines, "lines", false, "take each line of PATH as a document")
@@ -52,7 +53,7 @@ list every contribution: with the bias, they add up to the score.`,
 }
 
 func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path string) error {
-	if opts.top < 1 || opts.similar < 1 {
+	if opts.shown.Top < 1 || opts.similar < 1 {
 		return usagef("--top and --similar must be at least 1")
 	}
 	reader, err := opts.data.reader(app)
@@ -66,31 +67,32 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 	if labels := model.Info().Labels; opts.label != "" && !slices.Contains(labels, opts.label) {
 		return usagef("the model has no label %q; it has %s", opts.label, output.Excerpt(strings.Join(labels, ", "), 200))
 	}
-	var index *explain.Index
+	explainer := explain.Explainer{Model: model, Label: opts.label, Similar: opts.similar}
 	if len(opts.paths) > 0 {
 		docs, err := app.collect(ctx, app.open(reader, opts.paths...))
 		if err != nil {
 			return err
 		}
-		if index, err = explain.NewIndex(ctx, model, docs, opts.data.threads); err != nil {
+		explainer.Index, err = explain.NewIndex(ctx, model, docs, opts.data.threads)
+		if err != nil {
 			return err
 		}
 	}
 
 	reader.Unlabelled, reader.Lines = true, opts.lines
 	first := true
-	for doc, err := range app.readable(app.openRowsOrWhole(reader, isSpreadsheet, path)) {
+	for doc, err := range app.readable(app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, path)) {
 		if err == nil {
 			err = ctx.Err()
 		}
 		if err != nil {
 			return err
 		}
-		e, err := opts.explain(model, index, doc)
+		e, err := explainer.Explain(doc)
 		if err != nil {
 			return fmt.Errorf("%s: %w", doc.ID, err)
 		}
-		if err := e.write(app, opts, first); err != nil {
+		if err := app.screen().Explanation(e, opts.shown, first); err != nil {
 			return err
 		}
 		first = false
@@ -99,37 +101,4 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 		return fmt.Errorf("%s: there is no document to explain", path)
 	}
 	return nil
-}
-
-func (opts *explainOptions) explain(model *classifier.Model, index *explain.Index, doc corpora.Document) (explanation, error) {
-	e := explanation{ID: doc.ID, Contributions: []contribution{}, doc: doc}
-	answer, err := model.ClassifyDocument(doc)
-	if e.Reason = string(answer.Reason); err != nil || e.Reason != "" {
-		return e, err
-	}
-	e.labels = answer.Labels
-	if e.ranking, err = model.Rank(doc); err != nil {
-		return e, err
-	}
-	parts, err := model.Explain(doc, opts.label)
-	if err != nil {
-		return e, err
-	}
-	e.Label, e.Score, e.Bias, e.parts = &parts.Label, parts.Score, parts.Bias, parts.Contributions
-	for _, c := range e.ranking {
-		if c.Label == parts.Label {
-			e.Confidence = c.Confidence
-		}
-	}
-	for _, c := range parts.Contributions {
-		e.Contributions = append(e.Contributions, contribution{c.Text, c.Field, c.Spans, c.SupportVector, c.Value})
-	}
-	if index == nil {
-		return e, nil
-	}
-	neighbours, err := index.Search(doc, opts.similar)
-	for _, n := range neighbours {
-		e.Similar = append(e.Similar, similarDocument{n.Document.ID, n.Document.Labels, n.Similarity, output.Excerpt(n.Document.Text, 200)})
-	}
-	return e, err
 }

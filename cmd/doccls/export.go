@@ -4,16 +4,22 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/render"
 )
 
+type exportOptions struct {
+	data  dataFlags
+	model string
+}
+
 func newExportCommand(app *app) *cobra.Command {
-	var data dataFlags
-	var model string
+	var opts exportOptions
 	cmd := &cobra.Command{
 		Use:   "export DATA... --model MODEL",
 		Short: "Write a model's explicit vectors in LIBSVM's format",
@@ -26,21 +32,21 @@ order. Kernels with no explicit vectors need "doccls gram --format libsvm".`,
 		Example: `  doccls export mail/ --model mail.model > mail.libsvm`,
 		Args:    takes("DATA..."),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runExport(cmd.Context(), app, &data, model, args)
+			return opts.run(cmd.Context(), app, args)
 		},
 	}
-	cmd.Flags().StringVar(&model, "model", "", "the `MODEL` whose kernel makes the vectors")
+	cmd.Flags().StringVar(&opts.model, "model", "", "the `MODEL` whose kernel makes the vectors")
 	_ = cmd.MarkFlagRequired("model") // It fails only if the flag is not defined.
-	data.register(cmd)
+	opts.data.register(cmd)
 	return cmd
 }
 
-func runExport(ctx context.Context, app *app, data *dataFlags, path string, paths []string) error {
-	reader, err := data.reader(app)
+func (opts *exportOptions) run(ctx context.Context, app *app, paths []string) error {
+	reader, err := opts.data.reader(app)
 	if err != nil {
 		return err
 	}
-	model, err := classifier.LoadFile(path)
+	model, err := classifier.LoadFile(opts.model)
 	if err != nil {
 		return err
 	}
@@ -48,7 +54,7 @@ func runExport(ctx context.Context, app *app, data *dataFlags, path string, path
 	w := bufio.NewWriterSize(app.stdout, 64<<10)
 	defer func() { _ = w.Flush() }() // app.stdout keeps any error.
 	var line []byte
-	for doc, err := range app.counting("exporting", app.readable(app.openAny(reader, paths))) {
+	for doc, err := range app.counting("exporting", app.readable(app.inputs.Any(reader, paths...))) {
 		if err == nil {
 			err = ctx.Err()
 		}
@@ -68,4 +74,28 @@ func runExport(ctx context.Context, app *app, data *dataFlags, path string, path
 		}
 	}
 	return nil
+}
+
+// rowLabels write LIBSVM's labels, and tell the user what the numbers mean.
+type rowLabels struct {
+	app    *app
+	labels render.Labels
+	warned bool
+}
+
+func newRowLabels(app *app, names []string) *rowLabels {
+	labels := render.NewLabels(names)
+	if legend := labels.Legend(); len(legend) > 0 {
+		app.notef("labels: %s", strings.Join(legend, ", "))
+	}
+	return &rowLabels{app: app, labels: labels}
+}
+
+func (l *rowLabels) append(b []byte, doc corpora.Document) []byte {
+	b, known := l.labels.Append(b, doc.Labels)
+	if !known && !l.warned {
+		l.warned = true
+		l.app.warnf("%s: labels that the training data lacks, as among %q, are written as 0", doc.ID, doc.Labels)
+	}
+	return b
 }

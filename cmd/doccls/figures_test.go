@@ -6,6 +6,10 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/doccls/doccls/internal/app/evaluate"
+	"github.com/doccls/doccls/internal/app/explain"
+	"github.com/doccls/doccls/internal/app/render"
 )
 
 func TestContributionsAndBiasAddUpToTheScoreThatClassifyGives(t *testing.T) {
@@ -19,7 +23,7 @@ func TestContributionsAndBiasAddUpToTheScoreThatClassifyGives(t *testing.T) {
 		trained(t, append(flags, "mail")...)
 		type candidate struct{ Score float64 }
 		answers := decodeLines[struct{ Top []candidate }](t, invoke(t, exitDone, "classify", "data.model", "inbox", "--top", "1", "--format", "json").stdout)
-		explanations := decodeLines[explanation](t, invoke(t, exitDone, "explain", "data.model", "inbox", "--format", "json").stdout)
+		explanations := decodeLines[explain.Explanation](t, invoke(t, exitDone, "explain", "data.model", "inbox", "--format", "json").stdout)
 		if len(explanations) != 9 {
 			t.Fatalf("%q: %d explanations", flags, len(explanations))
 		}
@@ -52,8 +56,8 @@ func TestEvalAgreesWithCountingClassifysAnswers(t *testing.T) {
 			sure, sureAndRight = sure+1, sureAndRight+hit
 		}
 	}
-	e := decodeLines[evaluation](t, invoke(t, exitDone, "eval", "weak.model", "mail", "--min-confidence", "0.5", "--format", "json").stdout)[0]
-	want := answered{0.5, sure, float64(sure) / 200, float64(sureAndRight) / float64(sure)}
+	e := decodeLines[evaluate.Evaluation](t, invoke(t, exitDone, "eval", "weak.model", "mail", "--min-confidence", "0.5", "--format", "json").stdout)[0]
+	want := evaluate.Answered{MinConfidence: 0.5, Documents: sure, Coverage: float64(sure) / 200, Precision: float64(sureAndRight) / float64(sure)}
 	if e.Documents != 200 || e.Accuracy != float64(right)/200 || *e.Answered != want || sure == 0 || sure == 200 {
 		t.Errorf("eval says %v and %+v; the answers say %d of 200 and %+v", e.Accuracy, e.Answered, right, want)
 	}
@@ -61,10 +65,10 @@ func TestEvalAgreesWithCountingClassifysAnswers(t *testing.T) {
 
 func TestFlagsThatAutoPrintsTrainThatKernel(t *testing.T) {
 	withSamples(t)
-	best := decodeLines[trainSummary](t, invoke(t, exitDone, "train", "mail", "--auto", "-o", "auto.model", "--format", "json").stdout)[0]
+	best := decodeLines[render.TrainingRecord](t, invoke(t, exitDone, "train", "mail", "--auto", "-o", "auto.model", "--format", "json").stdout)[0]
 	quoted := strings.Split(best.Flags, "'")
 	args := slices.Concat([]string{"train", "mail", "-o", "again.model", "--format", "json", "--kernel", quoted[1]}, strings.Fields(quoted[2]))
-	if again := decodeLines[trainSummary](t, invoke(t, exitDone, args...).stdout)[0]; again.Kernel != best.Kernel || again.Flags != best.Flags {
+	if again := decodeLines[render.TrainingRecord](t, invoke(t, exitDone, args...).stdout)[0]; again.Kernel != best.Kernel || again.Flags != best.Flags {
 		t.Errorf("%s gives %s", best.Flags, again.Flags)
 	}
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
-	"gonum.org/v1/gonum/mat"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/kernel/fitted"
@@ -21,7 +19,7 @@ import (
 // A gramFormat is an output format, or libsvm.
 type gramFormat output.Format
 
-const formatLIBSVM gramFormat = "libsvm"
+const formatLIBSVM = gramFormat(render.FormatLIBSVM)
 
 func (f *gramFormat) String() string { return string(*f) }
 func (*gramFormat) Type() string     { return "FORMAT" }
@@ -104,92 +102,68 @@ func (o *gramOptions) run(ctx context.Context, app *app, expression string, path
 	if err != nil {
 		return err
 	}
-	var result gramResult
-	if result.rows, err = app.collect(ctx, app.openAny(reader, paths)); err != nil {
+	result := render.Gram{Against: len(o.against) > 0, ListEigenvalues: o.eigenvalues}
+	result.Rows, err = app.collect(ctx, app.inputs.Any(reader, paths...))
+	if err != nil {
 		return err
 	}
-	result.columns = result.rows
+	result.Columns = result.Rows
 	if len(o.against) > 0 {
-		if result.columns, err = app.collect(ctx, app.openAny(reader, o.against)); err != nil {
+		result.Columns, err = app.collect(ctx, app.inputs.Any(reader, o.against...))
+		if err != nil {
 			return err
 		}
 	}
-	if len(result.rows) == 0 || len(result.columns) == 0 {
+	if len(result.Rows) == 0 || len(result.Columns) == 0 {
 		return errors.New("there are no documents to compare")
 	}
 	if err := o.compute(ctx, app, parsed, &result); err != nil {
 		return err
 	}
-	return result.write(ctx, app, o)
+	if o.format == formatLIBSVM {
+		names, _ := fitted.Classes(result.Columns)
+		result.AppendLabel = newRowLabels(app, names).append
+	}
+	return render.Screen{W: app.stdout, Format: output.Format(o.format)}.Gram(ctx, &result)
 }
 
-func (o *gramOptions) compute(ctx context.Context, app *app, parsed sparsekernel.Expression, r *gramResult) error {
+func (o *gramOptions) compute(ctx context.Context, app *app, parsed sparsekernel.Expression, r *render.Gram) error {
 	opts := sparsekernel.Options{Threads: o.data.threads, Memory: int64(o.memory), MaxSteps: o.expression.maxSteps}
 	opts.Progress = func(done, total int) { app.progress("comparing", done, total) }
 	limits := fitted.Limits{Memory: opts.Memory, Steps: opts.MaxSteps}
 	eigen := len(o.against) == 0 && (o.eigenvalues || o.format == "json" || o.format == "table" && !o.coordinates)
 
-	err := limits.Afford(fmt.Sprintf("a kernel matrix of %s by %s", output.Thousands(len(r.rows)), output.Thousands(len(r.columns))),
-		8*float64(len(r.rows))*float64(len(r.columns)), 0,
+	err := limits.Afford(fmt.Sprintf("a kernel matrix of %s by %s", output.Thousands(len(r.Rows)), output.Thousands(len(r.Columns))),
+		8*float64(len(r.Rows))*float64(len(r.Columns)), 0,
 		"use fewer documents, or doccls train --kernel, which needs only some rows at a time")
 	if err == nil && (eigen || o.coordinates) {
-		err = gram.AffordEigen(len(r.rows), o.coordinates, limits, "use fewer documents, or print only the matrix with --format csv or libsvm")
+		err = gram.AffordEigen(len(r.Rows), o.coordinates, limits, "use fewer documents, or print only the matrix with --format csv or libsvm")
 	}
 	if err != nil {
 		return err
 	}
-	k, err := parsed.Fit(ctx, r.columns, opts)
+	k, err := parsed.Fit(ctx, r.Columns, opts)
 	if err != nil {
 		return err
 	}
 	if len(o.against) > 0 {
-		index, err := sparsekernel.NewIndex(ctx, k, r.columns, opts)
+		index, err := sparsekernel.NewIndex(ctx, k, r.Columns, opts)
 		if err == nil {
-			r.matrix, err = index.Rows(ctx, r.rows)
+			r.Matrix, err = index.Rows(ctx, r.Rows)
 		}
 		return err
 	}
-	var g *mat.SymDense
-	if g, err = sparsekernel.Gram(ctx, k, r.rows, opts); err != nil {
+	g, err := sparsekernel.Gram(ctx, k, r.Rows, opts)
+	if err != nil {
 		return err
 	}
-	r.matrix = g
+	r.Matrix = g
 	app.progress("factorising", 0, 0)
 	if eigen {
-		r.eigenvalues, err = sparsekernel.Eigenvalues(ctx, g, opts)
+		r.Eigenvalues, err = sparsekernel.Eigenvalues(ctx, g, opts)
 	}
 	if o.coordinates && err == nil {
-		r.coordinates, err = sparsekernel.Coordinates(ctx, g, opts)
+		r.Coordinates, err = sparsekernel.Coordinates(ctx, g, opts)
 	}
 	return err
-}
-
-// openAny reads each path as labelled data if it is that, and otherwise as
-// documents without labels.
-func (a *app) openAny(reader corpora.Reader, paths []string) documents {
-	return func(yield func(corpora.Document, error) bool) {
-		for _, path := range paths {
-			reader.Unlabelled = path == "-" || !labelled(reader, path)
-			for doc, err := range a.open(reader, path) {
-				if !yield(doc, err) || err != nil && !isSkip(err) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// labelled reports whether path opens with a labelled document. A pipe can be
-// read only once, so it is not tried; a table keeps its labels either way.
-func labelled(reader corpora.Reader, path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
-		return false
-	}
-	reader.Unlabelled = false
-	for _, err := range reader.Open(path) {
-		if !isSkip(err) {
-			return err == nil
-		}
-	}
-	return false
 }

@@ -49,22 +49,26 @@ func (opts *inspectOptions) run(ctx context.Context, app *app, modelPath string)
 	if err != nil {
 		return err
 	}
-	result := newInspection(model.Info())
+	info := model.Info()
+	var supportVectors []string
 	if opts.supportVectors {
-		if result.SupportVectors = result.info.SupportVectors; len(result.SupportVectors) == 0 {
+		supportVectors = info.SupportVectors
+		if len(supportVectors) == 0 {
 			app.warnf("this model keeps weights, not documents, so it has no support vectors to list")
 		}
 	}
-	if len(opts.paths) > 0 && len(result.info.SupportVectors) > 0 {
+	var strongest []explain.Class
+	if len(opts.paths) > 0 && len(info.SupportVectors) > 0 {
 		app.warnf("this model weighs documents, not n-grams; list them with --support-vectors")
 	} else if len(opts.paths) > 0 {
 		docs, err := app.collect(ctx, app.open(reader, opts.paths...))
 		if err != nil {
 			return err
 		}
-		if result.Strongest, err = explain.Strongest(ctx, model, docs, opts.top, opts.data.threads); err != nil {
+		strongest, err = explain.Strongest(ctx, model, docs, opts.top, opts.data.threads)
+		if err != nil {
 			return err
 		}
 	}
-	return result.write(app)
+	return app.screen().Inspection(info, supportVectors, strongest)
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/model/modelfile"
@@ -131,9 +132,9 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	// Giving the heap back takes as long as saving, and would otherwise follow
 	// it, when the process ends.
 	go debug.FreeOSMemory()
-	var summaryTo io.Writer = app.stdout
+	screen := app.screen()
 	if toStdout {
-		summaryTo = app.stderr
+		screen.W = app.stderr
 		_, err = model.WriteTo(app.stdout)
 	} else {
 		err = model.Save(opts.path)
@@ -141,7 +142,9 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if err != nil {
 		return err
 	}
-	return summarize(opts, model.Info(), int(app.skipped.Load()), time.Since(began)).write(summaryTo, app.format, app.stdout.columns)
+	return screen.Training(render.Training{
+		Path: opts.path, Info: model.Info(), Options: opts.Options, Skipped: int(app.skipped.Load()), Took: time.Since(began),
+	})
 }
 
 // tightGC suits training, whose heap is a few large arrays with no pointers:

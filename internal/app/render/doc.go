@@ -1,4 +1,7 @@
-// Package render writes a stream of answers as a table, CSV or JSON Lines, in
-// constant memory and with no allocation for an ordinary row. It also writes
-// rows in the text format of LIBSVM and LIBLINEAR.
+// Package render writes what the verbs find as tables, CSV or JSON. Each kind of
+// result has a file, and a method of [Screen].
+//
+// A [Writer] writes a stream of answers in constant memory, and with no allocation
+// for an ordinary row. [Labels] and [AppendComponent] write the text format of
+// LIBSVM and LIBLINEAR.
 package render

@@ -1,4 +1,4 @@
-package main
+package render
 
 import (
 	"fmt"
@@ -69,19 +69,33 @@ func newInspection(info classifier.Info) inspection {
 	return in
 }
 
-func (in inspection) write(app *app) error {
+// Inspection writes what a model is made of, with the lists that are not nil.
+func (s Screen) Inspection(info classifier.Info, supportVectors []string, strongest []explain.Class) error {
+	in := newInspection(info)
+	in.SupportVectors, in.Strongest = supportVectors, strongest
 	switch {
-	case app.format == output.FormatJSON:
-		return output.JSON(app.stdout, in)
-	case app.format == output.FormatCSV && in.Strongest != nil:
-		return in.strongestTable().Write(app.stdout, app.format)
-	case app.format == output.FormatCSV && in.SupportVectors != nil:
-		return in.supportVectorTable().Write(app.stdout, app.format)
-	case app.format == output.FormatCSV:
-		return in.machineTable().Write(app.stdout, app.format)
+	case s.Format == output.FormatJSON:
+		return output.JSON(s.W, in)
+	case s.Format == output.FormatCSV && in.Strongest != nil:
+		return s.table(in.strongestTable())
+	case s.Format == output.FormatCSV && in.SupportVectors != nil:
+		return s.table(in.supportVectorTable())
+	case s.Format == output.FormatCSV:
+		return s.table(in.machineTable())
 	}
+	text := fmt.Sprintf("%s\n%s", in.facts(s.Columns), in.machineTable())
+	if in.SupportVectors != nil {
+		text += fmt.Sprintf("\n%s", in.supportVectorTable())
+	}
+	if in.Strongest != nil {
+		text += fmt.Sprintf("\nStrongest n-grams\n%s", in.strongestFacts())
+	}
+	return s.printf("%s", text)
+}
+
+func (in inspection) facts(columns int) facts {
 	f := newFacts()
-	f.addKernel(in.Kernel, app.stdout.columns)
+	f.addKernel(in.Kernel, columns)
 	f.add("Learner", "%s", describeLearner(in.info))
 	f.add("Data", "%s in %s", output.Count(in.Documents, "document"), describeClasses(in.info))
 	f.add("Expect", "%s", describeAccuracy(in.info, "held-out document"))
@@ -92,22 +106,19 @@ func (in inspection) write(app *app) error {
 		f.add("Stored", "weights of %s", output.Count(in.Features, "feature"))
 	}
 	f.add("File", "%s, format %d", output.Size(in.Bytes), in.FormatVersion)
-	app.printf("%s\n%s", f, in.machineTable())
-	if in.SupportVectors != nil {
-		app.printf("\n%s", in.supportVectorTable())
-	}
-	if in.Strongest != nil {
-		f := newFacts()
-		for _, class := range in.Strongest {
-			var grams []string
-			for _, gram := range class.Grams {
-				grams = append(grams, describeGram(gram.Field, gram.Text))
-			}
-			f.add(class.Label, "%s", strings.Join(grams, " "))
+	return f
+}
+
+func (in inspection) strongestFacts() facts {
+	f := newFacts()
+	for _, class := range in.Strongest {
+		var grams []string
+		for _, gram := range class.Grams {
+			grams = append(grams, describeGram(gram.Field, gram.Text))
 		}
-		app.printf("\nStrongest n-grams\n%s", f)
+		f.add(class.Label, "%s", strings.Join(grams, " "))
 	}
-	return nil
+	return f
 }
 
 func describeDimensions(log10 float64) string {
@@ -140,7 +151,8 @@ func (in inspection) machineTable() *output.Table {
 		if methodOf(in.info).CountsMistakes {
 			cell = output.Int(m.Mistakes)
 		}
-		table.Add(output.Text(m.Label), output.Number(m.Margin, fmt.Sprintf("%#.4g", m.Margin)), output.Int(m.SupportVectors), cell, output.Text(strconv.FormatBool(m.Converged)))
+		table.Add(output.Text(m.Label), output.Number(m.Margin, fmt.Sprintf("%#.4g", m.Margin)),
+			output.Int(m.SupportVectors), cell, output.Text(strconv.FormatBool(m.Converged)))
 	}
 	return table
 }

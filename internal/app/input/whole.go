@@ -1,4 +1,4 @@
-package main
+package input
 
 import (
 	"bytes"
@@ -10,9 +10,9 @@ import (
 	"github.com/doccls/doccls/corpora"
 )
 
-// openRowsOrWhole is [app.open], except that a table with no text column is one
+// RowsOrWhole is [Opener.Open], except that a table with no text column is one
 // document, as it would be inside a folder, if mayBeWhole agrees.
-func (a *app) openRowsOrWhole(reader corpora.Reader, mayBeWhole func(corpora.Reader, string) bool, paths ...string) documents {
+func (o Opener) RowsOrWhole(reader corpora.Reader, mayBeWhole func(corpora.Reader, string) bool, paths ...string) documents {
 	for _, path := range paths {
 		if _, err := os.Stat(path); path != "-" && errors.Is(err, fs.ErrNotExist) {
 			return reader.Open(path) // A mistyped path is reported before the others are worked through.
@@ -21,14 +21,15 @@ func (a *app) openRowsOrWhole(reader corpora.Reader, mayBeWhole func(corpora.Rea
 	return func(yield func(corpora.Document, error) bool) {
 		for _, path := range paths {
 			mayRetry := path != "-" && reader.TextColumn == ""
-			for doc, err := range a.open(reader, path) {
-				if mayRetry && err != nil && !isSkip(err) && mayBeWhole(reader, path) {
+			for doc, err := range o.Open(reader, path) {
+				if mayRetry && err != nil && !IsSkip(err) && mayBeWhole(reader, path) {
 					if whole, ok := readWhole(reader, path); ok {
-						a.notef("%v. Taking it as one document.", err)
+						o.TakenWhole(err)
 						doc, err = whole, nil
 					}
 				}
-				if mayRetry = false; !yield(doc, err) || err != nil && !isSkip(err) {
+				mayRetry = false
+				if !yield(doc, err) || err != nil && !IsSkip(err) {
 					return
 				}
 			}
@@ -44,11 +45,12 @@ func readWhole(reader corpora.Reader, path string) (corpora.Document, bool) {
 	return corpora.Document{}, false
 }
 
-func anyTable(corpora.Reader, string) bool { return true }
+// AnyTable lets every table be taken whole.
+func AnyTable(corpora.Reader, string) bool { return true }
 
-// isSpreadsheet tells a workbook, which is as often a form or an invoice as it is
+// IsSpreadsheet tells a workbook, which is as often a form or an invoice as it is
 // a list of texts, from a CSV or JSON table, whose column the user forgot to name.
-func isSpreadsheet(reader corpora.Reader, path string) bool {
+func IsSpreadsheet(reader corpora.Reader, path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}

@@ -1,0 +1,4 @@
+// Package input opens the paths on a command line: "-" for standard input, and
+// paths whose user has not said whether they are labelled, or a table of
+// documents or one document.
+package input

@@ -1,0 +1,153 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/app/explain"
+	"github.com/doccls/doccls/internal/base/output"
+)
+
+// ExplanationOptions say how much of an explanation a table shows.
+type ExplanationOptions struct {
+	// Top is the number of n-grams on each side.
+	Top int
+	// Whole shows all of a long text, not only what surrounds the marks.
+	Whole bool
+}
+
+type explanation struct{ explain.Explanation }
+
+// Explanation writes the explanation of one document, the first or a later one.
+func (s Screen) Explanation(found explain.Explanation, opts ExplanationOptions, first bool) error {
+	e := explanation{found}
+	switch s.Format {
+	case output.FormatJSON:
+		return output.JSON(s.W, found)
+	case output.FormatCSV:
+		return s.table(e.rows(first))
+	}
+	var text strings.Builder
+	if !first {
+		text.WriteString("\n\n")
+	}
+	text.WriteString(e.facts().String())
+	if e.Label != nil {
+		fmt.Fprintf(&text, "%s\n%s", e.markedText(s.markStyle(), opts), e.sides(opts.Top))
+	}
+	if len(e.Similar) > 0 {
+		text.WriteString("\nMost similar documents, by cosine\n")
+	}
+	for _, d := range e.Similar {
+		fmt.Fprintf(&text, "%.3f  %s (%s)\n       %s\n",
+			d.Similarity, output.Line(d.ID), output.Line(strings.Join(d.Labels, ", ")), output.Excerpt(d.Excerpt, 72))
+	}
+	return s.printf("%s", &text)
+}
+
+func (e explanation) facts() facts {
+	f := newFacts()
+	f.add("Document", "%s", e.ID)
+	if e.Label == nil {
+		f.add("Answer", "none (%s)", strings.ReplaceAll(e.Reason, "_", " "))
+		return f
+	}
+	best, second := e.Ranking[0], e.Ranking[min(1, len(e.Ranking)-1)]
+	if len(e.Labels) > 1 {
+		f.add("Answer", "%s (%s), and also %s", best.Label, output.Share(best.Confidence), strings.Join(e.Labels[1:], ", "))
+	} else {
+		f.add("Answer", "%s (%s), ahead of %s (%s)", best.Label, output.Share(best.Confidence), second.Label, output.Share(second.Confidence))
+	}
+	f.add("Score", "%+.3f for %s: bias %+.3f, and %+.3f from %s",
+		e.Score, *e.Label, e.Bias, e.Score-e.Bias, output.Count(len(e.Parts), e.kind()))
+	return f
+}
+
+func (s Screen) markStyle() explain.Style {
+	// A Windows console shows escape codes as text unless it is asked not to.
+	if s.Columns > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && runtime.GOOS != "windows" {
+		return explain.Colour
+	}
+	return explain.Brackets
+}
+
+// kind names what the contributions are.
+func (e explanation) kind() string {
+	switch {
+	case len(e.Parts) > 0 && e.Parts[0].SupportVector:
+		return "support vector"
+	case len(e.Parts) > 0 && len(e.Parts[0].Spans) == 0:
+		return "coordinate"
+	}
+	return "n-gram"
+}
+
+// markedText returns the text and each field that counted, with marks.
+func (e explanation) markedText(style explain.Style, opts ExplanationOptions) string {
+	byField := map[string][]classifier.Contribution{}
+	for _, c := range e.Parts {
+		if len(c.Spans) > 0 {
+			byField[c.Field] = append(byField[c.Field], c)
+		}
+	}
+	var out strings.Builder
+	for _, field := range slices.Sorted(maps.Keys(byField)) {
+		text, heading := explain.FieldText(e.Document, field), ""
+		if field != "" {
+			heading = output.Line(field) + ": "
+		}
+		reach := 60
+		if opts.Whole || len(text) < 1000 {
+			reach = 0
+		}
+		marked := style.Render(text, explain.Words(text, byField[field], 2*opts.Top), reach)
+		fmt.Fprintf(&out, "\n  %s%s\n", heading, strings.ReplaceAll(marked, "\n", "\n  "))
+	}
+	return out.String()
+}
+
+// sides sets the top contributions for the label beside those against it.
+func (e explanation) sides(top int) *output.Table {
+	merged := explain.Phrases(e.Document, e.Parts)
+	cells := func(p explain.Phrase, shown bool) []output.Cell {
+		if !shown {
+			return make([]output.Cell, 2)
+		}
+		if e.kind() == "n-gram" {
+			p.Text = describeGram(p.Field, output.Excerpt(p.Text, 40))
+		}
+		return []output.Cell{output.Text(p.Text), output.Number(p.Value, fmt.Sprintf("%+.3f", p.Value))}
+	}
+	table := output.NewTable("for", "", "", "against", "")
+	for i := range min(top, len(merged)) {
+		pro, con := merged[i], merged[len(merged)-1-i]
+		if pro.Value > 0 || con.Value < 0 {
+			table.Add(slices.Concat(cells(pro, pro.Value > 0), make([]output.Cell, 1), cells(con, con.Value < 0))...)
+		}
+	}
+	return table
+}
+
+// rows returns the bias and each contribution, for CSV.
+func (e explanation) rows(withHeader bool) *output.Table {
+	table := output.NewTable()
+	if withHeader {
+		table = output.NewTable("id", "label", "kind", "field", "text", "value")
+	}
+	id, none := output.Text(e.ID), output.Cell{}
+	if e.Label == nil {
+		table.Add(id, none, output.Text(e.Reason), none, none, none)
+		return table
+	}
+	label := output.Text(*e.Label)
+	table.Add(id, label, output.Text("bias"), none, none, output.Float(e.Bias, 3))
+	for _, c := range e.Parts {
+		table.Add(id, label, output.Text(e.kind()), output.Text(c.Field), output.Text(c.Text), output.Float(c.Value, 3))
+	}
+	return table
+}

@@ -1,0 +1,153 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/learner"
+)
+
+// A Training is a finished run of train.
+type Training struct {
+	Path    string
+	Info    classifier.Info
+	Options classifier.Options
+	Skipped int
+	Took    time.Duration
+}
+
+// A TrainingRecord is a Training in JSON.
+type TrainingRecord struct {
+	Model     string   `json:"model"`
+	Bytes     int64    `json:"bytes"`
+	Documents int      `json:"documents"`
+	Skipped   int      `json:"skipped"`
+	Labels    []string `json:"labels"`
+	Kernel    string   `json:"kernel"`
+	Learner   string   `json:"learner"`
+	Flags     string   `json:"flags"`
+	HeldOut   *heldOut `json:"held_out"`
+	Seconds   float64  `json:"seconds"`
+}
+
+// heldOut is a model's accuracy on documents that its calibration fit did not see.
+type heldOut struct {
+	Documents int     `json:"documents"`
+	Accuracy  float64 `json:"accuracy"`
+}
+
+func heldOutOf(info classifier.Info) *heldOut {
+	if info.HeldOut.Documents == 0 {
+		return nil
+	}
+	return &heldOut{info.HeldOut.Documents, info.HeldOut.Accuracy}
+}
+
+// Training writes the summary of a run of train.
+func (s Screen) Training(t Training) error {
+	switch s.Format {
+	case output.FormatJSON:
+		return output.JSON(s.W, t.record())
+	case output.FormatCSV:
+		return s.table(t.record().table())
+	}
+	return s.table(t.facts(s.Columns).Table)
+}
+
+func (t Training) record() TrainingRecord {
+	info := t.Info
+	return TrainingRecord{
+		Model: t.Path, Bytes: info.Size, Documents: info.Documents, Skipped: t.Skipped, Labels: info.Labels,
+		Kernel: info.Kernel, Learner: string(info.Learner), Flags: trainingFlags(info), HeldOut: heldOutOf(info),
+		Seconds: t.Took.Seconds(),
+	}
+}
+
+func (r TrainingRecord) table() *output.Table {
+	var heldDocuments, heldAccuracy output.Cell
+	if r.HeldOut != nil {
+		heldDocuments, heldAccuracy = output.Int(r.HeldOut.Documents), output.Percent(r.HeldOut.Accuracy)
+	}
+	table := output.NewTable("model", "bytes", "documents", "skipped", "classes",
+		"kernel", "learner", "held_out_documents", "held_out_accuracy", "seconds")
+	table.Add(output.Text(r.Model), output.Int(int(r.Bytes)), output.Int(r.Documents), output.Int(r.Skipped), output.Int(len(r.Labels)),
+		output.Text(r.Kernel), output.Text(r.Learner), heldDocuments, heldAccuracy, output.Float(r.Seconds, 3))
+	return table
+}
+
+func (t Training) facts(columns int) facts {
+	f := newFacts()
+	f.add("Read", "%s in %s", output.Count(t.Info.Documents, "document"), describeClasses(t.Info))
+	if t.Skipped > 0 {
+		f.add("Skipped", "%s, named above", output.Count(t.Skipped, "input"))
+	} else {
+		f.add("Skipped", "nothing")
+	}
+	if t.Options.Auto {
+		f.add("Best", "%s", trainingFlags(t.Info))
+	} else {
+		f.addKernel(t.Info.Kernel, columns)
+		f.add("Learner", "%s", describeLearner(t.Info))
+	}
+	source := "held-out document"
+	if t.Options.Validate != nil {
+		source = "validation document"
+	}
+	f.add("Expect", "%s", describeAccuracy(t.Info, source))
+	f.add("Wrote", "%s (%s) in %s", t.Path, output.Size(t.Info.Size), output.Duration(t.Took))
+	return f
+}
+
+// trainingFlags returns the flags that choose this model's kernel and learner.
+func trainingFlags(info classifier.Info) string {
+	flags, method := "--kernel "+output.ShellWord(info.Kernel), methodOf(info)
+	if method.Learner != learner.Default().Learner {
+		flags += " --learner " + method.Learner
+	}
+	if !method.HasDefaultLoss() {
+		flags += " --loss " + method.Loss
+	}
+	if method.TakesC {
+		flags += " --c " + strconv.FormatFloat(info.C, 'g', -1, 64)
+	}
+	return flags
+}
+
+func methodOf(info classifier.Info) *learner.Method {
+	return learner.Named(string(info.Learner), string(info.Loss))
+}
+
+func describeLearner(info classifier.Info) string {
+	method := methodOf(info)
+	return method.Title + method.Particulars(info.C)
+}
+
+// describeClasses counts the classes and names the first few.
+func describeClasses(info classifier.Info) string {
+	count := output.Count(len(info.Labels), "class")
+	if info.MultiLabel {
+		count += ", several a document"
+	}
+	names := strings.Join(info.Labels[:min(len(info.Labels), 50)], ", ")
+	return count + ": " + output.Excerpt(names, 38)
+}
+
+func describeAccuracy(info classifier.Info, source string) string {
+	n, accuracy := info.HeldOut.Documents, info.HeldOut.Accuracy
+	if n == 0 {
+		return "unknown: too few documents to hold any out"
+	}
+	right := "right"
+	if info.MultiLabel {
+		right = "with every label right"
+	}
+	interval := report.Wilson(accuracy, n)
+	return fmt.Sprintf("%s %s (%.0f–%.0f%%), from %s", output.Share(accuracy), right,
+		math.Floor(100*interval.Low), math.Min(100, math.Ceil(100*interval.High)), output.Count(n, source))
+}
