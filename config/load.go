@@ -43,7 +43,8 @@ func Parse(path string, text []byte) (*File, error) {
 	// Viper keeps no lines, drops keys without a value and merges keys that
 	// differ in case, so the keys are checked on a separate reading.
 	var fault *Error
-	if f.places, fault = locate(format, text); fault != nil {
+	f.places, fault = locate(format, text)
+	if fault != nil {
 		fault.File = path
 		return nil, fault
 	}
@@ -112,7 +113,7 @@ func keysOf(t reflect.Type, section string) map[string][]string {
 		if !field.IsExported() {
 			continue
 		}
-		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		key := keyOf(field)
 		known[section] = append(known[section], key)
 		inner := field.Type
 		if inner.Kind() == reflect.Slice {
@@ -123,6 +124,11 @@ func keysOf(t reflect.Type, section string) map[string][]string {
 		}
 	}
 	return known
+}
+
+func keyOf(field reflect.StructField) string {
+	key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return key
 }
 
 // strictly is the decoding hook. It lets one value stand for a list, and
@@ -180,28 +186,41 @@ func describe(v reflect.Value) string {
 
 // resolve names the data sets and makes their paths relative to the file.
 func (f *File) resolve() error {
-	join := func(paths []string) {
-		for i, p := range paths {
-			if p = filepath.FromSlash(p); !filepath.IsAbs(p) {
-				p = filepath.Join(filepath.Dir(f.path), p)
-			}
-			paths[i] = p
-		}
-	}
-	join(f.Validate)
+	f.joinPaths(reflect.ValueOf(f).Elem())
 	for i := range f.Data {
 		d := &f.Data[i]
 		if d.Name == "" {
 			d.Name = d.defaultName()
 		}
-		join(d.Train)
-		join(d.Test)
+		f.joinPaths(reflect.ValueOf(d).Elem())
 		// Names become file names, which some systems compare without case.
 		if slices.ContainsFunc(f.Data[:i], func(e Data) bool { return strings.EqualFold(e.Name, d.Name) }) {
 			return f.Errorf(fmt.Sprintf("data[%d]", i), "a second data set is called %q; give each its own name", d.Name)
 		}
 	}
 	return nil
+}
+
+// joinPaths joins the relative paths among a section's values to the file's folder.
+func (f *File) joinPaths(section reflect.Value) {
+	join := func(value reflect.Value) {
+		path := filepath.FromSlash(value.String())
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(f.path), path)
+		}
+		value.SetString(path)
+	}
+	for field, value := range section.Fields() {
+		switch {
+		case field.Tag.Get("want") != "path" || value.IsZero():
+		case value.Kind() == reflect.Slice:
+			for i := range value.Len() {
+				join(value.Index(i))
+			}
+		default:
+			join(value)
+		}
+	}
 }
 
 // defaultName is "mail" for mail/, mail.csv.gz and mail/train.tar.gz.

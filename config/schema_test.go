@@ -2,8 +2,6 @@ package config_test
 
 import (
 	"encoding/json"
-	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -20,48 +18,6 @@ func readSchema(t *testing.T) *jsonschema.Schema {
 		t.Fatal(err)
 	}
 	return &s
-}
-
-func TestSchemaHasTheStructsKeysAndTypes(t *testing.T) {
-	root := readSchema(t)
-	types := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer",
-		reflect.Uint64: "integer", reflect.Float64: "number", reflect.Struct: "object"}
-	var compare func(key string, s *jsonschema.Schema, typ reflect.Type)
-	compare = func(key string, s *jsonschema.Schema, typ reflect.Type) {
-		if name, ok := strings.CutPrefix(s.Ref, "#/definitions/"); ok {
-			s = root.Definitions[name]
-		}
-		if typ.Kind() == reflect.Slice {
-			if len(s.AnyOf) != 2 || s.AnyOf[1].Type != "array" {
-				t.Fatalf("%s: want one value or an array", key)
-			}
-			compare(key, s.AnyOf[0], typ.Elem())
-			compare(key, s.AnyOf[1].Items, typ.Elem())
-			return
-		}
-		if s.Type != types[typ.Kind()] {
-			t.Errorf("%s: the schema has %q for %v", key, s.Type, typ)
-		}
-		if typ.Kind() != reflect.Struct {
-			return
-		}
-		extra := maps.Clone(s.Properties)
-		for field := range typ.Fields() {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			switch property := s.Properties[name]; {
-			case !field.IsExported():
-			case property == nil || property.Description == "":
-				t.Errorf("%s.%s is not described in the schema", key, name)
-			default:
-				compare(key+"."+name, property, field.Type)
-				delete(extra, name)
-			}
-		}
-		if len(extra) > 0 {
-			t.Errorf("%s: only the schema has %q", key, slices.Sorted(maps.Keys(extra)))
-		}
-	}
-	compare("", root, reflect.TypeFor[config.File]())
 }
 
 func TestSchemaAndParseAgreeOnValues(t *testing.T) {

@@ -2,34 +2,42 @@ package main
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/internal/train/learner"
 )
 
-// A configValue is what a file gives for one key. Its flag has the same name.
+// A configValue is what a file gives for one key.
 type configValue struct {
-	key    string
-	values []string
+	key, flag string
+	values    []string
 }
 
-func listed[T any](key string, values []T) configValue {
-	s := configValue{key: key}
-	for _, v := range values {
-		s.values = append(s.values, fmt.Sprint(v))
+// flagKeys returns the keys of a section of the file that stand for flags, each
+// with the values that it is given.
+func flagKeys[T config.File | config.Data](prefix string, section T) (keys []configValue) {
+	for field, value := range reflect.ValueOf(section).Fields() {
+		if !field.IsExported() || field.Tag.Get("flag") == "-" {
+			continue
+		}
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		key := configValue{key: prefix + name, flag: strings.ReplaceAll(name, "_", "-")}
+		if value.Kind() == reflect.Slice {
+			for i := range value.Len() {
+				key.values = append(key.values, fmt.Sprint(value.Index(i)))
+			}
+		} else if !value.IsZero() {
+			key.values = []string{fmt.Sprint(value)}
+		}
+		keys = append(keys, key)
 	}
-	return s
-}
-
-func single[T comparable](key string, value T) configValue {
-	if value == *new(T) {
-		return configValue{key: key}
-	}
-	return listed(key, []T{value})
+	return keys
 }
 
 // applyConfig sets the flags of cmd that are not yet Changed from the file at
@@ -39,29 +47,24 @@ func applyConfig(cmd *cobra.Command, path string) (data []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := applySettings(cmd, f, listed("learner", f.Learner)); err != nil {
+	if slices.Equal(f.Kernel, []string{"default"}) {
+		f.Kernel = nil
+	}
+	err = applySettings(cmd, f, flagKeys("", config.File{Learner: f.Learner}))
+	if err != nil {
 		return nil, err
-	}
-	settings := []configValue{
-		listed("seed", f.Seed), single("threads", f.Threads), single("memory", f.Memory),
-		single("auto", f.Auto), single("max_size", f.MaxSize), listed("validate", f.Validate),
-	}
-	if !slices.Equal(f.Kernel, []string{"default"}) {
-		settings = append(settings, listed("kernel", f.Kernel))
 	}
 	// As in an experiment, each learner takes only its own settings.
 	method := learner.Default()
 	if flag := cmd.Flags().Lookup("learner"); flag != nil {
 		method = learner.Named(flag.Value.String(), "")
 	}
-	settings = append(settings, settingsOf(method, f)...)
+	keepSettingsOf(method, f)
+	settings := flagKeys("", *f)
 
 	needsData := cmd.Name() == "train" && cmd.Flags().NArg() == 0
 	for _, d := range f.Data {
-		reading := []configValue{
-			single("data[0].text_column", d.TextColumn), single("data[0].label_column", d.LabelColumn),
-			single("data[0].encoding", d.Encoding), single("data[0].skip_bad_rows", d.SkipBadRows),
-		}
+		reading := flagKeys("data[0].", d)
 		if len(f.Data) > 1 && (needsData || slices.ContainsFunc(reading, func(s configValue) bool { return s.values != nil })) {
 			return nil, f.Errorf("data[1]", "%s takes one data set; doccls experiment takes several", cmd.CommandPath())
 		}
@@ -70,22 +73,22 @@ func applyConfig(cmd *cobra.Command, path string) (data []string, err error) {
 		}
 		settings, data = append(settings, reading...), d.Train
 	}
-	return data, applySettings(cmd, f, settings...)
+	return data, applySettings(cmd, f, settings)
 }
 
-func applySettings(cmd *cobra.Command, f *config.File, settings ...configValue) error {
+func applySettings(cmd *cobra.Command, f *config.File, settings []configValue) error {
 	for _, s := range settings {
-		name := strings.ReplaceAll(strings.TrimPrefix(s.key, "data[0]."), "_", "-")
-		flag := cmd.Flags().Lookup(name)
+		flag := cmd.Flags().Lookup(s.flag)
 		if flag == nil || flag.Changed {
 			continue
 		}
-		if len(s.values) > 1 && s.key != "validate" {
+		_, repeatable := flag.Value.(pflag.SliceValue)
+		if len(s.values) > 1 && !repeatable {
 			return f.Errorf(s.key, "%s takes one value, not %d; pick one with --%s, or compare them with doccls experiment",
-				cmd.CommandPath(), len(s.values), name)
+				cmd.CommandPath(), len(s.values), s.flag)
 		}
 		for _, value := range s.values {
-			if err := cmd.Flags().Set(name, value); err != nil {
+			if err := cmd.Flags().Set(s.flag, value); err != nil {
 				return f.Errorf(s.key, "%w", err)
 			}
 		}
@@ -93,19 +96,18 @@ func applySettings(cmd *cobra.Command, f *config.File, settings ...configValue) 
 	return nil
 }
 
-// settingsOf returns those of a file's settings that belong to a method.
-func settingsOf(method *learner.Method, f *config.File) (settings []configValue) {
-	if method.Loss != "" {
-		settings = append(settings, listed("loss", f.Loss))
+// keepSettingsOf clears the keys of a file that belong to other methods.
+func keepSettingsOf(method *learner.Method, f *config.File) {
+	if method.Loss == "" {
+		f.Loss = nil
 	}
-	if method.TakesC {
-		settings = append(settings, listed("c", f.C), single("tolerance", f.Tolerance))
+	if !method.TakesC {
+		f.C, f.Tolerance = nil, 0
 	}
-	if method.TakesEpochs {
-		settings = append(settings, single("epochs", f.Epochs))
+	if !method.TakesEpochs {
+		f.Epochs = 0
 	}
-	if method.TakesBudget {
-		settings = append(settings, single("budget", f.Budget))
+	if !method.TakesBudget {
+		f.Budget = 0
 	}
-	return settings
 }
