@@ -157,7 +157,7 @@ func TestVectorsGiveTheInnerKernel(t *testing.T) {
 		}
 	}
 	m, _ = fit(t, must(expr.Parse("norm(subsequence(2))")), pets, settings(model.Hinge))
-	if _, err := m.Vector(stranger); err == nil || !strings.Contains(err.Error(), "gram --format libsvm") {
+	if _, err := m.Vector(stranger); err == nil || !strings.Contains(err.Error(), "sparsekernel.Gram") {
 		t.Errorf("got %v", err)
 	}
 }
