@@ -2,13 +2,17 @@ package main
 
 import (
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/config"
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
@@ -30,5 +34,18 @@ func TestEveryConfigKeyIsAFlagOrSaysThatItIsNone(t *testing.T) {
 		if !someVerbHas(key.flag) {
 			t.Errorf(`no verb has --%s; add it, or tag %s with flag:"-"`, key.flag, key.key)
 		}
+	}
+}
+
+func TestARefusalNamesTheFlagAlsoWhenItIsQuotedInAnother(t *testing.T) {
+	dir := t.TempDir()
+	table := filepath.Join(dir, "long.csv")
+	if err := os.WriteFile(table, []byte("text,label\ntoo long,a\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	reader := corpora.Reader{MaxText: 3, SkipBadRows: true, Unlabelled: true}
+	_, err := classifier.Train(t.Context(), reader.Open(table), classifier.Options{})
+	if err == nil || !strings.HasSuffix(err.Error(), "Reader.MaxText") || !strings.HasSuffix(setting.WithFlags(err), "--max-text") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/annotate"
+	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/train"
@@ -123,7 +124,9 @@ func newSparkTrainCommand(app *app) *cobra.Command {
 			}
 			rounds := int64(cluster.Rounds)
 			app.notef("%d rounds; each sent about %s to every executor and brought %s back", rounds, output.Size(cluster.Sent/rounds), output.Size(cluster.Received/rounds))
-			return summarize(&opts, model.Info(), skipped, time.Since(began)).write(app.stderr, app.format, 0)
+			return render.Screen{W: app.stderr, Format: app.format}.Training(render.Training{
+				Path: opts.path, Info: model.Info(), Options: opts.Options, Skipped: skipped, Took: time.Since(began),
+			})
 		},
 	}
 	flags := cmd.Flags()

@@ -3,7 +3,6 @@ package train
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 
@@ -38,7 +37,9 @@ func (in *intake) read(ctx context.Context, docs iter.Seq2[corpora.Document, err
 		census, err := in.spill.Census(ctx)
 		return onShards{in.spill, census}, skipped, err
 	case in.census.Documents == 0 && len(skipped) > 0:
-		return nil, nil, fmt.Errorf("%w: all %d inputs were skipped, such as %v", plan.ErrNoDocuments, len(skipped), skipped[0].Error())
+		// It is quoted and not wrapped, or the failure would pass for one more skip.
+		first := setting.Phrase{Library: skipped[0].Error(), Command: setting.WithFlags(skipped[0])}
+		return nil, nil, setting.Errorf("%w: all %d inputs were skipped, such as %v", plan.ErrNoDocuments, len(skipped), first)
 	}
 	return newDataset(in.docs.Take(), &in.census, in.job.Threads), skipped, nil
 }

@@ -2,11 +2,11 @@ package incidence
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // A sequence is a collection's text as symbol numbers, in order of first
@@ -42,7 +42,7 @@ func newSequence(ctx context.Context, texts []string, request Request, threads i
 	}
 	length := offsets[len(chunks)]
 	if length >= math.MaxUint32 {
-		return nil, errors.New("more than 4 billion words or characters do not fit in one index; train with --memory")
+		return nil, setting.Errorf("more than 4 billion words or characters do not fit in one index; train with %v", setting.Memory)
 	}
 	// By run and symbol: first its count, then where its next place goes.
 	next := make([][]uint32, min(threads, len(chunks), mostRuns))

@@ -5,13 +5,13 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
 	"sync"
 
 	"github.com/doccls/doccls/internal/base/alloc"
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // A scratch is a temporary file that only its owner can read. Where the system
@@ -54,7 +54,8 @@ func spillError(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("cannot keep the training data in %s: %w; set TMPDIR (TMP on Windows) to a folder with room, or raise --memory", os.TempDir(), err)
+	return setting.Errorf("cannot keep the training data in %s: %w; set TMPDIR (TMP on Windows) to a folder with room, or raise %v",
+		os.TempDir(), err, setting.Memory)
 }
 
 // A pieceFile holds one set. Each piece's header points to the piece before it

@@ -2,13 +2,13 @@ package shard
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"math/bits"
 	"slices"
 	"sort"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/base/wire"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/kernel/expr"
@@ -214,7 +214,8 @@ func joinRanges(tables []table, ranges pieces, limit int) (v vocabulary, level i
 	}
 	switch level = v.trim(tables, level, limit); {
 	case v.size() > limit || v.size() == 0 && level > 1:
-		return v, 0, sizes, errors.New("the weights of so many classes and features do not fit in this memory; raise --memory")
+		return v, 0, sizes, setting.Errorf("the weights of so many classes and features do not fit in this memory; raise %v",
+			setting.Memory)
 	case v.size() == 0:
 		return v, 0, sizes, plan.ErrNoFeatures
 	}
