@@ -69,6 +69,7 @@ func (p *parser) advance() token {
 		}
 	case quoted:
 		p.unquote()
+	case end, name, symbol:
 	}
 	return current
 }
