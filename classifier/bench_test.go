@@ -32,20 +32,15 @@ func BenchmarkLimit(b *testing.B) {
 	for _, corpus := range []string{"20news", "imdb"} {
 		m := mustTrain(b, split(b, corpus, "train"), classifier.Options{})
 		paths, _ := filepath.Glob(filepath.Join(testenv.Shared(b, "corpora/"+corpus), "test.*"))
-		var (
-			extractor grams.Extractor
-			window    grams.Window
-			symbols   []uint64
-		)
+		var counter grams.Counter
 		for _, stage := range []struct {
 			name string
 			do   func(text string)
 		}{
 			{"read", func(string) {}},
 			{"hash", func(text string) {
-				symbols = extractor.Append(symbols[:0], grams.Source{Punct: true}, text)
-				window.Reset(grams.Source{Punct: true}, symbols)
-				window.Order(3)
+				counter.Reset(grams.Source{Punct: true}, text)
+				counter.Occurrences(3)
 			}},
 			{"classify", func(text string) { m.Classify(text) }},
 		} {

@@ -2,7 +2,6 @@ package ngram
 
 import (
 	"iter"
-	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -12,27 +11,8 @@ import (
 
 // A counter holds the buffers that Count reuses.
 type counter struct {
-	extractor    grams.Extractor
-	window       grams.Window
-	symbols, all []uint64
-	list         []occurrence
-	sorter       hashSorter
-}
-
-// sort orders c.all. A very long text is sorted in place, to spare memory.
-func (c *counter) sort() {
-	if len(c.all) > 1<<17 {
-		slices.Sort(c.all)
-		return
-	}
-	c.list = c.list[:0]
-	for _, h := range c.all {
-		c.list = append(c.list, occurrence{hash: h})
-	}
-	c.sorter.sort(c.list, 0)
-	for i, o := range c.list {
-		c.all[i] = o.hash
-	}
+	grams.Counter
+	sorter hashSorter
 }
 
 var counters = sync.Pool{New: func() any { return new(counter) }}
@@ -44,27 +24,11 @@ func (s Spec) Count(text string) Vector {
 	}
 	c := counters.Get().(*counter)
 	defer counters.Put(c)
-	source := grams.Source{Chars: s.Unit == Chars, InWord: s.InWord, Punct: s.Punct}
-	c.symbols = c.extractor.Append(c.symbols[:0], source, text)
-	c.window.Reset(source, c.symbols)
-	c.all = c.all[:0]
-	for n := s.Min; n <= s.Max; n++ {
-		c.all = append(c.all, c.window.Order(n)...)
-	}
-	c.sort()
-
-	distinct := 0
-	for i, h := range c.all {
-		if i == 0 || h != c.all[i-1] {
-			distinct++
-		}
-	}
-	v := Vector{Hashes: make([]uint64, 0, distinct), Values: make([]float64, 0, distinct)}
-	for i, h := range c.all {
-		if i == 0 || h != c.all[i-1] {
-			v.Hashes, v.Values = append(v.Hashes, h), append(v.Values, 0)
-		}
-		v.Values[len(v.Values)-1]++
+	c.Reset(grams.Source{Chars: s.Unit == Chars, InWord: s.InWord, Punct: s.Punct}, text)
+	tally := c.Count(s.Min, s.Max)
+	v := Vector{Hashes: make([]uint64, len(tally.Hashes)), Values: make([]float64, len(tally.Hashes))}
+	for i, at := range c.sorter.ascending(tally.Hashes, 0) {
+		v.Hashes[i], v.Values[i] = tally.Hashes[at], float64(tally.Counts[at])
 	}
 	return v
 }

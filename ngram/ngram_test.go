@@ -147,3 +147,34 @@ func TestWeightsFollowTheirFormulas(t *testing.T) {
 		}
 	}
 }
+
+// Enough n-grams for several buckets, with uniform hashes and with a caller's
+// own small numbers, which all fall in one.
+func TestFitOfManyNGramsFollowsTheFormulas(t *testing.T) {
+	const ngrams = 51_000
+	for _, multiplier := range []uint64{1, 0x9e3779b97f4a7c15} {
+		// N-gram i is in the first i%3 + 1 documents. So the classes hold 5/3 and
+		// 1/3 of ngrams, and a document counts for 3/5 and 3.
+		train, classes, holders := make([]Vector, 3), [][]int32{{0}, {0}, {1}}, make(map[uint64]int)
+		for i := range ngrams {
+			holders[uint64(i)*multiplier] = i%3 + 1
+		}
+		for _, h := range slices.Sorted(maps.Keys(holders)) {
+			for d := range holders[h] {
+				train[d] = Vector{append(train[d].Hashes, h), append(train[d].Values, 1)}
+			}
+		}
+		contrasts := []float64{math.Log(1.6), math.Log(2.2), math.Log(4 / 2.2)}
+		v := Weighting{IDF: 1, Contrast: 1}.Fit(train, classes).Apply(train[0])
+		if len(v.Hashes) != len(holders) {
+			t.Fatalf("%d of %d n-grams are left", len(v.Hashes), len(holders))
+		}
+		for i, h := range v.Hashes {
+			df := holders[h]
+			want := (math.Log(4/float64(1+df)) + 1) * (contrasts[df-1] + 0.02)
+			if math.Abs(v.Values[i]-want) > 1e-12 {
+				t.Fatalf("an n-gram in %d documents has %v, want %v", df, v.Values[i], want)
+			}
+		}
+	}
+}

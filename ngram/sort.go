@@ -4,47 +4,45 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"github.com/doccls/doccls/internal/base/alloc"
 )
 
-type occurrence struct {
-	hash uint64
-	doc  int
-}
-
-// A hashSorter sorts occurrences by hash, keeping equal ones in order. Hashes
-// are uniform, so dealing by their top bits leaves little for insertion to do.
+// A hashSorter holds the buffers for sorting distinct hashes.
 type hashSorter struct {
-	next  []int
-	dealt []occurrence
+	next, order []uint32
 }
 
-// sort takes a list whose hashes agree in their top skip bits.
-func (s *hashSorter) sort(list []occurrence, skip int) {
-	width := min(bits.Len(uint(len(list)))+1, 18)
-	s.next = append(s.next[:0], make([]int, 1<<width+1)...)
-	s.dealt = append(s.dealt[:0], list...)
-	next := s.next
-	for _, o := range list {
-		next[o.hash<<skip>>(64-width)+1]++
+// ascending returns the positions of the hashes, from the least hash's up. They
+// agree in their top skip bits. The rest is uniform, so dealing them by the next
+// bits leaves little for insertion to do.
+func (s *hashSorter) ascending(hashes []uint64, skip int) []uint32 {
+	width := bits.Len(uint(len(hashes)))
+	s.next, s.order = alloc.Resize(s.next, 1<<width+1), alloc.Resize(s.order, len(hashes))
+	next, order, shift := s.next, s.order, 64-width
+	clear(next)
+	for _, h := range hashes {
+		next[h<<skip>>shift+1]++
 	}
 	for b := 1; b < len(next); b++ {
 		next[b] += next[b-1]
 	}
-	for _, o := range s.dealt {
-		b := o.hash << skip >> (64 - width)
-		list[next[b]] = o
-		next[b]++
+	for i, h := range hashes {
+		order[next[h<<skip>>shift]] = uint32(i)
+		next[h<<skip>>shift]++
 	}
 	moves := 0
-	for i := 1; i < len(list); i++ {
-		o, j := list[i], i
-		for ; j > 0 && o.hash < list[j-1].hash; j-- {
-			list[j] = list[j-1]
+	for i, at := range order {
+		j := i
+		for ; j > 0 && hashes[at] < hashes[order[j-1]]; j-- {
+			order[j] = order[j-1]
 		}
-		list[j] = o
-		if moves += i - j; moves > 32*len(list) { // two common n-grams share a bucket
-			slices.SortStableFunc(list, func(a, b occurrence) int { return cmp.Compare(a.hash, b.hash) })
-			return
+		order[j] = at
+		moves += i - j
+		if moves > 32*len(order) { // a caller's own hashes need not be uniform
+			slices.SortFunc(order, func(a, b uint32) int { return cmp.Compare(hashes[a], hashes[b]) })
+			break
 		}
 	}
+	return order
 }

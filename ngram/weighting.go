@@ -1,6 +1,6 @@
 package ngram
 
-import "math"
+import "github.com/doccls/doccls/internal/feature/weigh"
 
 // A TF says how an n-gram's count in a document becomes a value.
 type TF uint8
@@ -30,12 +30,4 @@ type Weighting struct {
 func (w Weighting) NeedsFit() bool { return w.IDF != 0 || w.Contrast != 0 || w.MinDF > 0 }
 
 // Value returns the term frequency of a count of at least 1.
-func (tf TF) Value(count float64) float64 {
-	switch {
-	case tf == Binary:
-		return 1
-	case tf == Log && count != 1:
-		return 1 + math.Log(count)
-	}
-	return count
-}
+func (tf TF) Value(count float64) float64 { return weigh.TF(tf).Value(count) }

@@ -2,13 +2,11 @@ package ngram
 
 import (
 	"fmt"
-	"iter"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/doccls/doccls/internal/base/wire"
-	"github.com/doccls/doccls/internal/feature/weigh"
 )
 
 // Weights are a Weighting fitted to training documents. They are safe for
@@ -23,122 +21,6 @@ type Weights struct {
 	// Hashes are uniform, so their top bits say where in the list to look.
 	starts []uint32
 	shift  int
-}
-
-// Fit learns the weights from training documents. classes[i] holds the class
-// numbers of counts[i], counted from 0; only contrast needs them.
-func (w Weighting) Fit(counts []Vector, classes [][]int32) *Weights {
-	fitted := &Weights{tf: w.TF}
-	if w.MinDF <= 0 {
-		fitted.unseen = weigh.Factor(w.IDF, w.Contrast, len(counts), 0, 0, 0, 2)
-	}
-	if !w.NeedsFit() {
-		return fitted
-	}
-	if w.Contrast == 0 {
-		classes = nil
-	}
-	all := sortedOccurrences(counts)
-	var text []int
-	features := 0
-	for holders := range byHash(all, w.MinDF) {
-		features++
-		for c := range classesOf(holders, classes) {
-			text = append(text, make([]int, max(0, c+1-len(text)))...)
-			text[c]++
-		}
-	}
-	worth, present := weigh.Balance(text)
-	byClass := make([]int, len(text))
-	// Without classes the factor depends on df alone, and most n-grams are rare.
-	var byDF [64]float64
-	for df := range byDF {
-		byDF[df] = weigh.Factor(w.IDF, w.Contrast, len(counts), df, 0, 0, present)
-	}
-	fitted.hashes, fitted.factors = make([]uint64, 0, features), make([]float64, 0, features)
-	for holders := range byHash(all, w.MinDF) {
-		for c := range classesOf(holders, classes) {
-			byClass[c]++
-		}
-		best, sum := 0.0, 0.0
-		for c := range classesOf(holders, classes) {
-			n := float64(float64(byClass[c]) * worth[c])
-			best, sum, byClass[c] = max(best, n), sum+n, 0
-		}
-		f := byDF[len(holders)%len(byDF)]
-		if classes != nil || len(holders) >= len(byDF) {
-			f = weigh.Factor(w.IDF, w.Contrast, len(counts), len(holders), best, sum, present)
-		}
-		if f != fitted.unseen {
-			fitted.hashes, fitted.factors = append(fitted.hashes, holders[0].hash), append(fitted.factors, f)
-		}
-	}
-	fitted.index()
-	return fitted
-}
-
-// byHash yields the occurrences of each n-gram that enough documents hold.
-func byHash(all []occurrence, least int) iter.Seq[[]occurrence] {
-	return func(yield func([]occurrence) bool) {
-		for from, to := 0, 0; from < len(all); from = to {
-			for to < len(all) && all[to].hash == all[from].hash {
-				to++
-			}
-			if to-from >= least && !yield(all[from:to]) {
-				return
-			}
-		}
-	}
-}
-
-// classesOf yields each class of each holder.
-func classesOf(holders []occurrence, classes [][]int32) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for _, h := range holders {
-			if h.doc >= len(classes) {
-				return
-			}
-			for _, c := range classes[h.doc] {
-				if c >= 0 && !yield(int(c)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// sortedOccurrences lists which document holds which n-gram, by hash and then
-// by document. It deals them into buckets by the hash's top bits, so that what
-// is left to sort fits the processor's cache.
-func sortedOccurrences(counts []Vector) []occurrence {
-	total := 0
-	for _, v := range counts {
-		total += len(v.Hashes)
-	}
-	width := min(bits.Len(uint(total>>13)), 10)
-	next := make([]int, 1<<width+1)
-	for _, v := range counts {
-		for _, h := range v.Hashes {
-			next[h>>(64-width)+1]++
-		}
-	}
-	for b := 1; b < len(next); b++ {
-		next[b] += next[b-1]
-	}
-	all := make([]occurrence, total)
-	for d, v := range counts {
-		for _, h := range v.Hashes {
-			all[next[h>>(64-width)]] = occurrence{h, d}
-			next[h>>(64-width)]++
-		}
-	}
-	var sorter hashSorter
-	from := 0
-	for _, to := range next[:1<<width] {
-		sorter.sort(all[from:to], width)
-		from = to
-	}
-	return all
 }
 
 func (w *Weights) index() {

@@ -28,20 +28,12 @@ func shingles(text string) (v ngram.Vector) {
 // A table of two bits a slot records which slots were hit once and which again.
 // Shingles that share a slot only seem commoner, so no text is wrongly ruled out.
 func mayResemble(ctx context.Context, texts []string, threshold float64, threads int) ([]bool, error) {
-	type scratch struct {
-		extractor grams.Extractor
-		window    grams.Window
-		words     []uint64
-	}
-	workers := make([]scratch, threads)
+	counters := make([]grams.Counter, threads)
 	slots := make([][]uint32, len(texts))
 	err := parallel.For(ctx, threads, len(texts), func(worker, i int) error {
-		w := &workers[worker]
-		if w.words = w.extractor.Append(w.words[:0], grams.Source{}, texts[i]); len(w.words) == 0 {
-			return nil
-		}
-		w.window.Reset(grams.Source{}, w.words)
-		hashes := w.window.Order(min(shingleWords, len(w.words)))
+		counter := &counters[worker]
+		counter.Reset(grams.Source{}, texts[i])
+		hashes := counter.Occurrences(min(shingleWords, max(1, counter.Len())))
 		slots[i] = make([]uint32, len(hashes))
 		for j, hash := range hashes {
 			slots[i][j] = uint32(hash >> 32)

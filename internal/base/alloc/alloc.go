@@ -2,10 +2,8 @@
 package alloc
 
 import (
-	"context"
+	"slices"
 	"unsafe"
-
-	"github.com/doccls/doccls/internal/base/parallel"
 )
 
 const (
@@ -18,23 +16,17 @@ const (
 // Make returns n zeros in memory that is already the process's own. Left to
 // itself, a fresh page costs one fault when first read and another when first
 // written, and the second interrupts every other core.
-func Make[T any](n int) []T { return MakeOn[T](1, n) }
-
-// MakeOn is Make on several threads. Threads that write all over a fresh array
-// would otherwise wait for each other's faults.
-func MakeOn[T any](threads, n int) []T {
+func Make[T any](n int) []T {
 	var element T
 	s, size := make([]T, n), n*int(unsafe.Sizeof(element))
 	if size < large {
 		return s
 	}
-	b := unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size)
-	_ = parallel.For(context.Background(), threads, (size+stride-1)/stride, func(_, task int) error { // nothing fails
-		if run := b[task*stride : min(size, (task+1)*stride)]; !populate(run) {
+	for run := range slices.Chunk(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size), stride) {
+		if !populate(run) {
 			clear(run)
 		}
-		return nil
-	})
+	}
 	return s
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"unicode"
 
-	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/tokenize"
 )
 
@@ -87,44 +86,4 @@ func appendChars(dst []uint64, folded string) []uint64 {
 		}
 	}
 	return dst
-}
-
-// A Window steps through the n-grams of one sequence, for n = 1, 2, …
-type Window struct {
-	symbols, hashes, whole []uint64
-	order                  int
-	breaks                 bool
-}
-
-// Reset starts on a new sequence, which must stay unchanged while it is in use.
-func (w *Window) Reset(source Source, symbols []uint64) {
-	w.symbols, w.hashes, w.order, w.breaks = symbols, append(w.hashes[:0], symbols...), 1, source.InWord
-}
-
-// Order returns the hash of each n-gram in the order of the text, repeats
-// included. The result is valid until the next call, whose n must be no smaller.
-func (w *Window) Order(n int) []uint64 {
-	for ; w.order < n && len(w.hashes) > 0; w.order++ {
-		w.hashes = w.hashes[:len(w.hashes)-1]
-		next := w.symbols[w.order:][:len(w.hashes)]
-		for i, h := range w.hashes {
-			rolled := Roll(h, next[i])
-			if min(h, next[i]) == Break {
-				rolled = Break
-			}
-			w.hashes[i] = rolled
-		}
-	}
-	if !w.breaks {
-		return w.hashes
-	}
-	w.whole = alloc.Resize(w.whole, len(w.hashes))
-	kept := 0
-	for _, h := range w.hashes {
-		w.whole[kept] = h
-		if h != Break {
-			kept++
-		}
-	}
-	return w.whole[:kept]
 }

@@ -1,7 +1,3 @@
-// Package grams turns text into a sequence of 64-bit symbols, one for each word
-// or character, and rolls symbols into n-gram hashes.
-//
-// Saved models hold these hashes, so they can never change.
 package grams
 
 import (

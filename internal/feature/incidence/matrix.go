@@ -8,6 +8,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/grams"
 )
 
@@ -81,15 +82,19 @@ func Build(ctx context.Context, texts []string, request Request, threads int) ([
 		return nil, err
 	}
 	symbols := len(q.hashes) - 1
-	matrices, err := transpose(ctx, lists, len(texts), request.Counts, threads)
-	for _, m := range matrices {
-		m.Symbols = symbols
+	matrices := make([]*Matrix, len(lists))
+	for n := range lists {
+		matrices[n], err = transpose(ctx, lists[n], len(texts), request.Counts, threads)
+		if err != nil {
+			return nil, err
+		}
+		matrices[n].Symbols, lists[n] = symbols, nil
 	}
-	return matrices, err
+	return matrices, nil
 }
 
-// Numeric returns the one matrix of numeric rows. hash gives a coordinate's hash.
-func Numeric(ctx context.Context, docs []corpora.Document, hash func(index int) uint64, threads int) ([]*Matrix, error) {
+// Numeric returns the one matrix of numeric rows.
+func Numeric(ctx context.Context, docs []corpora.Document, threads int) ([]*Matrix, error) {
 	type entry struct {
 		index int
 		doc   uint32
@@ -107,10 +112,11 @@ func Numeric(ctx context.Context, docs []corpora.Document, hash func(index int) 
 	var list postings
 	for i, e := range entries {
 		if i == 0 || e.index != entries[i-1].index {
-			list.hashes, list.df = append(list.hashes, hash(e.index)), append(list.df, 0)
+			list.hashes, list.df = append(list.hashes, feature.CoordinateHash(e.index)), append(list.df, 0)
 		}
 		list.df[len(list.df)-1]++
 		list.docs, list.counts = append(list.docs, e.doc), append(list.counts, e.value)
 	}
-	return transpose(ctx, [][]postings{{list}}, len(docs), true, threads)
+	m, err := transpose(ctx, []postings{list}, len(docs), true, threads)
+	return []*Matrix{m}, err
 }

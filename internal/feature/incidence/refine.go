@@ -65,7 +65,8 @@ func (r *refiner) refine(from, to int) []postings {
 // so that few branches depend on the data.
 func (r *refiner) split(dst, places []place, ahead uint32) []place {
 	r.next = alloc.Resize(r.next, len(places))
-	switch next, symbols := r.next, r.symbols; {
+	next, symbols := r.next, r.symbols
+	switch {
 	case ahead == 1:
 		for i := range places {
 			next[i] = places[i].next
@@ -80,8 +81,9 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 		}
 	}
 	// A dropped part's places all go to a spare slot at the end.
-	dst, r.distinct, r.finer = alloc.Resize(dst, len(places)+1), alloc.Resize(r.distinct, len(places)+1), alloc.Resize(r.finer, len(places)+1)
-	next, tally, distinct, finer := r.next, r.tally, r.distinct, r.finer
+	room := len(places) + 1
+	dst, r.distinct, r.finer = alloc.Resize(dst, room), alloc.Resize(r.distinct, room), alloc.Resize(r.finer, room)
+	tally, distinct, finer := r.tally, r.distinct, r.finer
 	least, spare := r.request.floor(int(ahead)+1, r.request.Max), uint32(len(places))
 	var used, parts uint32
 	for _, g := range r.groups {

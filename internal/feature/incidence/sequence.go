@@ -44,29 +44,38 @@ func newSequence(ctx context.Context, texts []string, request Request, threads i
 	if length >= math.MaxUint32 {
 		return nil, setting.Errorf("more than 4 billion words or characters do not fit in one index; train with %v", setting.Memory)
 	}
-	// By run and symbol: first its count, then where its next place goes.
+	// Each thread takes one run of chunks. By run and symbol, next holds first
+	// the symbol's count, and then where its next place goes.
 	next := make([][]uint32, min(threads, len(chunks), mostRuns))
 	for run := range next {
 		next[run] = alloc.Make[uint32](len(hashes))
 	}
 	bounds := parallel.Split(len(chunks), len(next), func(c int) int { return chunks[c].length })
-	if err := parallel.Meet(ctx, bounds, func(run, c int) { chunks[c].count(next[run]) }); err != nil {
+	eachChunk := func(do func(run, c int)) error {
+		return parallel.For(ctx, threads, len(next), func(_, run int) error {
+			for c := bounds[run]; c < bounds[run+1] && ctx.Err() == nil; c++ {
+				do(run, c)
+			}
+			return nil
+		})
+	}
+	err = eachChunk(func(run, c int) { chunks[c].count(next[run]) })
+	if err != nil {
 		return nil, err
 	}
 
-	q, places := &sequence{hashes: hashes, first: make([]uint32, len(hashes)+1)}, 0
+	q, places := &sequence{hashes: hashes, first: make([]uint32, len(hashes)+1)}, uint32(0)
 	for symbol := 1; symbol < len(hashes); symbol++ {
-		for run, next := range next {
-			count := int(next[symbol])
-			first, _ := parallel.Start(run, places, places+count)
-			next[symbol], places = uint32(first), places+count
+		for _, next := range next {
+			next[symbol], places = places, places+next[symbol]
 		}
-		q.first[symbol+1] = uint32(places)
+		q.first[symbol+1] = places
 	}
-	if q.places = alloc.MakeOn[place](threads, places); request.Max > carried {
+	q.places = alloc.Make[place](int(places))
+	if request.Max > carried {
 		q.symbols = make([]uint32, length)
 	}
-	return q, parallel.Meet(ctx, bounds, func(run, c int) { q.deal(&chunks[c], offsets[c], run, next[run]) })
+	return q, eachChunk(func(run, c int) { q.deal(&chunks[c], offsets[c], next[run]) })
 }
 
 // count gives the chunk's symbols their global numbers, and adds to their counts.
@@ -82,29 +91,26 @@ func (c *chunk) count(counts []uint32) {
 	}
 }
 
-// deal copies a chunk into the sequence at offset, and each position into its
-// group. It goes in the direction of its run of parallel.Meet.
-func (q *sequence) deal(c *chunk, offset, run int, next []uint32) {
-	positions, places := make([]uint32, len(c.symbols)), q.places
+// deal copies a chunk into the sequence at offset, and each position into its group.
+func (q *sequence) deal(c *chunk, offset int, next []uint32) {
+	places := q.places
 	for d, symbols := range c.symbols {
 		if q.symbols != nil {
 			copy(q.symbols[offset:], symbols)
 		}
-		positions[d], offset = uint32(offset), offset+len(symbols)
-	}
-	for d, step := parallel.Start(run, 0, len(c.symbols)); uint(d) < uint(len(c.symbols)); d += step {
 		// A document ends in a break, and nothing after a break is used.
-		symbols := c.symbols[d]
 		last := len(symbols) - 1
-		for i, _ := parallel.Start(run, 0, last); uint(i) < uint(last); i += step {
-			if symbol := symbols[i]; symbol != 0 {
-				p := place{uint32(c.first + d), symbols[i+1], symbols[min(i+2, last)]}
-				if q.symbols != nil {
-					p.far = positions[d] + uint32(i)
-				}
-				places[next[symbol]] = p
-				next[symbol] += uint32(step)
+		for i, symbol := range symbols[:last] {
+			if symbol == 0 {
+				continue
 			}
+			p := place{uint32(c.first + d), symbols[i+1], symbols[min(i+2, last)]}
+			if q.symbols != nil {
+				p.far = uint32(offset + i)
+			}
+			places[next[symbol]] = p
+			next[symbol]++
 		}
+		offset += len(symbols)
 	}
 }

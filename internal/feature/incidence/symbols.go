@@ -2,7 +2,6 @@ package incidence
 
 import (
 	"context"
-	"sync"
 
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/feature/grams"
@@ -14,7 +13,7 @@ type reader struct {
 	numbers   dictionary
 	hashes    []uint64
 	free      []uint32
-	global    []uint32 // by its own number; the merger writes it
+	global    []uint32 // the collection's number for each of its own
 }
 
 // A chunk is some consecutive documents, as one reader's symbols.
@@ -23,27 +22,8 @@ type chunk struct {
 	symbols [][]uint32 // by document, each ending in a break
 	length  int
 	reader  *reader
-	// fresh holds the hashes that were new to the reader. It is nil until the chunk is read.
+	// fresh holds the hashes that were new to the reader.
 	fresh []uint64
-}
-
-// A merger numbers the symbols of all readers, while they read on.
-type merger struct {
-	mu      sync.Mutex
-	numbers dictionary
-	waiting []chunk
-}
-
-// add records a chunk's fresh hashes, and numbers those of the chunks whose turn
-// has come. A reader takes its chunks in ascending order, so a symbol is fresh
-// in the chunk where it first appears.
-func (m *merger) add(c *chunk, fresh []uint64) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for c.fresh = fresh; len(m.waiting) > 0 && m.waiting[0].fresh != nil; m.waiting = m.waiting[1:] {
-		next := &m.waiting[0]
-		next.reader.global = m.numbers.append(next.reader.global, next.fresh)
-	}
 }
 
 const (
@@ -68,8 +48,6 @@ func read(ctx context.Context, texts []string, source grams.Source, threads int)
 	}
 	chunks, readers := make([]chunk, min(chunksPerThread*threads, 1+len(texts)/16)), make([]reader, threads)
 	bounds := parallel.Split(len(texts), len(chunks), func(d int) int { return len(texts[d]) + 16 })
-	all := merger{waiting: chunks}
-	all.numbers.reset(min(size/64, 1<<17))
 	err := parallel.For(ctx, threads, len(chunks), func(worker, task int) error {
 		r, c := &readers[worker], &chunks[task]
 		known := len(r.numbers.hashes)
@@ -84,15 +62,26 @@ func read(ctx context.Context, texts []string, source grams.Source, threads int)
 			c.symbols[i] = r.read(texts[c.first+i], source, min(size/threads/4, slab))
 			c.length += len(c.symbols[i])
 		}
-		all.add(c, r.numbers.hashes[known:])
+		c.fresh = r.numbers.hashes[known:]
 		return nil
 	})
-	return chunks, all.numbers.hashes, err
+	if err != nil {
+		return nil, nil, err
+	}
+	// A reader takes its chunks in ascending order, so a symbol is fresh in the
+	// chunk where it first appears.
+	var all dictionary
+	all.reset(min(size/64, 1<<17))
+	for _, c := range chunks {
+		c.reader.global = all.append(c.reader.global, c.fresh)
+	}
+	return chunks, all.hashes, nil
 }
 
 // read returns a text's symbols. If it needs memory, it takes at least ahead.
 func (r *reader) read(text string, source grams.Source, ahead int) []uint32 {
-	if r.hashes = append(r.extractor.Append(r.hashes[:0], source, text), grams.Break); len(r.hashes) > len(r.free) {
+	r.hashes = append(r.extractor.Append(r.hashes[:0], source, text), grams.Break)
+	if len(r.hashes) > len(r.free) {
 		r.free = make([]uint32, max(len(r.hashes), ahead))
 	}
 	symbols := r.numbers.append(r.free[:0], r.hashes)

@@ -3,26 +3,15 @@ package incidence
 import (
 	"context"
 	"math/bits"
-	"slices"
-	"sync/atomic"
 
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/base/simd"
 )
 
-// A layout is a matrix in the making.
-type layout struct {
-	*Matrix
-	bands   []*band
-	counted atomic.Int32 // how many of them are
-}
-
 // A band is a run of postings that one thread turns into rows.
 type band struct {
-	of    *layout
 	lists []postings
-	cost  int
 	// next holds, for each shelf, first how many features the band has and then
 	// the number of its next one.
 	next []uint32
@@ -48,71 +37,52 @@ func shelf(df, first uint32, docs int) int {
 // mostBands bounds their memory; each has four numbers for every document.
 const mostBands = 8
 
-// transpose returns a matrix for each list of postings. The bands of all of them
-// are shared out together, the largest first, so that the threads end together.
-func transpose(ctx context.Context, lists [][]postings, docs int, counts bool, threads int) ([]*Matrix, error) {
-	layouts, matrices := make([]layout, len(lists)), make([]*Matrix, len(lists))
-	var bands []*band
-	for n := range layouts {
-		layouts[n].cut(lists[n], min(threads, mostBands))
-		matrices[n], bands = layouts[n].Matrix, append(bands, layouts[n].bands...)
-	}
-	slices.SortFunc(bands, func(a, b *band) int { return b.cost - a.cost })
+// transpose turns postings into a matrix: it counts each band's features and
+// entries, gives them their places, and fills them in.
+func transpose(ctx context.Context, lists []postings, docs int, counts bool, threads int) (*Matrix, error) {
+	bands := make([]*band, max(1, min(len(lists), threads, mostBands)))
+	bounds := parallel.Split(len(lists), len(bands), func(l int) int { return len(lists[l].docs) })
 	err := parallel.For(ctx, threads, len(bands), func(_, i int) error {
-		b := bands[i]
-		if b.count(docs); int(b.of.counted.Add(1)) == len(b.of.bands) {
-			b.of.allot(docs, counts, max(1, threads/len(layouts)))
-		}
+		bands[i] = &band{lists: lists[bounds[i]:bounds[i+1]]}
+		bands[i].count(docs)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return matrices, parallel.For(ctx, threads, len(bands), func(_, i int) error { return bands[i].fill(ctx) })
+	m := allot(bands, docs, counts)
+	return m, parallel.For(ctx, threads, len(bands), func(_, i int) error { return bands[i].fill(ctx, m) })
 }
 
-// cost is in proportion to the time that filling the postings in takes.
-func (p *postings) cost() int { return len(p.docs) + len(p.df) }
-
-// cut makes one band or more, but no more than most.
-func (m *layout) cut(lists []postings, most int) {
-	m.Matrix = new(Matrix)
-	bounds := parallel.Split(len(lists), max(1, min(len(lists), most)), func(l int) int { return lists[l].cost() })
-	for i, end := range bounds[1:] {
-		b := &band{of: m, lists: lists[bounds[i]:end]}
-		for l := range b.lists {
-			b.cost += b.lists[l].cost()
-		}
-		m.bands = append(m.bands, b)
-	}
-}
-
-// allot makes the matrix's arrays, and turns its bands' counts into places in them.
-func (m *layout) allot(docs int, counts bool, threads int) {
+// allot returns a matrix with room for the bands, and turns their counts into places in it.
+func allot(bands []*band, docs int, counts bool) *Matrix {
+	m := new(Matrix)
 	features := uint32(0)
 	for s := range tiers + 2*docs {
-		for _, b := range m.bands {
+		for _, b := range bands {
 			b.next[s], features = features, features+b.next[s]
 		}
 		if s < tiers+docs {
 			m.Common = int(features)
 		}
 	}
-	m.Hashes, m.DF = alloc.MakeOn[uint64](threads, int(features)), alloc.MakeOn[uint32](threads, int(features))
+	m.Hashes, m.DF = alloc.Make[uint64](int(features)), alloc.Make[uint32](int(features))
 	for side, rows := range m.sides() {
 		rows.Start = make([]int, docs+1)
 		entries := 0
 		for d := range docs {
-			for _, b := range m.bands {
+			for _, b := range bands {
 				cursor := &b.cursor[side][d]
 				*cursor, entries = entries, entries+*cursor
 			}
 			rows.Start[d+1] = entries
 		}
-		if rows.IDs = alloc.MakeOn[uint32](threads, entries); counts {
-			rows.Values = alloc.MakeOn[float32](threads, entries)
+		rows.IDs = alloc.Make[uint32](entries)
+		if counts {
+			rows.Values = alloc.Make[float32](entries)
 		}
 	}
+	return m
 }
 
 func (m *Matrix) sides() [2]*Rows { return [2]*Rows{&m.Shared, &m.Single} }
@@ -126,7 +96,8 @@ func (b *band) count(docs int) {
 		}
 		at := uint32(0)
 		for _, df := range list.df {
-			if b.next[shelf(df, list.docs[at], docs)]++; df == 1 {
+			b.next[shelf(df, list.docs[at], docs)]++
+			if df == 1 {
 				shared[list.docs[at]]--
 				single[list.docs[at]]++
 			}
@@ -136,8 +107,8 @@ func (b *band) count(docs int) {
 	b.cursor = [2][]int{shared, single}
 }
 
-func (b *band) fill(ctx context.Context) error {
-	m, sides, docs := b.of.Matrix, b.of.sides(), len(b.cursor[0])
+func (b *band) fill(ctx context.Context, m *Matrix) error {
+	sides, docs := m.sides(), len(b.cursor[0])
 	for _, list := range b.lists {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/model"
 )
 
@@ -33,7 +33,7 @@ func (m *Model) terms(doc *corpora.Document, which int) ([]term, error) {
 		}
 	})
 	for i := range terms {
-		r := s.factors[m.tables[terms[i].table].leaf]
+		r := s.factors[m.tables[terms[i].table].Leaf]
 		terms[i].value, terms[i].part = r*terms[i].value, r*terms[i].part
 	}
 	return terms, err
@@ -47,24 +47,25 @@ func (m *Model) Explain(doc corpora.Document, which int) (model.Explanation, err
 	}
 	e := model.Explanation{Bias: m.bias[which], Contributions: make([]model.Contribution, len(terms))}
 	for from, to := 0, 0; from < len(terms); from = to {
-		l := m.tables[terms[from].table].leaf
+		l := m.tables[terms[from].table].Leaf
 		leaf, byHash := m.form.Leaves[l], make(map[uint64]*model.Contribution)
-		for ; to < len(terms) && m.tables[terms[to].table].leaf == l; to++ {
+		for ; to < len(terms) && m.tables[terms[to].table].Leaf == l; to++ {
 			e.Contributions[to] = model.Contribution{Field: leaf.Field, Value: terms[to].part}
 			byHash[terms[to].hash] = &e.Contributions[to]
 		}
 		if leaf.Numeric {
 			for _, x := range doc.Vector {
-				if c := byHash[CoordinateHash(x.Index)]; c != nil {
+				if c := byHash[feature.CoordinateHash(x.Index)]; c != nil {
 					c.Text = strconv.Itoa(x.Index)
 				}
 			}
 			continue
 		}
-		text := expr.Text(&doc, leaf.Field)
+		text := feature.Text(&doc, leaf.Field)
 		for g := range leaf.Spec.Grams(text) {
 			if c := byHash[g.Hash]; c != nil {
-				if c.Spans = append(c.Spans, [2]int{g.Start, g.End}); len(c.Spans) == 1 {
+				c.Spans = append(c.Spans, [2]int{g.Start, g.End})
+				if len(c.Spans) == 1 {
 					c.Text = text[g.Start:g.End]
 				}
 			}

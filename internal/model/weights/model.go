@@ -6,6 +6,7 @@ import (
 
 	"github.com/doccls/doccls/internal/base/perfecthash"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
@@ -22,8 +23,9 @@ type Model struct {
 }
 
 type table struct {
-	leaf, order int
-	index       perfecthash.Index
+	feature.Table
+	leaf  int
+	index perfecthash.Index
 	// A slot holds the low half of a hash above a payload, which the codec
 	// reads. An empty slot is 0, and payload 0 is a row with nothing in it.
 	slots []uint64
@@ -41,11 +43,8 @@ func (m *Model) Bytes() []byte { return m.bytes }
 // layout returns an empty table for each leaf and n-gram length.
 func layout(form *expr.Form) []table {
 	var tables []table
-	for l, leaf := range form.Leaves {
-		least, most := Orders(leaf)
-		for n := least; n <= most; n++ {
-			tables = append(tables, table{leaf: l, order: n})
-		}
+	for _, t := range expr.Tables(form.Leaves) {
+		tables = append(tables, table{Table: t, leaf: t.Leaf})
 	}
 	return tables
 }
@@ -91,7 +90,8 @@ func Decode(b []byte, form *expr.Form, machines int) (*Model, error) {
 		t.index.Slots = len(t.slots)
 		r.Check(t.index.Valid() && len(t.slots) <= math.MaxInt32)
 	}
-	if r.Check(r.Len() == 0); r.Err() != nil {
+	r.Check(r.Len() == 0)
+	if r.Err() != nil {
 		return nil, r.Err()
 	}
 	return m, nil

@@ -7,10 +7,8 @@ import (
 	"strings"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/feature/grams"
-	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/model"
-	"github.com/doccls/doccls/ngram"
 )
 
 var (
@@ -21,9 +19,7 @@ var (
 // A scorer holds the buffers for scoring one document at a time, so that
 // scoring allocates nothing once they have grown.
 type scorer struct {
-	extractor grams.Extractor
-	window    grams.Window
-	symbols   []uint64
+	vectorizer feature.Vectorizer
 	search
 	lists rowLists
 	// By leaf: K(x,x), r, and Σ tf · v for each machine.
@@ -65,41 +61,24 @@ func (m *Model) Score(doc corpora.Document, scores []float64) (model.Evidence, e
 func (s *scorer) read(m *Model, doc *corpora.Document, visit func(t int)) (model.Evidence, error) {
 	clear(s.self)
 	clear(s.sums)
+	s.vectorizer.Reset(doc)
 	evidence := model.Empty
 	for i := range m.tables {
 		t := &m.tables[i]
-		leaf := m.form.Leaves[t.leaf]
-		if leaf.Numeric {
-			s.coordinates(doc.Vector)
-			// A row of zeros is a point like any other, but text is not a row.
-			if len(doc.Vector) > 0 || doc.Text == "" {
-				evidence = model.Known
-			} else {
-				evidence = min(evidence, model.Unknown)
-			}
+		unseenSquare := m.unseen[t.Leaf]
+		if t.Binary() && unseenSquare == 0 {
+			// Only the n-grams in the table matter, and find drops their repeats.
+			s.hashes, s.values = s.vectorizer.Occurrences(&t.Table)
 		} else {
-			if i == 0 || !m.continues(i) {
-				text := expr.Text(doc, leaf.Field)
-				if strings.TrimSpace(text) != "" {
-					evidence = min(evidence, model.Unknown)
-				}
-				s.symbols = s.extractor.Append(s.symbols[:0], Source(leaf), text)
-				s.window.Reset(Source(leaf), s.symbols)
-			}
-			if all := s.window.Order(t.order); leaf.Weighting.TF == ngram.Binary && m.unseen[t.leaf] == 0 {
-				s.present(all)
-			} else {
-				s.count(all, leaf.Weighting.TF)
-			}
+			s.hashes, s.values = s.vectorizer.Frequencies(&t.Table)
 		}
-		unseen := s.find(t, m.unseen[t.leaf] != 0)
-		self, ok := t.addRows(m.codec, s.sums[t.leaf*len(m.bias):][:len(m.bias)], &s.lists, s.payloads, s.tf)
+		unseen := s.find(t, unseenSquare != 0)
+		self, ok := t.addRows(m.codec, s.sums[t.Leaf*len(m.bias):][:len(m.bias)], &s.lists, s.payloads, s.tf)
 		if !ok {
 			return 0, errDamaged
 		}
-		if s.self[t.leaf] += self + float64(unseen*m.unseen[t.leaf]); len(s.payloads) > 0 {
-			evidence = model.Known
-		}
+		s.self[t.Leaf] += self + float64(unseen*unseenSquare)
+		evidence = min(evidence, t.evidence(doc, len(s.found)))
 		if visit != nil {
 			visit(i)
 		}
@@ -108,9 +87,17 @@ func (s *scorer) read(m *Model, doc *corpora.Document, visit func(t int)) (model
 	return evidence, nil
 }
 
-// continues reports whether table i can roll on from the n-grams of the one before.
-func (m *Model) continues(i int) bool {
-	t, before := &m.tables[i], &m.tables[i-1]
-	a, b := &m.form.Leaves[before.leaf], &m.form.Leaves[t.leaf]
-	return !a.Numeric && a.Field == b.Field && Source(*a) == Source(*b) && before.order <= t.order
+// evidence returns what a document gives the table to go on, given how many of
+// its features were found there.
+func (t *table) evidence(doc *corpora.Document, found int) model.Evidence {
+	switch {
+	case found > 0:
+		return model.Known
+	case t.Numeric() && (len(doc.Vector) > 0 || doc.Text == ""):
+		// A row of zeros is a point like any other, but text is not a row.
+		return model.Known
+	case t.Numeric() || strings.TrimSpace(feature.Text(doc, t.Field)) != "":
+		return model.Unknown
+	}
+	return model.Empty
 }

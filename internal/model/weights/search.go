@@ -1,12 +1,8 @@
 package weights
 
 import (
-	"math/bits"
-
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/simd"
-	"github.com/doccls/doccls/ngram"
 )
 
 // A search finds a document's features in one table. Its loops have no branch
@@ -20,67 +16,7 @@ type search struct {
 	// The features that were found: their places in hashes, rows and term frequencies.
 	found, payloads []uint32
 	tf              []float32
-
-	ownHashes               []uint64
-	ownValues, counts, ones []float32
-	seen                    []uint32 // a hash table of places plus 1
-	marks                   []uint64 // a bit for each slot; zero between searches
-}
-
-func (s *search) coordinates(row []corpora.Component) {
-	s.ownHashes, s.ownValues = s.ownHashes[:0], s.ownValues[:0]
-	for _, c := range row {
-		s.ownHashes, s.ownValues = append(s.ownHashes, CoordinateHash(c.Index)), append(s.ownValues, float32(c.Value))
-	}
-	s.hashes, s.values = s.ownHashes, s.ownValues
-}
-
-// present is count for binary frequencies where unseen n-grams do not matter.
-// It leaves the repeats in, since find drops those that it finds more cheaply.
-func (s *search) present(all []uint64) {
-	for len(s.ones) < len(all) {
-		s.ones = append(s.ones, 1)
-	}
-	s.hashes, s.values = all, s.ones
-}
-
-// count lists the distinct hashes, by first appearance, with their term frequencies.
-func (s *search) count(all []uint64, tf ngram.TF) {
-	// A sparse table makes collisions rare. Beyond the cache, it is better to be small.
-	width := bits.Len(uint(len(all))) + 3
-	if width > 17 {
-		width = max(17, width-2)
-	}
-	s.seen, s.counts = alloc.Resize(s.seen, 1<<width), alloc.Resize(s.counts, len(all))
-	clear(s.seen)
-	clear(s.counts)
-	seen, counts := s.seen, s.counts
-	shift, mask := uint(64-width)&63, uint64(len(seen)-1)
-	for i, h := range all {
-		for at := h >> shift; ; at++ {
-			// An empty slot counts as holding this very place.
-			first := seen[at&mask]
-			if first |= uint32(i+1) & -simd.One[uint32](first == 0); all[first-1] == h {
-				seen[at&mask] = first
-				counts[first-1]++
-				break
-			}
-		}
-	}
-	s.ownHashes, s.ownValues = alloc.Resize(s.ownHashes, len(all)), alloc.Resize(s.ownValues, len(all))
-	hashes, values, n := s.ownHashes, s.ownValues, uint32(0)
-	for i, count := range counts {
-		hashes[n], values[n] = all[i], count
-		n += simd.One[uint32](count > 0)
-	}
-	switch s.hashes, s.values = hashes[:n], values[:n]; tf {
-	case ngram.Binary:
-		s.present(s.hashes)
-	case ngram.Log:
-		for i, count := range s.values {
-			s.values[i] = LogTF(count)
-		}
-	}
+	marks           []uint64 // a bit for each slot; zero between searches
 }
 
 // find lists the features that the table holds, each once, and returns Σ tf²

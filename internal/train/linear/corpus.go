@@ -2,17 +2,15 @@ package linear
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"sync"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/base/simd"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/feature/incidence"
+	"github.com/doccls/doccls/internal/feature/weigh"
 	"github.com/doccls/doccls/internal/kernel/expr"
-	"github.com/doccls/doccls/internal/model/weights"
-	"github.com/doccls/doccls/ngram"
 )
 
 // A Corpus holds documents, and indexes each kind of n-gram in them once, when
@@ -35,7 +33,7 @@ type tableKey struct {
 	source grams.Source
 	order  int // 0 for numeric rows
 	floor  int
-	tf     ngram.TF
+	tf     weigh.TF
 }
 
 // A table is the term frequencies of the n-grams of one kind and length.
@@ -55,26 +53,15 @@ func (t *table) row(side *incidence.Rows, doc int) ([]uint32, []float32) {
 
 func (t *table) sides() [2]*incidence.Rows { return [2]*incidence.Rows{&t.Shared, &t.Single} }
 
-// rows yields the features of each document, first the shared and then the single ones.
-func (t *table) rows(docs []int) iter.Seq[[]uint32] {
-	return func(yield func([]uint32) bool) {
-		for i, d := range docs {
-			if i+2 < len(docs) {
-				simd.Prefetch(t.Shared.Start[docs[i+2]:][:2])
-				next, _ := t.row(&t.Shared, docs[i+1])
-				simd.Prefetch(next)
-			}
-			for _, side := range t.sides() {
-				if !yield(side.IDs[side.Start[d]:side.Start[d+1]]) {
-					return
-				}
-			}
-		}
-	}
+func keyOf(t feature.Table) tableKey {
+	return tableKey{t.Field, t.Source, t.Order, max(1, t.Weighting.MinDF), t.Weighting.TF}
 }
 
-func keyOf(leaf expr.Leaf, order int) tableKey {
-	return tableKey{leaf.Field, weights.Source(leaf), order, max(1, leaf.Weighting.MinDF), leaf.Weighting.TF}
+// extends reports whether k's n-grams are one symbol longer than another's, and
+// alike but for the floor.
+func (k tableKey) extends(other tableKey) bool {
+	other.order, other.floor = other.order+1, k.floor
+	return k.order > 1 && k == other
 }
 
 // Index builds the tables that the leaves need and the corpus lacks.
@@ -82,11 +69,8 @@ func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var wanted []tableKey
-	for _, leaf := range leaves {
-		least, most := weights.Orders(leaf)
-		for n := least; n <= most; n++ {
-			wanted = append(wanted, keyOf(leaf, n))
-		}
+	for _, t := range expr.Tables(leaves) {
+		wanted = append(wanted, keyOf(t))
 	}
 	slices.SortStableFunc(wanted, func(a, b tableKey) int { return a.order - b.order })
 	for _, first := range wanted {
@@ -96,7 +80,7 @@ func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 		// Tables of successive lengths share one pass over the text, whatever their floors.
 		run := []tableKey{first}
 		for _, key := range wanted {
-			if first.order > 0 && c.tables[key] == nil && key == (tableKey{first.field, first.source, first.order + len(run), key.floor, first.tf}) {
+			if c.tables[key] == nil && key.extends(run[len(run)-1]) {
 				run = append(run, key)
 			}
 		}
@@ -114,9 +98,9 @@ func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 func (c *Corpus) build(ctx context.Context, run []tableKey) ([]*incidence.Matrix, error) {
 	first := run[0]
 	if first.order == 0 {
-		return incidence.Numeric(ctx, c.docs, weights.CoordinateHash, c.threads)
+		return incidence.Numeric(ctx, c.docs, c.threads)
 	}
-	request := incidence.Request{Source: first.source, Min: first.order, Max: first.order + len(run) - 1, Counts: first.tf != ngram.Binary}
+	request := incidence.Request{Source: first.source, Min: first.order, Max: first.order + len(run) - 1, Counts: first.tf != weigh.Binary}
 	for _, key := range run {
 		request.Floors = append(request.Floors, key.floor)
 	}
@@ -126,24 +110,20 @@ func (c *Corpus) build(ctx context.Context, run []tableKey) ([]*incidence.Matrix
 func (c *Corpus) texts(field string) []string {
 	texts := make([]string, len(c.docs))
 	for d := range c.docs {
-		texts[d] = expr.Text(&c.docs[d], field)
+		texts[d] = feature.Text(&c.docs[d], field)
 	}
 	return texts
 }
 
-func newTable(m *incidence.Matrix, tf ngram.TF) *table {
+func newTable(m *incidence.Matrix, tf weigh.TF) *table {
 	t, longest := &table{Matrix: *m}, 0
 	for _, side := range t.sides() {
 		for d, start := range side.Start[1:] {
 			longest = max(longest, start-side.Start[d])
 		}
-		if tf == ngram.Log {
-			for i, count := range side.Values {
-				side.Values[i] = weights.LogTF(count)
-			}
-		}
+		tf.Apply(side.Values)
 	}
-	if tf == ngram.Binary {
+	if tf == weigh.Binary {
 		t.ones = slices.Repeat([]float32{1}, longest)
 	}
 	return t
@@ -152,7 +132,7 @@ func newTable(m *incidence.Matrix, tf ngram.TF) *table {
 // A part is one table in its role in one leaf of a kernel.
 type part struct {
 	*table
-	leaf, order int
+	leaf int
 	// square holds s² for each feature.
 	square []float32
 }
@@ -165,12 +145,8 @@ func (c *Corpus) parts(ctx context.Context, form *expr.Form) ([]part, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var parts []part
-	for l, leaf := range form.Leaves {
-		least, most := weights.Orders(leaf)
-		for n := least; n <= most; n++ {
-			t := c.tables[keyOf(leaf, n)]
-			parts = append(parts, part{table: t, leaf: l, order: n, square: make([]float32, len(t.Hashes))})
-		}
+	for _, t := range expr.Tables(form.Leaves) {
+		parts = append(parts, part{table: c.tables[keyOf(t)], leaf: t.Leaf})
 	}
 	return parts, nil
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/train/problem"
 )
@@ -36,6 +37,11 @@ func (c *Corpus) Fold(ctx context.Context, form *expr.Form, train []int, targets
 		return nil, err
 	}
 	return f, f.measure(ctx, threads)
+}
+
+// unseen returns each leaf's s² for an n-gram that none of so many training documents holds.
+func (f *Fold) unseen(documents int) []float64 {
+	return feature.UnseenSquares(expr.Tables(f.form.Leaves), documents)
 }
 
 // batch is how many documents make one task.
@@ -89,8 +95,8 @@ func squaredLength(square []float32) func(ids []uint32, tf []float32) float64 {
 // A piece is a run of a part's features that makes one task.
 type piece struct{ part, from, to int }
 
-// pieceRows is few enough for threads to end together, and for a piece's weights
-// to stay in the cache from one pass over them to the next.
+// pieceRows is few enough for a piece's weights to stay in the cache from one
+// pass over them to the next.
 var pieceRows = 1 << 14
 
 // pieces cuts up the first so many features of each part.

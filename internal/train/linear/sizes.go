@@ -22,13 +22,10 @@ func (c *Corpus) Sizes(ctx context.Context, kernel expr.Node) (expr.Sizes, error
 		if input.Numeric {
 			continue
 		}
-		source := keyOf(expr.Leaf{Spec: input.Spec}, 1).source
-		n, ok := c.symbols(field, source)
-		if !ok {
-			var err error
-			if n, err = incidence.Symbols(ctx, c.texts(field), source, c.threads); err != nil {
-				return sizes, err
-			}
+		source := expr.SourceOf(input.Spec)
+		n, err := c.symbols(ctx, field, source)
+		if err != nil {
+			return sizes, err
 		}
 		if source.Chars {
 			sizes.Chars = max(sizes.Chars, n)
@@ -39,13 +36,14 @@ func (c *Corpus) Sizes(ctx context.Context, kernel expr.Node) (expr.Sizes, error
 	return sizes, nil
 }
 
-func (c *Corpus) symbols(field string, source grams.Source) (int, bool) {
+// symbols returns the number of distinct symbols in a field.
+func (c *Corpus) symbols(ctx context.Context, field string, source grams.Source) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for key, t := range c.tables {
 		if key.field == field && key.source == source && key.order > 0 {
-			return t.Symbols, true
+			return t.Symbols, nil
 		}
 	}
-	return 0, false
+	return incidence.Symbols(ctx, c.texts(field), source, c.threads)
 }

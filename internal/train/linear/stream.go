@@ -43,12 +43,9 @@ func NewStream(form *expr.Form, t problem.Targets, squares [][]float32, threads 
 	machines := t.Machines()
 	s := &Stream{threads: threads, Bias: make([]float64, machines), Total: make([]float64, machines)}
 	s.fold.form, s.fold.targets = form, problem.Targets{Classes: t.Classes, Multi: t.Multi}
-	for l, leaf := range form.Leaves {
-		least, most := weights.Orders(leaf)
-		for n := least; n <= most; n++ {
-			square := squares[len(s.fold.parts)]
-			s.fold.parts = append(s.fold.parts, part{table: &table{Matrix: incidence.Matrix{Common: len(square)}}, leaf: l, order: n, square: square})
-		}
+	for p, layout := range expr.Tables(form.Leaves) {
+		empty := &table{Matrix: incidence.Matrix{Common: len(squares[p])}}
+		s.fold.parts = append(s.fold.parts, part{table: empty, leaf: layout.Leaf, square: squares[p]})
 	}
 	bounds := blockBounds(machines, threads)
 	s.blocks = make([]block, len(bounds)-1)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/internal/base/simd"
-	"github.com/doccls/doccls/internal/feature/weigh"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/weights"
 	"github.com/doccls/doccls/internal/train/learner"
@@ -42,17 +41,4 @@ func (f *Fold) Train(ctx context.Context, s problem.Settings, c weights.Compress
 	}
 	model, err := weights.Pack(ctx, learned, c, s.Crew())
 	return model, outcomes, err
-}
-
-// unseen returns each leaf's s² for an n-gram that none of the training
-// documents holds, given their number.
-func (f *Fold) unseen(documents int) []float64 {
-	squares := make([]float64, len(f.form.Leaves))
-	for l, leaf := range f.form.Leaves {
-		if w := leaf.Weighting; w.MinDF == 0 {
-			s := weigh.Factor(w.IDF, w.Contrast, documents, 0, 0, 0, f.targets.Classes)
-			squares[l] = s * s
-		}
-	}
-	return squares
 }

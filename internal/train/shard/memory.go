@@ -2,7 +2,6 @@ package shard
 
 import (
 	"github.com/doccls/doccls/internal/kernel/expr"
-	"github.com/doccls/doccls/internal/model/weights"
 	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/ngram"
 )
@@ -20,8 +19,7 @@ func entries(c *plan.Census, form *expr.Form) int64 {
 		} else if leaf.Spec.Unit == ngram.Words {
 			symbols /= 5
 		}
-		least, most := weights.Orders(leaf)
-		n += symbols * int64(most-least+1)
+		n += symbols * int64(len(expr.Tables([]expr.Leaf{leaf})))
 	}
 	return n
 }

@@ -30,30 +30,6 @@ func listed(all ...piece) pieces {
 	}
 }
 
-func TestCounterCountsAsAMapDoes(t *testing.T) {
-	// Small numbers all want the first slot.
-	hashes := rapid.SliceOf(rapid.OneOf(rapid.Uint64Range(0, 20), rapid.Uint64()))
-	rapid.Check(t, func(t *rapid.T) {
-		var c counter
-		c.reset(0)
-		want := map[uint64]uint32{}
-		for _, batch := range rapid.SliceOf(hashes).Draw(t, "batches") {
-			c.add(batch, nil)
-			for _, h := range batch {
-				want[h]++
-			}
-		}
-		asked := append(hashes.Draw(t, "asked"), c.hashes...)
-		numbers := make([]uint32, len(asked))
-		c.find(numbers, asked)
-		for i, n := range numbers {
-			if got := append([]uint32{0}, c.counts...)[n]; got != want[asked[i]] || len(c.hashes) != len(want) {
-				t.Fatalf("%d is counted %d times, want %d", asked[i], got, want[asked[i]])
-			}
-		}
-	})
-}
-
 func TestSummedSlicesEqualTheSumOfTheArrays(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 200).Draw(t, "length")

@@ -6,6 +6,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/incidence"
 	"github.com/doccls/doccls/internal/train/linear"
 )
@@ -13,8 +14,8 @@ import (
 // An encoder turns documents into rows over a task's vocabulary.
 type encoder struct {
 	*task
-	extractor
-	numbers []uint32
+	vectorizer feature.Vectorizer
+	numbers    []uint32
 }
 
 // reset empties a shard, and keeps its memory.
@@ -39,23 +40,28 @@ func (e *encoder) add(shard *linear.Shard, doc *corpora.Document) (size int) {
 	slices.Sort(classes)
 	shard.Classes, shard.Held = append(shard.Classes, slices.Compact(classes)), append(shard.Held, isHeld(doc, e.Share, e.Seed))
 	lookup := e.lookup()
-	e.extract(e.tables, doc, func(t int, hashes []uint64, tf []float32) {
+	e.vectorizer.Reset(doc)
+	for t := range e.tables {
+		table, rows := &e.tables[t], &shard.Rows[t]
+		hashes, tf := e.vectorizer.Frequencies(table)
 		e.numbers = alloc.Resize(e.numbers, len(hashes))
-		lookup[t].find(e.numbers, hashes)
-		rows, kept := &shard.Rows[t], uint32(0)
-		for i, n := range e.numbers {
-			if len(tf) > 0 {
-				tf[kept] = tf[i]
+		lookup[t].Find(e.numbers, hashes)
+		if !table.Binary() {
+			for i, n := range e.numbers {
+				if n != 0 {
+					rows.Values = append(rows.Values, tf[i])
+					size += 4
+				}
 			}
+		}
+		kept := uint32(0)
+		for _, n := range e.numbers {
 			e.numbers[kept], kept = n-1, kept+min(n, 1)
 		}
-		if rows.IDs = append(rows.IDs, e.numbers[:kept]...); len(tf) > 0 {
-			rows.Values = append(rows.Values, tf[:kept]...)
-			size += 4 * int(kept)
-		}
+		rows.IDs = append(rows.IDs, e.numbers[:kept]...)
 		rows.Start = append(rows.Start, len(rows.IDs))
 		size += 8 + 4*int(kept)
-	})
+	}
 	return size + 32
 }
 
@@ -85,7 +91,8 @@ func (t *task) encode(group int, in pieces, emit emitter) error {
 	}
 	err := eachDocument(in, func(doc *corpora.Document) error {
 		position++
-		if buffered += e.add(&shards[spread(position, t.Groups)], doc); buffered < t.Buffer {
+		buffered += e.add(&shards[spread(position, t.Groups)], doc)
+		if buffered < t.Buffer {
 			return nil
 		}
 		return flush()
@@ -154,36 +161,7 @@ func (t *task) getShard(r *wire.Reader, shard *linear.Shard) error {
 		ids := wire.Get[uint32](r)
 		rows.IDs, rows.Values = append(rows.IDs, ids...), append(rows.Values, wire.Get[float32](r)...)
 		r.Check(len(rows.Start) == len(shard.Classes)+1 && len(rows.IDs) == end && (len(ids) == 0 || int(slices.Max(ids)) < t.Features[i]))
-		r.Check(len(rows.Values) == end && t.tables[i].valued() || len(rows.Values) == 0 && !t.tables[i].valued())
+		r.Check(len(rows.Values) == end && !t.tables[i].Binary() || len(rows.Values) == 0 && t.tables[i].Binary())
 	}
 	return r.Err()
-}
-
-// newCounts returns, for each table with contrast, a zero for each feature and class.
-func (t *task) newCounts() [][]uint32 {
-	counts := make([][]uint32, len(t.tables))
-	for i := range counts {
-		if t.tables[i].Weighting.Contrast != 0 {
-			counts[i] = make([]uint32, t.Features[i]*len(t.Labels))
-		}
-	}
-	return counts
-}
-
-// tally adds a shard's documents to the counts.
-func (t *task) tally(counts [][]uint32, shard *linear.Shard) { t.tallyBy(1, counts, shard) }
-
-func (t *task) tallyBy(step int32, counts [][]uint32, shard *linear.Shard) {
-	for i, rows := range shard.Rows {
-		if counts[i] == nil {
-			continue
-		}
-		for d, classes := range shard.Classes {
-			for _, c := range classes {
-				for _, id := range rows.IDs[rows.Start[d]:rows.Start[d+1]] {
-					counts[i][int(id)*len(t.Labels)+int(c)] += uint32(step)
-				}
-			}
-		}
-	}
 }

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/feature"
+	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/train/linear"
 	"github.com/doccls/doccls/internal/train/problem"
@@ -50,20 +52,19 @@ type task struct {
 
 	// lookup returns the vocabulary as hash tables, which all of one process's
 	// groups share.
-	lookup func() []counter
+	lookup func() []*grams.Tally
 	form   *expr.Form
-	tables []table
+	tables []feature.Table
 }
 
 // prepare fills in the fields that do not travel.
 func (t *task) prepare() error {
-	t.lookup = sync.OnceValue(func() []counter {
-		counters := make([]counter, len(t.Hashes))
+	t.lookup = sync.OnceValue(func() []*grams.Tally {
+		numberings := make([]*grams.Tally, len(t.Hashes))
 		for i, hashes := range t.Hashes {
-			counters[i].hashes = hashes
-			counters[i].resize(len(hashes))
+			numberings[i] = grams.Numbering(hashes)
 		}
-		return counters
+		return numberings
 	})
 	if t.Kernel == "" {
 		return nil
@@ -76,7 +77,7 @@ func (t *task) prepare() error {
 	if t.form, ok = expr.Explicit(kernel); !ok {
 		return fmt.Errorf("%v has no explicit map", kernel)
 	}
-	t.tables = tablesOf(t.form)
+	t.tables = expr.Tables(t.form.Leaves)
 	return nil
 }
 

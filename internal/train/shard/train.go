@@ -115,7 +115,7 @@ func (f *Fitter) index(ctx context.Context) error {
 		return err
 	}
 	f.progress(merging, 0)
-	words, level, sizes, err := joinRanges(tablesOf(f.plan.Form), f.store.gather(ctx, merge, countSet), limit)
+	words, level, sizes, err := joinRanges(f.plan.Form, f.store.gather(ctx, merge, countSet), limit)
 	if err != nil {
 		return err
 	}
@@ -135,7 +135,7 @@ func (f *Fitter) index(ctx context.Context) error {
 		f.task.Features = append(f.task.Features, len(words.df[i]))
 		for _, df := range words.df[i] {
 			size += 4 * int64(df)
-			if table.valued() {
+			if !table.Binary() {
 				size += 4 * int64(df)
 			}
 		}
@@ -155,13 +155,17 @@ type statistics struct {
 // weigh fits the kernel to all documents, and to those that are not held out.
 // It returns the held-out ones, or as many as copies leave room for.
 func (f *Fitter) weigh(ctx context.Context) (final, trial statistics, held []corpora.Document, err error) {
-	form, documents, counts := f.task.form, f.census.Documents, f.task.newCounts()
+	documents, counts := f.census.Documents, f.task.newCounts()
 	if slices.ContainsFunc(counts, func(c []uint32) bool { return c != nil }) {
 		if err := f.store.tally(ctx, f.with(tallyStep), counts); err != nil {
 			return final, trial, nil, err
 		}
 	}
-	final = statistics{f.words.df, linear.Squares(form, documents, len(f.task.Labels), f.words.df, counts)}
+	final.df = f.words.df
+	final.squares, err = f.task.squares(ctx, documents, final.df, counts)
+	if err != nil {
+		return final, trial, nil, err
+	}
 	if f.task.Share == 0 {
 		return final, trial, nil, f.store.drop(documentSet)
 	}
@@ -201,7 +205,10 @@ func (f *Fitter) weigh(ctx context.Context) (final, trial statistics, held []cor
 	if documents == 0 {
 		held = nil
 	}
-	trial.squares = linear.Squares(form, documents, len(f.task.Labels), trial.df, counts)
+	trial.squares, err = f.task.squares(ctx, documents, trial.df, counts)
+	if err != nil {
+		return final, trial, nil, err
+	}
 	return final, trial, held, f.store.drop(documentSet)
 }
 

@@ -10,16 +10,30 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/ngram"
 )
 
-// spread maps a number to one of n groups, whatever its place in a counter.
+// spread maps a number to one of n groups, whatever its place in a grams.Tally.
 func spread(x uint64, n int) int {
 	group, _ := bits.Mul64(grams.Mix(x), uint64(n))
 	return int(group)
+}
+
+// withSymbols adds a table of single symbols for each text that lacks one,
+// because a model records the sizes of its alphabets.
+func withSymbols(tables []feature.Table) []feature.Table {
+	for _, t := range tables {
+		holdsSymbols := func(other feature.Table) bool { return other.Order == 1 && other.SameSymbols(&t) }
+		if !t.Numeric() && !slices.ContainsFunc(tables, holdsSymbols) {
+			t.Order = 1
+			tables = append(slices.Clip(tables), t)
+		}
+	}
+	return tables
 }
 
 // count emits the documents' features by hash range. For each table, a piece
@@ -28,29 +42,29 @@ func (t *task) count(in pieces, emit emitter) error {
 	tables := withSymbols(t.tables)
 	buckets, buffered := make([][]uint64, len(tables)*t.Groups), 0
 	var (
-		e     extractor
-		found counter
-		w     wire.Writer
+		vectorizer feature.Vectorizer
+		found      grams.Tally
+		w          wire.Writer
 	)
 	flush := func() error {
 		for key := range t.Groups {
 			w.Bytes = w.Bytes[:0]
 			for i := range tables {
 				bucket := &buckets[i*t.Groups+key]
-				found.reset(0)
-				found.add(*bucket, nil)
+				found.Reset()
+				found.Add(*bucket, nil)
 				once, several := (*bucket)[:0], 0
-				for n, h := range found.hashes {
-					if found.counts[n] == 1 {
+				for n, h := range found.Hashes {
+					if found.Counts[n] == 1 {
 						once = append(once, h)
 					} else {
-						found.hashes[several], found.counts[several] = h, found.counts[n]
+						found.Hashes[several], found.Counts[several] = h, found.Counts[n]
 						several++
 					}
 				}
 				wire.Put(&w, once)
-				wire.Put(&w, found.hashes[:several])
-				wire.Put(&w, found.counts[:several])
+				wire.Put(&w, found.Hashes[:several])
+				wire.Put(&w, found.Counts[:several])
 				*bucket = once[:0]
 			}
 			if err := emit(piece{key, w.Bytes}); err != nil {
@@ -61,14 +75,16 @@ func (t *task) count(in pieces, emit emitter) error {
 		return nil
 	}
 	err := eachDocument(in, func(doc *corpora.Document) error {
-		e.extract(tables, doc, func(i int, hashes []uint64, _ []float32) {
+		vectorizer.Reset(doc)
+		for i := range tables {
+			hashes, _ := vectorizer.Frequencies(&tables[i])
 			own := buckets[i*t.Groups:][:t.Groups]
 			for _, h := range hashes {
 				bucket := &own[spread(h, t.Groups)]
 				*bucket = append(*bucket, h)
 			}
 			buffered += 8 * len(hashes)
-		})
+		}
 		if buffered < t.Buffer {
 			return nil
 		}
@@ -93,13 +109,22 @@ func worth(spec ngram.Spec) int {
 	return 1
 }
 
-// minDF returns the fewest documents that a feature must be in at a level.
-// Coordinates have no min_df, so all are kept.
-func (t table) minDF(level int) int {
-	if t.Numeric {
+// minDF returns the fewest documents that a leaf's features must be in at a
+// level. Coordinates have no min_df, so all are kept.
+func minDF(leaf expr.Leaf, level int) int {
+	if leaf.Numeric {
 		return 1
 	}
-	return max(1, t.Weighting.MinDF, (level+worth(t.Spec)-1)/worth(t.Spec))
+	return max(1, leaf.Weighting.MinDF, (level+worth(leaf.Spec)-1)/worth(leaf.Spec))
+}
+
+// floors returns each table's minDF.
+func floors(form *expr.Form, level int) []int {
+	var least []int
+	for _, t := range expr.Tables(form.Leaves) {
+		least = append(least, minDF(form.Leaves[t.Leaf], level))
+	}
+	return least
 }
 
 // A vocabulary lists features by table.
@@ -110,12 +135,11 @@ type vocabulary struct {
 
 // trim keeps the features of the lowest level, from the given one up, at which
 // they number at most limit, and returns that level.
-func (v *vocabulary) trim(tables []table, level, limit int) int {
-	v.keep(tables, level)
+func (v *vocabulary) trim(form *expr.Form, level, limit int) int {
+	v.keep(form, level)
 	fits := func(level int) bool {
 		n := 0
-		for i, t := range tables {
-			least := t.minDF(level)
+		for i, least := range floors(form, level) {
 			for _, df := range v.df[i] {
 				if int(df) >= least {
 					n++
@@ -128,13 +152,13 @@ func (v *vocabulary) trim(tables []table, level, limit int) int {
 	for ; level+span < math.MaxInt32 && !fits(level+span); span = 2*span + 1 {
 	}
 	level += sort.Search(span, func(n int) bool { return fits(level + n) })
-	v.keep(tables, level)
+	v.keep(form, level)
 	return level
 }
 
-func (v *vocabulary) keep(tables []table, level int) {
-	for i, t := range tables {
-		least, n := t.minDF(level), 0
+func (v *vocabulary) keep(form *expr.Form, level int) {
+	for i, least := range floors(form, level) {
+		n := 0
 		for id, df := range v.df[i] {
 			if int(df) >= least {
 				v.hashes[i][n], v.df[i][n] = v.hashes[i][id], df
@@ -148,29 +172,30 @@ func (v *vocabulary) keep(tables []table, level int) {
 // merge sums one range's counts. It emits the level that it had to trim to,
 // each table's number of distinct features, and the features that are left.
 func (t *task) merge(in pieces, emit emitter) error {
-	counters := make([]counter, len(withSymbols(t.tables)))
+	tallies := make([]grams.Tally, len(withSymbols(t.tables)))
 	for p, err := range in {
 		if err != nil {
 			return err
 		}
 		r := wire.NewReader(p.bytes)
-		for i := range counters {
-			counters[i].add(wire.Get[uint64](r), nil)
+		for i := range tallies {
+			tallies[i].Add(wire.Get[uint64](r), nil)
 			hashes, counts := wire.Get[uint64](r), wire.Get[uint32](r)
-			if r.Check(len(hashes) == len(counts)); r.Err() != nil {
+			r.Check(len(hashes) == len(counts))
+			if r.Err() != nil {
 				return r.Err()
 			}
-			counters[i].add(hashes, counts)
+			tallies[i].Add(hashes, counts)
 		}
 	}
 	var v vocabulary
-	for _, c := range counters {
-		v.hashes, v.df = append(v.hashes, c.hashes), append(v.df, c.counts)
+	for _, c := range tallies {
+		v.hashes, v.df = append(v.hashes, c.Hashes), append(v.df, c.Counts)
 	}
 	var w wire.Writer
-	w.Int(v.trim(t.tables, 1, t.Keep))
-	for _, c := range counters {
-		w.Int(len(c.hashes))
+	w.Int(v.trim(t.form, 1, t.Keep))
+	for _, c := range tallies {
+		w.Int(len(c.Hashes))
 	}
 	for i := range t.tables {
 		wire.Put(&w, v.hashes[i])
@@ -181,7 +206,8 @@ func (t *task) merge(in pieces, emit emitter) error {
 
 // joinRanges returns the vocabulary of at most limit features, frequent first,
 // the level that it was trimmed to, and the sizes of the alphabets.
-func joinRanges(tables []table, ranges pieces, limit int) (v vocabulary, level int, sizes expr.Sizes, err error) {
+func joinRanges(form *expr.Form, ranges pieces, limit int) (v vocabulary, level int, sizes expr.Sizes, err error) {
+	tables := expr.Tables(form.Leaves)
 	counted := withSymbols(tables)
 	distinct := make([]int, len(counted))
 	v = vocabulary{make([][]uint64, len(tables)), make([][]uint32, len(tables))}
@@ -196,23 +222,25 @@ func joinRanges(tables []table, ranges pieces, limit int) (v vocabulary, level i
 		}
 		for i := range tables {
 			v.hashes[i], v.df[i] = append(v.hashes[i], wire.Get[uint64](r)...), append(v.df[i], wire.Get[uint32](r)...)
-			if r.Check(len(v.hashes[i]) == len(v.df[i])); r.Err() != nil {
+			r.Check(len(v.hashes[i]) == len(v.df[i]))
+			if r.Err() != nil {
 				return v, 0, sizes, r.Err()
 			}
 		}
 		// Ranges may pass on more than their share, so trim as they come.
 		if v.size() > 2*limit {
-			level = v.trim(tables, level, limit)
+			level = v.trim(form, level, limit)
 		}
 	}
 	for i, t := range counted {
-		if t.order == 1 && t.Spec.Unit == ngram.Chars {
+		if t.Order == 1 && t.Source.Chars {
 			sizes.Chars = max(sizes.Chars, distinct[i])
-		} else if t.order == 1 {
+		} else if t.Order == 1 {
 			sizes.Words = max(sizes.Words, distinct[i])
 		}
 	}
-	switch level = v.trim(tables, level, limit); {
+	level = v.trim(form, level, limit)
+	switch {
 	case v.size() > limit || v.size() == 0 && level > 1:
 		return v, 0, sizes, setting.Errorf("the weights of so many classes and features do not fit in this memory; raise %v",
 			setting.Memory)
@@ -232,16 +260,16 @@ func (v *vocabulary) size() (n int) {
 
 // sort puts frequent features first, so that the busiest share cache lines.
 func (v *vocabulary) sort() {
-	type feature struct {
+	type entry struct {
 		hash uint64
 		df   uint32
 	}
 	for i := range v.df {
-		features := make([]feature, len(v.df[i]))
+		features := make([]entry, len(v.df[i]))
 		for id := range features {
-			features[id] = feature{v.hashes[i][id], v.df[i][id]}
+			features[id] = entry{v.hashes[i][id], v.df[i][id]}
 		}
-		slices.SortFunc(features, func(a, b feature) int { return cmp.Or(cmp.Compare(b.df, a.df), cmp.Compare(a.hash, b.hash)) })
+		slices.SortFunc(features, func(a, b entry) int { return cmp.Or(cmp.Compare(b.df, a.df), cmp.Compare(a.hash, b.hash)) })
 		v.hashes[i], v.df[i] = make([]uint64, len(features)), make([]uint32, len(features))
 		for id, f := range features {
 			v.hashes[i][id], v.df[i][id] = f.hash, f.df
@@ -256,7 +284,7 @@ func atLevel(kernel expr.Node, level int) expr.Node {
 		if !ok {
 			return node
 		}
-		if least := (table{Leaf: expr.Leaf{Spec: n.Spec}}).minDF(level); least > max(1, n.Weighting.MinDF) {
+		if least := minDF(expr.Leaf{Spec: n.Spec}, level); least > max(1, n.Weighting.MinDF) {
 			n.Weighting.MinDF = least
 		}
 		return n
