@@ -40,7 +40,8 @@ func Chars(text string) iter.Seq[Token] {
 			token, next := Token{Text: folded[at : at+size]}, at+size
 			for unicode.IsSpace(r) {
 				token.Text = " "
-				if r, size = utf8.DecodeRuneInString(folded[next:]); unicode.IsSpace(r) {
+				r, size = utf8.DecodeRuneInString(folded[next:])
+				if unicode.IsSpace(r) {
 					next += size
 				}
 			}

@@ -93,7 +93,8 @@ func (x Index) place(keys []uint64) bool {
 	for _, b := range order {
 		bucket := grouped[start[b]:start[b+1]]
 		for pilot := 0; !x.claim(taken, bucket, uint16(pilot)); {
-			if pilot++; pilot > math.MaxUint16 {
+			pilot++
+			if pilot > math.MaxUint16 {
 				return false
 			}
 			x.Pilots[b] = uint16(pilot)

@@ -23,7 +23,8 @@ func atEachLevel(f func(name string)) {
 	top := best
 	defer func() { best = top }()
 	for l, name := range map[level]string{plain: "plain", avx2: "avx2", avx512: "avx512"} {
-		if best = l; l <= top {
+		best = l
+		if l <= top {
 			f(name)
 		}
 	}

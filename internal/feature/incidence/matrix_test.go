@@ -43,7 +43,8 @@ func TestMatrixEqualsCountingEachDocument(t *testing.T) {
 				v := spec.Count(text)
 				for j, h := range v.Hashes {
 					if int(df[h]) >= r.Floors[i] {
-						if want[h] = v.Values[j]; !r.Counts {
+						want[h] = v.Values[j]
+						if !r.Counts {
 							want[h] = 1
 						}
 					}

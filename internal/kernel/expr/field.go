@@ -3,8 +3,6 @@ package expr
 import (
 	"fmt"
 	"slices"
-
-	"github.com/doccls/doccls/corpora"
 )
 
 // Field is Of on one named field in place of the text.
@@ -42,14 +40,4 @@ func Fields(n Node) []string {
 		}
 	}
 	return names
-}
-
-// Text returns what a kernel on a field, or on no field, reads in a document. A
-// field that the document lacks is empty.
-func Text(doc *corpora.Document, field string) string {
-	if field == "" {
-		return doc.Text
-	}
-	text, _ := doc.Field(field)
-	return text
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/ngram"
 )
@@ -68,7 +69,7 @@ func Plan(ctx context.Context, n expr.Node, docs []corpora.Document, limits Limi
 func texts(ctx context.Context, docs []corpora.Document, field string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := range docs {
-			if ctx.Err() != nil || !yield(expr.Text(&docs[i], field)) {
+			if ctx.Err() != nil || !yield(feature.Text(&docs[i], field)) {
 				return
 			}
 		}

@@ -4,11 +4,11 @@ import (
 	"fmt"
 
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/feature"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/parallel"
-	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
 // The limits that hold unless the caller sets others.
@@ -125,10 +125,10 @@ func extrapolate(docs []corpora.Document, field string, measure func(text string
 	const samples, opening = 48, 32 << 10
 	var total, seen, taken, rates float64
 	for _, d := range docs {
-		total += float64(len(expr.Text(&d, field)))
+		total += float64(len(feature.Text(&d, field)))
 	}
 	for _, d := range docs {
-		text := expr.Text(&d, field)
+		text := feature.Text(&d, field)
 		seen += float64(len(text))
 		if hits := float64(int(seen*samples/max(total, 1))) - taken; hits > 0 {
 			text = text[:min(len(text), opening)]

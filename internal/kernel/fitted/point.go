@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/kernel/sequence"
 	"github.com/doccls/doccls/ngram"
 )
@@ -39,14 +39,14 @@ func (k *Kernel) Eval(x, y corpora.Document) (float64, error) {
 func (k *Kernel) count(doc *corpora.Document) (Point, error) {
 	p := Point{vectors: make([]ngram.Vector, len(k.sparse)), strings: make([]*sequence.String, len(k.pairwise))}
 	for i, b := range k.sparse {
-		v, err := b.count(expr.Text(doc, b.field), doc.Vector)
+		v, err := b.count(feature.Text(doc, b.field), doc.Vector)
 		if err != nil {
 			return p, err
 		}
 		p.vectors[i] = v
 	}
 	for i, b := range k.pairwise {
-		symbols := b.Symbols(expr.Text(doc, b.field))
+		symbols := b.Symbols(feature.Text(doc, b.field))
 		if err := b.afford(len(symbols), len(symbols)); err != nil {
 			return p, err
 		}

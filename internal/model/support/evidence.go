@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 )
@@ -14,7 +15,7 @@ import (
 func evidenceOf(kernel expr.Node, doc corpora.Document, shared bool) model.Evidence {
 	evidence := model.Empty
 	for field, base := range expr.Bases(kernel) {
-		blank := strings.TrimSpace(expr.Text(&doc, field)) == ""
+		blank := strings.TrimSpace(feature.Text(&doc, field)) == ""
 		switch linear := base.Reads().Numeric; {
 		case linear && (doc.Vector != nil || doc.Text == ""), shared && !blank:
 			return model.Known

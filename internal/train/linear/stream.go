@@ -83,6 +83,14 @@ func (s *Stream) Load(ctx context.Context, shard *Shard) error {
 	return nil
 }
 
+// Extent measures the current shard, without its held documents if trial is set.
+func (s *Stream) Extent(trial bool) Extent {
+	if trial {
+		return s.fold.extent(s.held)
+	}
+	return s.fold.extent(nil)
+}
+
 // Weights returns the arrays that hold the weights. Streams with the same
 // features and number of threads have the same layout.
 func (s *Stream) Weights() [][]float32 {
