@@ -9,6 +9,12 @@ linters:
     - revive
     - unconvert
   settings:
+    # A switch must name every kernel, learner and loss, and a default does not
+    # stand for any. Switches over other modules' enums, over kinds of input file
+    # and over output formats pick out a few cases by design.
+    exhaustive:
+      check: [switch, map]
+      ignore-enum-types: '^reflect\.|^golang\.org/|/go-toml/|/parquet-go/|/doccls/corpora[./]|/output\.Format$'
     revive:
       rules:
         - name: exported

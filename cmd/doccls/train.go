@@ -116,9 +116,6 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 			docs = collectingLess(docs)
 		}
 	}
-	if opts.Memory > 0 && os.Getenv("GOMEMLIMIT") == "" {
-		defer debug.SetMemoryLimit(debug.SetMemoryLimit(max(opts.Memory, leastMemoryLimit)))
-	}
 	model, err := classifier.Train(ctx, docs, opts.Options)
 	if err != nil {
 		return err
@@ -149,11 +146,9 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 
 // tightGC suits training, whose heap is a few large arrays with no pointers:
 // collecting is cheap, and reusing an array is cheaper than faulting in a new one.
+// It also keeps garbage within --memory. A memory limit is no better, and where
+// cached kernel rows fill the memory it keeps the collector running.
 const tightGC = 25
-
-// leastMemoryLimit leaves room for the program itself. Under it, the collector
-// would run without pause and free nothing.
-const leastMemoryLimit = 64 << 20
 
 // collectingLess lets the heap double between collections while docs are read.
 // It is then full of pointers, and far below its peak.

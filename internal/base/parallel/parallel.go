@@ -26,28 +26,6 @@ func Threads(n int) int {
 // After a task fails or ctx ends, no further task starts. For returns when all
 // have stopped, with ctx's error or that of the lowest task that failed.
 func For(ctx context.Context, threads, tasks int, do func(worker, task int) error) error {
-	return Crew{Threads: threads}.For(ctx, tasks, do)
-}
-
-// A Crew is the threads of a job, and those that other work will leave to it.
-type Crew struct {
-	Threads int
-	Late    Late
-}
-
-// Late threads are busy with other work, and take tasks once Free is closed.
-type Late struct {
-	Threads int
-	Free    <-chan struct{}
-}
-
-// Share returns the crew for each of n jobs that run side by side.
-func (c Crew) Share(n int) Crew {
-	return Crew{max(1, c.Threads/n), Late{c.Late.Threads / n, c.Late.Free}}
-}
-
-// For is the function [For], with worker numbers below the count of all threads.
-func (c Crew) For(ctx context.Context, tasks int, do func(worker, task int) error) error {
 	var (
 		next   atomic.Int64
 		mu     sync.Mutex
@@ -71,20 +49,10 @@ func (c Crew) For(ctx context.Context, tasks int, do func(worker, task int) erro
 		}
 	}
 	var wg sync.WaitGroup
-	taken := make(chan struct{})
-	for worker := 1; worker < min(c.Threads+c.Late.Threads, tasks); worker++ {
-		wg.Go(func() {
-			if worker >= c.Threads {
-				select {
-				case <-c.Late.Free:
-				case <-taken:
-				}
-			}
-			work(worker)
-		})
+	for worker := 1; worker < min(threads, tasks); worker++ {
+		wg.Go(func() { work(worker) })
 	}
 	work(0)
-	close(taken)
 	wg.Wait()
 	if err := ctx.Err(); err != nil {
 		return err

@@ -50,7 +50,7 @@ type Piece struct {
 }
 
 // Pack builds the model.
-func Pack(ctx context.Context, l Learned, c Compression, crew parallel.Crew) (*Model, error) {
+func Pack(ctx context.Context, l Learned, c Compression, threads int) (*Model, error) {
 	m := &Model{form: l.Form, bias: l.Bias, unseen: l.Unseen, tables: layout(l.Form)}
 	packers := make([]packer, len(l.Pieces))
 	for i, piece := range l.Pieces {
@@ -61,12 +61,12 @@ func Pack(ctx context.Context, l Learned, c Compression, crew parallel.Crew) (*M
 		if m.codec = quantised; len(l.Bias) == 1 {
 			m.codec = inline
 		}
-		if err := c.prepare(ctx, m, l, packers, crew); err != nil {
+		if err := c.prepare(ctx, m, l, packers, threads); err != nil {
 			return nil, err
 		}
 	}
 	// The last pieces may be far larger than the others, so start with them.
-	err := crew.For(ctx, len(packers), func(_, i int) error {
+	err := parallel.For(ctx, threads, len(packers), func(_, i int) error {
 		packers[len(packers)-1-i].pack(m.codec)
 		return nil
 	})
@@ -88,7 +88,7 @@ func Pack(ctx context.Context, l Learned, c Compression, crew parallel.Crew) (*M
 		t.packers, t.features, m.features = append(t.packers, &packers[i]), t.features+features, m.features+features
 	}
 	slices.SortFunc(tasks, func(a, b task) int { return b.features - a.features })
-	err = crew.For(ctx, len(tasks), func(_, i int) error { return tasks[i].table.assemble(m.codec, tasks[i].packers) })
+	err = parallel.For(ctx, threads, len(tasks), func(_, i int) error { return tasks[i].table.assemble(m.codec, tasks[i].packers) })
 	if err != nil {
 		return nil, err
 	}

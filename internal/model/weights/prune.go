@@ -136,9 +136,9 @@ func (s *survey) inflation(cut level, unseen float64) float32 {
 
 // prepare surveys the pieces of a lossy model, and sets the tables' units and
 // what the packers keep.
-func (c Compression) prepare(ctx context.Context, m *Model, l Learned, packers []packer, crew parallel.Crew) error {
+func (c Compression) prepare(ctx context.Context, m *Model, l Learned, packers []packer, threads int) error {
 	pieces, tables := make([]*survey, len(packers)), make([]survey, len(m.tables))
-	err := crew.For(ctx, len(packers), func(_, i int) error {
+	err := parallel.For(ctx, threads, len(packers), func(_, i int) error {
 		i = len(packers) - 1 - i // as in Pack
 		p := &packers[i]
 		pieces[i] = new(survey)

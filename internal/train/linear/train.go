@@ -39,6 +39,6 @@ func (f *Fold) Train(ctx context.Context, s problem.Settings, c weights.Compress
 			learned.Pieces = append(learned.Pieces, weights.Piece{Table: p, Features: f.single(part, harvests)})
 		}
 	}
-	model, err := weights.Pack(ctx, learned, c, s.Crew())
+	model, err := weights.Pack(ctx, learned, c, s.Threads)
 	return model, outcomes, err
 }

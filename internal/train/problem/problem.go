@@ -6,12 +6,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/model"
 )
 
 // Settings say what to solve and with which means. All are resolved: none but
-// Budget, MaxSteps, Late and Progress may be zero.
+// Budget, MaxSteps and Progress may be zero.
 type Settings struct {
 	Learner   model.Learner
 	C         float64
@@ -24,8 +23,6 @@ type Settings struct {
 	// Threads and Memory (in bytes) never change the result.
 	Threads int
 	Memory  int64
-	// Late threads come beside Threads, for work that can take them on.
-	Late parallel.Late
 	// MaxSteps bounds the estimated work of a quadratic kernel; 0 is the default.
 	MaxSteps float64
 	// Progress, if not nil, is told how much of the work is done. It is called
@@ -36,11 +33,6 @@ type Settings struct {
 // Options returns the settings that a model records.
 func (s Settings) Options() model.Options {
 	return model.Options{Learner: s.Learner, C: s.C, Tolerance: s.Tolerance, Seed: s.Seed, Epochs: s.Epochs, Budget: s.Budget}
-}
-
-// Crew returns the threads for work that can take more on as they come free.
-func (s Settings) Crew() parallel.Crew {
-	return parallel.Crew{Threads: s.Threads, Late: s.Late}
 }
 
 // Targets are the classes of a list of documents.

@@ -32,9 +32,6 @@ func (p fit) pass(x linear.Extent) linear.Pass {
 	return linear.Pass{Ridge: ridge, Follow: x.Follow(ridge), Weights: p.weights, Running: slices.Repeat([]bool{true}, len(p.weights)), Trial: p.trial}
 }
 
-// mostPasses ends a fit that does not converge.
-const mostPasses = 1000
-
 type solution struct {
 	stream   *linear.Stream
 	extent   linear.Extent
@@ -235,7 +232,7 @@ func (f *Fitter) fit(ctx context.Context, s statistics, stage int) (model.Scorer
 	if err != nil {
 		return nil, nil, err
 	}
-	scorer, err := weights.Pack(ctx, found.stream.Learned(f.words.hashes, s.df, found.extent), f.plan.Compression, f.plan.Settings.Crew())
+	scorer, err := weights.Pack(ctx, found.stream.Learned(f.words.hashes, s.df, found.extent), f.plan.Compression, f.plan.Settings.Threads)
 	if err != nil {
 		return nil, nil, err
 	}
