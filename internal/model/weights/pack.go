@@ -2,13 +2,13 @@ package weights
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"math"
 	"slices"
 
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/base/perfecthash"
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
@@ -144,7 +144,7 @@ func (t *table) assemble(c codec, packers []*packer) error {
 		features, size = features+len(p.hashes), size+len(p.rows)
 	}
 	if uint64(size) > math.MaxUint32 {
-		return errors.New("the weights of one n-gram length pass 4 GB; limit them with --max-size or min_df")
+		return setting.Errorf("the weights of one n-gram length pass 4 GB; limit them with %v or min_df", setting.MaxSize)
 	}
 	hashes := make([]uint64, 0, features)
 	for _, p := range packers {
