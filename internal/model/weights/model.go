@@ -24,7 +24,6 @@ type Model struct {
 
 type table struct {
 	feature.Table
-	leaf  int
 	index perfecthash.Index
 	// A slot holds the low half of a hash above a payload, which the codec
 	// reads. An empty slot is 0, and payload 0 is a row with nothing in it.
@@ -44,7 +43,7 @@ func (m *Model) Bytes() []byte { return m.bytes }
 func layout(form *expr.Form) []table {
 	var tables []table
 	for _, t := range expr.Tables(form.Leaves) {
-		tables = append(tables, table{Table: t, leaf: t.Leaf})
+		tables = append(tables, table{Table: t})
 	}
 	return tables
 }

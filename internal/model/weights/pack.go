@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/base/perfecthash"
@@ -55,40 +54,31 @@ func Pack(ctx context.Context, l Learned, c Compression, threads int) (*Model, e
 	packers := make([]packer, len(l.Pieces))
 	for i, piece := range l.Pieces {
 		t := &m.tables[piece.Table]
-		packers[i] = packer{features: piece.Features, of: t, machines: len(l.Bias), reach: l.Reach[t.leaf], inflation: 1}
+		packers[i] = packer{features: piece.Features, of: t, machines: len(l.Bias), reach: l.Reach[t.Leaf], inflation: 1}
 	}
 	if c.Lossy {
-		if m.codec = quantised; len(l.Bias) == 1 {
+		m.codec = quantised
+		if len(l.Bias) == 1 {
 			m.codec = inline
 		}
 		if err := c.prepare(ctx, m, l, packers, threads); err != nil {
 			return nil, err
 		}
 	}
-	// The last pieces may be far larger than the others, so start with them.
 	err := parallel.For(ctx, threads, len(packers), func(_, i int) error {
-		packers[len(packers)-1-i].pack(m.codec)
+		packers[i].pack(m.codec)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 
-	type task struct {
-		table    *table
-		packers  []*packer
-		features int
-	}
-	tasks := make([]task, len(m.tables))
-	for i := range tasks {
-		tasks[i].table = &m.tables[i]
-	}
+	byTable := make([][]*packer, len(m.tables))
 	for i, piece := range l.Pieces {
-		t, features := &tasks[piece.Table], len(packers[i].hashes)
-		t.packers, t.features, m.features = append(t.packers, &packers[i]), t.features+features, m.features+features
+		byTable[piece.Table] = append(byTable[piece.Table], &packers[i])
+		m.features += len(packers[i].hashes)
 	}
-	slices.SortFunc(tasks, func(a, b task) int { return b.features - a.features })
-	err = parallel.For(ctx, threads, len(tasks), func(_, i int) error { return tasks[i].table.assemble(m.codec, tasks[i].packers) })
+	err = parallel.For(ctx, threads, len(m.tables), func(_, t int) error { return m.tables[t].assemble(m.codec, byTable[t]) })
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +115,8 @@ func (p *packer) pack(c codec) {
 			if c != exact {
 				kept = f.above(p.cut, p.reach)
 			}
-			if stored = c == exact || len(kept) > 0; stored {
+			stored = c == exact || len(kept) > 0
+			if stored {
 				payload = own.appendRow(c, p.machines, f.Square*p.inflation, kept)
 			}
 		}

@@ -84,7 +84,8 @@ func (s *survey) take(features iter.Seq[*Feature], reach float64, minDF, machine
 			}
 		}
 		bin := &s.bins[top]
-		if bin.features++; machines > 1 && !f.Repeats {
+		bin.features++
+		if machines > 1 && !f.Repeats {
 			bin.bytes += 3
 		}
 		// As in leave-one-out: a document finds the features that enough others hold.
@@ -121,7 +122,8 @@ func (s *survey) kept(cut level) (features, bytes int) {
 func (s *survey) inflation(cut level, unseen float64) float32 {
 	var kept, all, lost float64
 	for at, bin := range &s.bins {
-		if all += bin.length; level(at) >= cut {
+		all += bin.length
+		if level(at) >= cut {
 			kept += bin.length
 		} else {
 			lost += bin.occurrences
@@ -139,10 +141,9 @@ func (s *survey) inflation(cut level, unseen float64) float32 {
 func (c Compression) prepare(ctx context.Context, m *Model, l Learned, packers []packer, threads int) error {
 	pieces, tables := make([]*survey, len(packers)), make([]survey, len(m.tables))
 	err := parallel.For(ctx, threads, len(packers), func(_, i int) error {
-		i = len(packers) - 1 - i // as in Pack
 		p := &packers[i]
 		pieces[i] = new(survey)
-		pieces[i].take(p.features, p.reach, l.Form.Leaves[p.of.leaf].Weighting.MinDF, p.machines)
+		pieces[i].take(p.features, p.reach, p.of.Weighting.MinDF, p.machines)
 		return nil
 	})
 	if err != nil {
@@ -158,7 +159,7 @@ func (c Compression) prepare(ctx context.Context, m *Model, l Learned, packers [
 	inflations := make([]float32, len(tables))
 	for i := range tables {
 		s, t := &tables[i], &m.tables[i]
-		inflations[i] = s.inflation(cut, l.Unseen[t.leaf])
+		inflations[i] = s.inflation(cut, l.Unseen[t.Leaf])
 		t.squareUnit, t.weightUnit = max(float64(s.square*inflations[i]), 1e-30), max(float64(s.weight)/127*1.0001, 1e-30)
 	}
 	for i, piece := range l.Pieces {
@@ -191,7 +192,8 @@ func (c Compression) cut(m *Model, surveys []survey, documents int) (level, erro
 			pilots, slots := perfecthash.Size(features[i])
 			size, total = size+2*pilots+8*slots+2*padding, total+features[i]
 		}
-		if size += bytes; int64(size) > c.MaxSize && total > 0 {
+		size += bytes
+		if int64(size) > c.MaxSize && total > 0 {
 			if !some {
 				return 0, &TooSmallError{int64(size)}
 			}

@@ -1,0 +1,160 @@
+package modelfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/dev/testenv"
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/model/weights"
+)
+
+// released returns the files of format 1, by name.
+func released(t *testing.T) map[string][]byte {
+	paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), "classifier", "testdata", "format1", "*.model"))
+	files := make(map[string][]byte)
+	for _, path := range paths {
+		b, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[filepath.Base(path)] = b
+	}
+	if len(files) == 0 {
+		t.Fatal("no model of format 1")
+	}
+	return files
+}
+
+func TestAReleasedModelIsWrittenAgainByteForByte(t *testing.T) {
+	for name, b := range released(t) {
+		m, err := Decode(b)
+		if err != nil || VersionOf(b) != 1 || !bytes.Equal(Encode(m), b) {
+			t.Errorf("%s: error %v, or other bytes", name, err)
+		}
+	}
+}
+
+func drawModel(t *rapid.T) *model.Model {
+	number, count := rapid.Float64Range(-100, 100), rapid.IntRange(0, 1000)
+	x := func() float64 { return number.Draw(t, "number") }
+	n := func() int { return count.Draw(t, "count") }
+	flag := func() bool { return rapid.Bool().Draw(t, "flag") }
+	m := &model.Model{
+		Options: model.Options{
+			Learner: rapid.SampledFrom([]model.Learner{model.SquaredHinge, model.Hinge, model.Perceptron}).Draw(t, "learner"),
+			C:       x(), Tolerance: x(), Seed: rapid.Uint64().Draw(t, "seed"), Epochs: n(), Budget: n(),
+		},
+		Lossy: flag(), Multi: flag(), Documents: 1000 + n(),
+		Labels:      rapid.SliceOfNDistinct(rapid.StringN(1, 12, -1), 2, 6, rapid.ID).Draw(t, "labels"),
+		Sizes:       expr.Sizes{Words: n(), Chars: n(), Coordinates: n()},
+		Calibration: model.Calibration{Sharpness: x(), Slope: x(), Optional: flag()},
+		HeldOut:     model.HeldOut{Documents: 1000 + n(), Right: n(), Answers: rapid.SliceOfN(rapid.Float32Range(-1, 1), 1, 5).Draw(t, "answers")},
+	}
+	slices.Sort(m.Labels)
+	for range m.Labels {
+		m.Counts = append(m.Counts, n())
+		if m.Multi {
+			m.Calibration.Curves = append(m.Calibration.Curves, model.Curve{A: x(), B: x(), Threshold: x()})
+		}
+	}
+	learned := weights.Learned{Unseen: []float64{1}}
+	for range model.Machines(len(m.Labels), m.Multi) {
+		m.Outcomes = append(m.Outcomes, model.Outcome{Objective: x(), Margin: x(), SupportVectors: n(), Mistakes: n(), Converged: flag()})
+		learned.Bias = append(learned.Bias, x())
+	}
+	var err error
+	m.Kernel, err = expr.Parse("norm(words(1..2, idf=1))")
+	if err != nil {
+		t.Fatal(err)
+	}
+	learned.Form, _ = expr.Explicit(m.Kernel)
+	m.Scorer, err = weights.Pack(t.Context(), learned, weights.Compression{}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestEveryFieldSurvivesTheFile(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := drawModel(t)
+		got, err := Decode(Encode(want))
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v, %v; want %+v", got, err, want)
+		}
+	})
+}
+
+func TestEveryCutAndEveryChangedByteIsRefused(t *testing.T) {
+	whole := released(t)["default-binary.model"]
+	for at := range whole {
+		_, err := Decode(whole[:at])
+		if err == nil || at > 0 && !strings.Contains(err.Error(), "truncated") {
+			t.Fatalf("cut to %d of %d bytes: %v", at, len(whole), err)
+		}
+		damaged := slices.Clone(whole)
+		damaged[at] ^= 1
+		_, err = Decode(damaged)
+		if err == nil || errors.Is(err, ErrNotModel) != (at < len(Magic)) {
+			t.Fatalf("byte %d changed: %v", at, err)
+		}
+	}
+}
+
+func TestSectionsThatAreUnknownOrMissing(t *testing.T) {
+	whole := released(t)["default.model"]
+	sections, err := split(whole)
+	if err != nil {
+		t.Fatal(err)
+	}
+	with := func(flags uint32) []byte {
+		return join(slices.Insert(slices.Clone(sections), 1, section{"NEWS", flags, make([]byte, 8)}))
+	}
+	m, err := Decode(with(0))
+	if err != nil || !bytes.Equal(Encode(m), whole) {
+		t.Errorf("an optional section changes the model: %v", err)
+	}
+	_, err = Decode(with(required))
+	if err == nil || !strings.Contains(err.Error(), `"NEWS"`) || !strings.Contains(err.Error(), "newer") {
+		t.Errorf("a required section gives %v", err)
+	}
+	for i, s := range sections {
+		_, err := Decode(join(slices.Delete(slices.Clone(sections), i, i+1)))
+		if err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Errorf("without section %s: %v", s.tag, err)
+		}
+	}
+}
+
+func TestDamageUnderARightChecksumIsRefusedOrScoresFinitely(t *testing.T) {
+	doc := corpora.Document{Text: testenv.Texts(1, 1, 1)[0]}
+	for name, whole := range released(t) {
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+			b, end := slices.Clone(whole), len(whole)-trailerSize
+			b[rapid.IntRange(headerSize, end-1).Draw(t, "at")] = rapid.Byte().Draw(t, "byte")
+			binary.LittleEndian.PutUint64(b[end:], checksum(b[:end]))
+			m, err := Decode(b)
+			if err != nil {
+				return
+			}
+			scores := make([]float64, len(m.Outcomes))
+			_, err = m.Scorer.Score(doc, scores)
+			if err == nil && slices.ContainsFunc(scores, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }) {
+				t.Fatalf("the scores are %v", scores)
+			}
+		}))
+	}
+}
