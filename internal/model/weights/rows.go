@@ -75,8 +75,14 @@ func (t *table) appendRow(c codec, machines int, square float32, entries []Entry
 		return half(square)<<16 | half(entries[0].Weight)
 	case quantised:
 		t.appendQuantised(machines, square, entries)
-		return c.offset(at)
+	case exact:
+		t.appendExact(machines, square, entries)
 	}
+	return c.offset(at)
+}
+
+func (t *table) appendExact(machines int, square float32, entries []Entry) {
+	at := len(t.rows)
 	word := func(v uint32) { t.rows = binary.LittleEndian.AppendUint32(t.rows, v) }
 	word(math.Float32bits(square))
 	if 2*len(entries) < machines {
@@ -92,7 +98,6 @@ func (t *table) appendRow(c codec, machines int, square float32, entries []Entry
 			binary.LittleEndian.PutUint32(t.rows[at+8+4*int(e.Machine):], math.Float32bits(e.Weight))
 		}
 	}
-	return c.offset(at)
 }
 
 func (t *table) appendQuantised(machines int, square float32, entries []Entry) {
@@ -131,16 +136,16 @@ func (t *table) addRows(c codec, sum []float64, scratch *rowLists, payloads []ui
 			self += float64(tf[i] * tf[i] * math.Float32frombits(p&^0xffff))
 		}
 		sum[0] += weight
-		return self, true
 	case quantised:
 		return t.addQuantised(sum, scratch, payloads, tf)
-	}
-	for i, p := range payloads {
-		square, ok := t.addExact(sum, 4*int64(p), float64(tf[i]))
-		if !ok {
-			return 0, false
+	case exact:
+		for i, p := range payloads {
+			square, ok := t.addExact(sum, 4*int64(p), float64(tf[i]))
+			if !ok {
+				return 0, false
+			}
+			self += float64(float64(tf[i]) * float64(tf[i]) * square)
 		}
-		self += float64(float64(tf[i]) * float64(tf[i]) * square)
 	}
 	return self, true
 }
