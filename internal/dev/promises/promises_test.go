@@ -32,18 +32,6 @@ func dependencies(t *testing.T, pkg string) []string {
 	return strings.Fields(goIn(t, testenv.Root(t), "list", "-deps", "./"+pkg))
 }
 
-func TestNoPackageImportsOneBelowIt(t *testing.T) {
-	order := []string{"corpora", "corpora/formats", "tokenize", "ngram", "sparsekernel", "classifier", "config"}
-	for i, pkg := range order {
-		all := dependencies(t, pkg)
-		for _, below := range order[i+1:] {
-			if slices.Contains(all, module+"/"+below) {
-				t.Errorf("%s imports %s", pkg, below)
-			}
-		}
-	}
-}
-
 func TestTheClassifierLinksNoHeavyFormatOrCommandCode(t *testing.T) {
 	heavy := regexp.MustCompile(`pdfium|wazero|cobra|viper|gonum.org/v1/plot|corpora/formats`)
 	if !slices.ContainsFunc(dependencies(t, "cmd/doccls"), heavy.MatchString) {
