@@ -5,6 +5,7 @@ linters:
     - copyloopvar
     - errorlint
     - exhaustive
+    - gochecksumtype
     - nolintlint
     - revive
     - unconvert
@@ -15,6 +16,8 @@ linters:
     exhaustive:
       check: [switch, map]
       ignore-enum-types: '^reflect\.|^golang\.org/|/go-toml/|/parquet-go/|/doccls/corpora[./]|/output\.Format$'
+    gochecksumtype:
+      default-signifies-exhaustive: false
     revive:
       rules:
         - name: exported
