@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/doccls/doccls/internal/feature/grams"
-	"github.com/doccls/doccls/tokenize"
 )
 
 // A counter holds the buffers that Count reuses.
@@ -24,7 +23,7 @@ func (s Spec) Count(text string) Vector {
 	}
 	c := counters.Get().(*counter)
 	defer counters.Put(c)
-	c.Reset(grams.Source{Chars: s.Unit == Chars, InWord: s.InWord, Punct: s.Punct}, text)
+	c.Reset(grams.Source{Chars: s.Unit == Chars, InWord: s.InWord, Punct: s.Punct, Rules: s.Rules}, text)
 	tally := c.Count(s.Min, s.Max)
 	v := Vector{Hashes: make([]uint64, len(tally.Hashes)), Values: make([]float64, len(tally.Hashes))}
 	for i, at := range c.sorter.ascending(tally.Hashes, 0) {
@@ -72,7 +71,7 @@ func (s Spec) Grams(text string) iter.Seq[Gram] {
 func (s Spec) units(text string) []Gram {
 	var units []Gram
 	chars := func(text string, offset int) {
-		for c := range tokenize.Chars(text) {
+		for c := range s.Rules.Chars(text) {
 			r, _ := utf8.DecodeRuneInString(c.Text)
 			units = append(units, Gram{Hash: grams.Char(r), Start: offset + c.Start, End: offset + c.End})
 		}
@@ -81,13 +80,13 @@ func (s Spec) units(text string) []Gram {
 		chars(text, 0)
 		return units
 	}
-	for w := range tokenize.Words(text, s.Punct) {
+	for w := range s.Rules.Words(text, s.Punct) {
 		if s.Unit == Words {
 			units = append(units, Gram{Hash: grams.Word([]byte(w.Text)), Start: w.Start, End: w.End})
 			continue
 		}
 		units = append(units, Gram{Hash: grams.Char(' '), Start: w.Start, End: w.Start})
-		if written := text[w.Start:w.End]; tokenize.Fold(written) == w.Text {
+		if written := text[w.Start:w.End]; s.Rules.Fold(written) == w.Text {
 			chars(written, w.Start)
 		} else { // one written character, such as ½, holds several words
 			for _, r := range w.Text {

@@ -3,6 +3,8 @@ package ngram
 import (
 	"errors"
 	"fmt"
+
+	"github.com/doccls/doccls/tokenize"
 )
 
 // A Unit is what an n-gram is a run of.
@@ -27,6 +29,8 @@ type Spec struct {
 	// InWord keeps character n-grams inside words, each with a space added at
 	// both ends.
 	InWord bool
+	// Rules say how text is folded. Kernel expressions use [tokenize.Rules2].
+	Rules tokenize.Rules
 }
 
 // Check returns an error if the spec selects nothing or contradicts itself.
@@ -35,6 +39,8 @@ func (s Spec) Check() error {
 	switch {
 	case s.Unit > Chars:
 		return fmt.Errorf("unknown unit %d", s.Unit)
+	case s.Rules > tokenize.Rules2:
+		return fmt.Errorf("unknown version %d of the text rules", int(s.Rules)+1)
 	case s.Min < 1 || s.Max < s.Min || s.Max > MaxOrder:
 		return fmt.Errorf("n-gram lengths %d..%d must ascend and lie in 1..%d", s.Min, s.Max, MaxOrder)
 	case s.InWord && s.Unit == Words:

@@ -14,21 +14,32 @@ var caseFolder = cases.Fold()
 
 // Fold returns text after NFKC and case folding, with each invalid byte as a
 // space.
-func Fold(text string) string {
+func Fold(text string) string { return Rules1.Fold(text) }
+
+// Fold returns text as the rules fold it, with each invalid byte as a space.
+func (rules Rules) Fold(text string) string {
 	if asciiPrefix(text) == len(text) {
 		return strings.ToLower(text)
 	}
 	var f folder
-	return string(f.append(nil, text))
+	return string(f.append(nil, text, rules))
 }
 
 // A folder keeps the buffer between the two steps of folding.
 type folder struct{ composed []byte }
 
-func (f *folder) append(dst []byte, text string) []byte {
+func (f *folder) append(dst []byte, text string, rules Rules) []byte {
+	if rules >= Rules2 {
+		// Some keyboards type this for an apostrophe, and NFKC makes a space of it.
+		text = strings.ReplaceAll(text, "´", "'")
+	}
+	start := len(dst)
 	f.composed = norm.NFKC.AppendString(f.composed[:0], valid(text))
 	// Case folding fails on no input, and Append grows dst as needed.
 	dst, _, _ = transform.Append(caseFolder, dst, f.composed)
+	if rules >= Rules2 {
+		dst = dst[:start+len(simplify(dst[start:]))]
+	}
 	return dst
 }
 
@@ -56,7 +67,7 @@ type origin struct {
 	piece           int
 }
 
-func newOrigin(text string) *origin {
+func newOrigin(text string, rules Rules) *origin {
 	var (
 		o   origin
 		f   folder
@@ -73,7 +84,7 @@ func newOrigin(text string) *origin {
 			size++
 		} else {
 			n = max(1, norm.NFKC.NextBoundaryInString(text[at:], true))
-			out = f.append(out[:0], text[at:at+n])
+			out = f.append(out[:0], text[at:at+n], rules)
 			size += len(out)
 		}
 		at += n

@@ -17,6 +17,9 @@ type Span struct{ Start, End int }
 // its buffers have grown, allocating. The zero Scanner is ready for use, by one
 // goroutine at a time.
 type Scanner struct {
+	// Rules say how text is folded.
+	Rules Rules
+
 	folded  []byte
 	spans   []Span
 	classes []simd.Classes
@@ -55,7 +58,7 @@ func (s *Scanner) Scan(text string, punct bool) (folded []byte, words []Span) {
 // scanUnicode takes any text, and is the plain twin of scanASCII.
 func (s *Scanner) scanUnicode(text string, punct bool) {
 	at := len(s.folded)
-	s.folded = s.folder.append(s.folded, text)
+	s.folded = s.folder.append(s.folded, text, s.Rules)
 	joinable := false // the last segment was kept, so a mark may join it
 	for at < len(s.folded) {
 		// The text is valid UTF-8, on which segment neither fails nor stops early.

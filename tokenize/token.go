@@ -16,11 +16,14 @@ type Token struct {
 }
 
 // Words returns the words of text, and its punctuation marks too if punct is set.
-func Words(text string, punct bool) iter.Seq[Token] {
+func Words(text string, punct bool) iter.Seq[Token] { return Rules1.Words(text, punct) }
+
+// Words is the function [Words] under these rules.
+func (rules Rules) Words(text string, punct bool) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		var s Scanner
+		s := Scanner{Rules: rules}
 		buffer, spans := s.Scan(text, punct)
-		folded, from := string(buffer), newOrigin(text)
+		folded, from := string(buffer), newOrigin(text, rules)
 		for _, span := range spans {
 			start, end := from.span(span.Start, span.End)
 			if !yield(Token{folded[span.Start:span.End], start, end}) {
@@ -32,9 +35,12 @@ func Words(text string, punct bool) iter.Seq[Token] {
 
 // Chars returns the code points of the folded text, with each run of white
 // space as one space.
-func Chars(text string) iter.Seq[Token] {
+func Chars(text string) iter.Seq[Token] { return Rules1.Chars(text) }
+
+// Chars is the function [Chars] under these rules.
+func (rules Rules) Chars(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		folded, from := Fold(text), newOrigin(text)
+		folded, from := rules.Fold(text), newOrigin(text, rules)
 		for at := 0; at < len(folded); {
 			r, size := utf8.DecodeRuneInString(folded[at:])
 			token, next := Token{Text: folded[at : at+size]}, at+size

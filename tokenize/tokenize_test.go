@@ -71,16 +71,19 @@ func TestASCIIPathEqualsSegment(t *testing.T) {
 var mixedText = rapid.Map(rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom([]string{
 	"a", "B", "1", "_", ".", "'", ",", " ", " ", "\n", "\r\n", "é", "e\u0301", "\u0301", "ß", "ﬁ", "中", "カ", "ｶﾞ",
 	"ที่", "👍", "\u200d", "’", "א", "\"", "\xff", "\xe4\xb8", "한", "\u1112\u1161", "½", "¨", "\u00a0", "plain words here ",
+	"İ", "i", "\u0307", "´", "\u200b", "\u00ad", "بَ", "ـ", "\ufe71",
 }), rapid.StringN(1, 2, -1)), 0, 60), func(parts []string) string { return strings.Join(parts, "") })
 
-func checkAgainstWholeText(t interface{ Fatalf(string, ...any) }, text string, punct bool) {
-	var fast, plain Scanner
+var anyRules = rapid.SampledFrom([]Rules{Rules1, Rules2})
+
+func checkAgainstWholeText(t interface{ Fatalf(string, ...any) }, text string, punct bool, rules Rules) {
+	fast, plain := Scanner{Rules: rules}, Scanner{Rules: rules}
 	folded, spans := fast.Scan(text, punct)
 	plain.scanUnicode(text, punct)
-	if string(folded) != Fold(text) || !slices.Equal(spans, plain.spans) {
+	if string(folded) != rules.Fold(text) || !slices.Equal(spans, plain.spans) {
 		t.Fatalf("%q: got %q %v, want %q %v", text, folded, spans, plain.folded, plain.spans)
 	}
-	for token := range Words(text, punct) {
+	for token := range rules.Words(text, punct) {
 		if token.Start < 0 || token.Start >= token.End || token.End > len(text) {
 			t.Fatalf("%q: token %+v is out of range", text, token)
 		}
@@ -90,21 +93,21 @@ func checkAgainstWholeText(t interface{ Fatalf(string, ...any) }, text string, p
 func TestScanningByStretchesEqualsSegmentingTheWholeText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {
-			checkAgainstWholeText(t, mixedText.Draw(t, "text"), rapid.Bool().Draw(t, "punct"))
+			checkAgainstWholeText(t, mixedText.Draw(t, "text"), rapid.Bool().Draw(t, "punct"), anyRules.Draw(t, "rules"))
 		}
 	})
 }
 
 func FuzzScan(f *testing.F) {
 	f.Add("Don't ที่นี่ e\u0301\xff 1,000", true)
-	f.Fuzz(func(t *testing.T, text string, punct bool) { checkAgainstWholeText(t, text, punct) })
+	f.Fuzz(func(t *testing.T, text string, punct bool) { checkAgainstWholeText(t, text, punct, Rules2) })
 }
 
 func TestOffsetsPointAtWhatWasWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := mixedText.Draw(t, "text")
-		for token := range Words(text, true) {
-			if written := text[token.Start:token.End]; !strings.Contains(Fold(written), token.Text) {
+		text, rules := mixedText.Draw(t, "text"), anyRules.Draw(t, "rules")
+		for token := range rules.Words(text, true) {
+			if written := text[token.Start:token.End]; !strings.Contains(rules.Fold(written), token.Text) {
 				t.Fatalf("%q does not fold to %q", written, token.Text)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/feature/grams"
+	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -16,7 +17,7 @@ const shingleWords = 3
 // shingles returns a text's distinct shingles.
 func shingles(text string) (v ngram.Vector) {
 	for n := shingleWords; n > 0 && len(v.Hashes) == 0; n-- {
-		v = ngram.Spec{Unit: ngram.Words, Min: n, Max: n}.Count(text)
+		v = ngram.Spec{Unit: ngram.Words, Min: n, Max: n, Rules: expr.TextRules}.Count(text)
 	}
 	return v
 }
@@ -32,7 +33,7 @@ func mayResemble(ctx context.Context, texts []string, threshold float64, threads
 	slots := make([][]uint32, len(texts))
 	err := parallel.For(ctx, threads, len(texts), func(worker, i int) error {
 		counter := &counters[worker]
-		counter.Reset(grams.Source{}, texts[i])
+		counter.Reset(grams.Source{Rules: expr.TextRules}, texts[i])
 		hashes := counter.Occurrences(min(shingleWords, max(1, counter.Len())))
 		slots[i] = make([]uint32, len(hashes))
 		for j, hash := range hashes {

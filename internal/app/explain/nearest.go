@@ -9,6 +9,7 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -66,7 +67,7 @@ func plainVector(doc corpora.Document) (ngram.Vector, error) {
 	if len(doc.Vector) > 0 {
 		return unit(fromComponents(doc.Vector)), nil
 	}
-	return unit(ngram.Spec{Unit: ngram.Chars, Min: 3, Max: 5}.Count(doc.Text)), nil
+	return unit(ngram.Spec{Unit: ngram.Chars, Min: 3, Max: 5, Rules: expr.TextRules}.Count(doc.Text)), nil
 }
 
 func fromComponents(components []corpora.Component) ngram.Vector {

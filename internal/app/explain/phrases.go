@@ -8,7 +8,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/tokenize"
+	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
 // A Phrase is one or more whole words of a document, and what the n-grams that
@@ -71,7 +71,7 @@ func FieldText(doc corpora.Document, field string) string {
 // word, such as a DNA sequence, is cut into its characters.
 func split(text string) (words []Mark) {
 	const longest = 32
-	for token := range tokenize.Words(text, true) {
+	for token := range expr.TextRules.Words(text, true) {
 		if utf8.RuneCountInString(token.Text) <= longest {
 			words = append(words, Mark{Start: token.Start, End: token.End})
 			continue

@@ -15,6 +15,7 @@ type Source struct {
 	// puts a Break after them.
 	InWord bool
 	Punct  bool
+	Rules  tokenize.Rules
 }
 
 // piece is roughly the most text that is scanned at once, which keeps the
@@ -29,8 +30,9 @@ type Extractor struct {
 // Append appends the symbols of text to dst.
 func (e *Extractor) Append(dst []uint64, source Source, text string) []uint64 {
 	if source.Chars && !source.InWord {
-		return appendChars(dst, tokenize.Fold(text))
+		return appendChars(dst, source.Rules.Fold(text))
 	}
+	e.scanner.Rules = source.Rules
 	for len(text) > 0 {
 		end := min(piece, len(text))
 		for end < len(text) && text[end] > ' ' {

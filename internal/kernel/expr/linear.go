@@ -6,6 +6,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/ngram"
+	"github.com/doccls/doccls/tokenize"
 )
 
 // Linear is the inner product of numeric rows.
@@ -17,6 +18,7 @@ func (Linear) String() string                 { return "linear" }
 func (n Linear) rebuild(func(Node) Node) Node { return n }
 func (Linear) dimensions(s Sizes) float64     { return math.Log(float64(max(1, s.Coordinates))) }
 func (n Linear) rule() Rule                   { return Reading{n} }
+func (n Linear) under(tokenize.Rules) Node    { return n }
 func (Linear) leaf(string) Leaf               { return Leaf{Numeric: true} }
 func (Linear) learns() (what, remedy string)  { return "", "" }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/kernel/sequence"
 	"github.com/doccls/doccls/ngram"
+	"github.com/doccls/doccls/tokenize"
 )
 
 // Mismatch counts character K-grams within M substitutions; see [sequence.Mismatch].
@@ -15,6 +16,7 @@ import (
 type Mismatch struct {
 	K, M     int
 	Alphabet string
+	Rules    tokenize.Rules
 }
 
 var mismatchFunction = function{
@@ -23,7 +25,7 @@ var mismatchFunction = function{
 		c.require("k")
 		c.require("m")
 		k := c.whole("k", 1, 1, ngram.MaxOrder)
-		return Mismatch{k, c.whole("m", 0, 0, k), c.text("alphabet")}
+		return Mismatch{k, c.whole("m", 0, 0, k), c.text("alphabet"), TextRules}
 	},
 }
 
@@ -51,20 +53,25 @@ func (n Mismatch) learns() (what, remedy string) {
 	return "its alphabet comes from their characters", `name one, as in alphabet="acgt"`
 }
 
+func (n Mismatch) under(rules tokenize.Rules) Node {
+	n.Rules = rules
+	return n
+}
+
 // Reads implements Base.
-func (Mismatch) Reads() Input { return Input{Spec: ngram.Spec{Unit: ngram.Chars}} }
+func (n Mismatch) Reads() Input { return Input{Spec: ngram.Spec{Unit: ngram.Chars, Rules: n.Rules}} }
 
 // Method implements Base: a weighted sum of spectra of masked K-grams or, where
 // the masks are too many, a direct comparison.
 func (n Mismatch) Method(learned func() []rune) Method {
-	alphabet := Alphabet(slices.Values([]string{n.Alphabet}))
+	alphabet := Alphabet(slices.Values([]string{n.Alphabet}), n.Rules)
 	if n.Alphabet == "" {
 		alphabet = learned()
 	}
 	k := sequence.NewMismatch(n.K, n.M, len(alphabet))
 	if k.Weights == nil {
 		return Pairwise{
-			Symbols: func(text string) []uint64 { return letters(text, alphabet) },
+			Symbols: func(text string) []uint64 { return letters(text, n.Rules, alphabet) },
 			Prepare: func(symbols []uint64) *sequence.String { return &sequence.String{Symbols: symbols} },
 			Compare: func(ctx context.Context, x, y *sequence.String, _ *sequence.Table) (float64, error) {
 				return k.Direct(ctx, x.Symbols, y.Symbols)
@@ -75,7 +82,7 @@ func (n Mismatch) Method(learned func() []rune) Method {
 	var terms []Term
 	for masked, weight := range k.Weights {
 		terms = append(terms, Term{weight, func(text string, _ []corpora.Component) (ngram.Vector, error) {
-			return k.Masked(letters(text, alphabet), masked), nil
+			return k.Masked(letters(text, n.Rules, alphabet), masked), nil
 		}})
 	}
 	return Sparse{Terms: terms}

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/doccls/doccls/ngram"
+	"github.com/doccls/doccls/tokenize"
 )
 
 // A Node is a kernel expression.
@@ -29,6 +30,8 @@ type Base interface {
 	// learns says what must come from training documents, and how to do without
 	// it. Both are empty if nothing must.
 	learns() (what, remedy string)
+	// under returns a copy that folds text by these rules.
+	under(rules tokenize.Rules) Node
 }
 
 // An Input is the numeric row, or else a text cut into units.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/ngram"
+	"github.com/doccls/doccls/tokenize"
 )
 
 // Spectrum is words(...) or chars(...): the inner product of weighted n-gram counts.
@@ -28,7 +29,7 @@ var charsFunction = function{
 
 func (c *call) spec(unit ngram.Unit) ngram.Spec {
 	n := c.require("n")
-	spec := ngram.Spec{Unit: unit, Min: c.whole("n", 1, 1, ngram.MaxOrder)}
+	spec := ngram.Spec{Unit: unit, Min: c.whole("n", 1, 1, ngram.MaxOrder), Rules: TextRules}
 	spec.Max = spec.Min
 	if t := n.upTo; t != nil {
 		if t.kind != numeral || !isWhole(t.value, spec.Min, ngram.MaxOrder) {
@@ -106,6 +107,11 @@ func (n Spectrum) String() string {
 
 func (n Spectrum) rebuild(func(Node) Node) Node { return n }
 func (n Spectrum) rule() Rule                   { return Reading{n} }
+
+func (n Spectrum) under(rules tokenize.Rules) Node {
+	n.Spec.Rules = rules
+	return n
+}
 
 func (n Spectrum) leaf(field string) Leaf {
 	return Leaf{Field: field, Spec: n.Spec, Weighting: n.Weighting}

@@ -27,5 +27,5 @@ func Tables(leaves []Leaf) []feature.Table {
 
 // SourceOf returns what a spec's n-grams are made of.
 func SourceOf(s ngram.Spec) grams.Source {
-	return grams.Source{Chars: s.Unit == ngram.Chars, InWord: s.InWord, Punct: s.Punct}
+	return grams.Source{Chars: s.Unit == ngram.Chars, InWord: s.InWord, Punct: s.Punct, Rules: s.Rules}
 }

@@ -61,7 +61,8 @@ func Plan(ctx context.Context, n expr.Node, docs []corpora.Document, limits Limi
 		return nil, err
 	}
 	limits = limits.Resolved()
-	k := compile(n, func(field string) []rune { return expr.Alphabet(texts(ctx, docs, field)) }, limits.Steps)
+	alphabet := func(field string) []rune { return expr.Alphabet(texts(ctx, docs, field), expr.TextRulesOf(n)) }
+	k := compile(n, alphabet, limits.Steps)
 	return &Unfit{k, docs, limits}, ctx.Err()
 }
 

@@ -105,7 +105,7 @@ func Decode(b []byte) (*model.Model, error) {
 
 func writeOptions(w *wire.Writer, r *model.Model) {
 	s := r.Options
-	w.Int(tokenize.Version)
+	w.Int(int(expr.TextRulesOf(r.Kernel)) + 1)
 	w.Text(r.Kernel.String())
 	w.Int(int(s.Learner))
 	w.Float(s.C)
@@ -117,7 +117,8 @@ func writeOptions(w *wire.Writer, r *model.Model) {
 }
 
 func readOptions(in *wire.Reader, r *model.Model) (err error) {
-	if version := in.Uint(); version != tokenize.Version {
+	version := in.Uint()
+	if version < 1 || version > uint64(expr.TextRules)+1 {
 		return fmt.Errorf("the model normalises text by version %d of the rules, which this release does not have", version)
 	}
 	kernel := in.Text()
@@ -129,6 +130,7 @@ func readOptions(in *wire.Reader, r *model.Model) (err error) {
 	if r.Kernel, err = expr.ParseDepth(kernel, expr.MostDepth); err != nil {
 		return fmt.Errorf("this release cannot read the model's kernel: %w", err)
 	}
+	r.Kernel = expr.Under(tokenize.Rules(version-1), r.Kernel)
 	return nil
 }
 

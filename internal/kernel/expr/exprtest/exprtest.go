@@ -18,7 +18,9 @@ func between(t *rapid.T, least, most int) int { return rapid.IntRange(least, mos
 
 // Kernel draws a positive semi-definite expression, nested up to depth, whose
 // values stay finite on Documents for a depth up to 3.
-func Kernel(t *rapid.T, depth int) expr.Node { return kernel(t, depth, true) }
+func Kernel(t *rapid.T, depth int) expr.Node {
+	return expr.Under(expr.TextRules, kernel(t, depth, true))
+}
 
 func kernel(t *rapid.T, depth int, numeric bool) expr.Node {
 	if depth == 0 {
