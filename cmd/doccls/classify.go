@@ -62,11 +62,7 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 		// spends about 10 MB to save up to a tenth of the time.
 		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
-	load := mapModel
-	if fromStdin && opts.lines {
-		load = classifier.LoadFile // This may be a co-process.
-	}
-	model, err := load(modelPath)
+	model, err := classifier.LoadFile(modelPath)
 	if err != nil {
 		return err
 	}

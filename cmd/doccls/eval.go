@@ -50,7 +50,7 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	if err != nil {
 		return err
 	}
-	model, err := mapModel(modelPath)
+	model, err := classifier.LoadFile(modelPath)
 	if err != nil {
 		return err
 	}

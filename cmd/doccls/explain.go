@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/explain"
 	"github.com/doccls/doccls/internal/app/input"
 	"github.com/doccls/doccls/internal/app/render"
@@ -60,7 +61,7 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 	if err != nil {
 		return err
 	}
-	model, err := mapModel(modelPath)
+	model, err := classifier.LoadFile(modelPath)
 	if err != nil {
 		return err
 	}

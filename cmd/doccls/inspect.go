@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/explain"
 )
 
@@ -45,7 +46,7 @@ func (opts *inspectOptions) run(ctx context.Context, app *app, modelPath string)
 	if err != nil {
 		return err
 	}
-	model, err := mapModel(modelPath)
+	model, err := classifier.LoadFile(modelPath)
 	if err != nil {
 		return err
 	}

@@ -5,16 +5,19 @@ import (
 	"errors"
 	"io"
 	"os"
+
+	"github.com/doccls/doccls/internal/base/alloc"
 )
 
-// Read returns the bytes of an open model. It looks at the header first, so
-// that a large file of another kind is refused without being read.
+// Read returns a copy of an open model's bytes, so whatever happens to the file
+// later cannot reach them. It looks at the header first, so that a large file of
+// another kind is refused without being read.
 func Read(f *os.File) ([]byte, error) {
 	head, size, err := start(f)
 	if err != nil {
 		return nil, err
 	}
-	b := bytes.NewBuffer(append(make([]byte, 0, size+bytes.MinRead), head...))
+	b := bytes.NewBuffer(append(alloc.Make[byte](int(size) + bytes.MinRead)[:0], head...))
 	_, err = b.ReadFrom(f)
 	return b.Bytes(), err
 }
