@@ -2,34 +2,21 @@ package ngram
 
 import (
 	"iter"
-	"sync"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/doccls/doccls/internal/feature/grams"
+	"github.com/doccls/doccls/tokenize"
 )
-
-// A counter holds the buffers that Count reuses.
-type counter struct {
-	grams.Counter
-	sorter hashSorter
-}
-
-var counters = sync.Pool{New: func() any { return new(counter) }}
 
 // Count returns how often each n-gram occurs in text.
 func (s Spec) Count(text string) Vector {
 	if s.Check() != nil {
 		return Vector{}
 	}
-	c := counters.Get().(*counter)
-	defer counters.Put(c)
-	c.Reset(grams.Source{Chars: s.Unit == Chars, InWord: s.InWord, Punct: s.Punct, Rules: s.Rules}, text)
-	tally := c.Count(s.Min, s.Max)
-	v := Vector{Hashes: make([]uint64, len(tally.Hashes)), Values: make([]float64, len(tally.Hashes))}
-	for i, at := range c.sorter.ascending(tally.Hashes, 0) {
-		v.Hashes[i], v.Values[i] = tally.Hashes[at], float64(tally.Counts[at])
-	}
-	return v
+	source := grams.Source{Chars: s.Unit == Chars, InWord: s.InWord, Punct: s.Punct, Revcomp: s.Revcomp, Rules: s.Rules.WithCase(s.Case)}
+	hashes, counts := grams.Sorted(source, text, func(c *grams.Counter) *grams.Tally { return c.Count(s.Min, s.Max) })
+	return Vector{Hashes: hashes, Values: counts}
 }
 
 // A Gram is one occurrence of an n-gram.
@@ -42,7 +29,8 @@ type Gram struct {
 }
 
 // Grams returns every occurrence that Count counts, by position and then by
-// length. It is for finding n-grams in a text; Count is much faster.
+// length. Those of a reverse complement come last. It is for finding n-grams in
+// a text; Count is much faster.
 func (s Spec) Grams(text string) iter.Seq[Gram] {
 	return func(yield func(Gram) bool) {
 		if s.Check() != nil {
@@ -58,7 +46,7 @@ func (s Spec) Grams(text string) iter.Seq[Gram] {
 				if n > 0 {
 					hash = grams.Roll(hash, last.Hash)
 				}
-				if n+1 >= s.Min && !yield(Gram{hash, n + 1, first.Start, last.End}) {
+				if n+1 >= s.Min && !yield(Gram{hash, n + 1, min(first.Start, last.Start), max(first.End, last.End)}) {
 					return
 				}
 			}
@@ -69,9 +57,13 @@ func (s Spec) Grams(text string) iter.Seq[Gram] {
 // units returns the symbols of text with their places. The spaces round a word
 // take up no room.
 func (s Spec) units(text string) []Gram {
+	rules := s.Rules.WithCase(s.Case)
+	if s.Revcomp {
+		return strands(rules.Chars(text))
+	}
 	var units []Gram
 	chars := func(text string, offset int) {
-		for c := range s.Rules.Chars(text) {
+		for c := range rules.Chars(text) {
 			r, _ := utf8.DecodeRuneInString(c.Text)
 			units = append(units, Gram{Hash: grams.Char(r), Start: offset + c.Start, End: offset + c.End})
 		}
@@ -80,13 +72,13 @@ func (s Spec) units(text string) []Gram {
 		chars(text, 0)
 		return units
 	}
-	for w := range s.Rules.Words(text, s.Punct) {
+	for w := range rules.Words(text, s.Punct) {
 		if s.Unit == Words {
 			units = append(units, Gram{Hash: grams.Word([]byte(w.Text)), Start: w.Start, End: w.End})
 			continue
 		}
 		units = append(units, Gram{Hash: grams.Char(' '), Start: w.Start, End: w.Start})
-		if written := text[w.Start:w.End]; s.Rules.Fold(written) == w.Text {
+		if written := text[w.Start:w.End]; rules.Fold(written) == w.Text {
 			chars(written, w.Start)
 		} else { // one written character, such as ½, holds several words
 			for _, r := range w.Text {
@@ -96,4 +88,16 @@ func (s Spec) units(text string) []Gram {
 		units = append(units, Gram{Hash: grams.Char(' '), Start: w.End, End: w.End}, Gram{Hash: grams.Break})
 	}
 	return units
+}
+
+// strands returns the characters as DNA, a break, and their reverse complement.
+func strands(chars iter.Seq[tokenize.Token]) []Gram {
+	var forward, reverse []Gram
+	for c := range chars {
+		r, _ := utf8.DecodeRuneInString(c.Text)
+		forward = append(forward, Gram{Hash: grams.Char(grams.AsDNA(r)), Start: c.Start, End: c.End})
+		reverse = append(reverse, Gram{Hash: grams.Char(grams.Complement(r)), Start: c.Start, End: c.End})
+	}
+	slices.Reverse(reverse)
+	return slices.Concat(forward, []Gram{{Hash: grams.Break}}, reverse)
 }

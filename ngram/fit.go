@@ -36,14 +36,14 @@ func (w Weighting) Fit(counts []Vector, classes [][]int32) *Weights {
 	fit := weighting.Fit(training, tables...)
 
 	fitted.hashes, fitted.factors = make([]uint64, 0, kept), make([]float64, 0, kept)
-	var sorter hashSorter
+	var sorter grams.Sorter
 	var factors []float64
 	for _, b := range buckets {
 		factors = alloc.Resize(factors, len(b.hashes))
 		for id, factor := range fit.Factors(b) {
 			factors[id] = factor
 		}
-		for _, id := range sorter.ascending(b.hashes, width) {
+		for _, id := range sorter.Ascending(b.hashes, width) {
 			if factors[id] != fitted.unseen {
 				fitted.hashes, fitted.factors = append(fitted.hashes, b.hashes[id]), append(fitted.factors, factors[id])
 			}

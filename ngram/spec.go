@@ -31,6 +31,11 @@ type Spec struct {
 	InWord bool
 	// Rules say how text is folded. Kernel expressions use [tokenize.Rules2].
 	Rules tokenize.Rules
+	// Case keeps capital letters apart from small ones.
+	Case bool
+	// Revcomp reads characters as DNA, with u as t, and also counts the n-grams
+	// of the reverse complement.
+	Revcomp bool
 }
 
 // Check returns an error if the spec selects nothing or contradicts itself.
@@ -39,12 +44,14 @@ func (s Spec) Check() error {
 	switch {
 	case s.Unit > Chars:
 		return fmt.Errorf("unknown unit %d", s.Unit)
-	case s.Rules > tokenize.Rules2:
+	case s.Rules.WithCase(false) > tokenize.Rules2:
 		return fmt.Errorf("unknown version %d of the text rules", int(s.Rules)+1)
 	case s.Min < 1 || s.Max < s.Min || s.Max > MaxOrder:
 		return fmt.Errorf("n-gram lengths %d..%d must ascend and lie in 1..%d", s.Min, s.Max, MaxOrder)
 	case s.InWord && s.Unit == Words:
 		return errors.New("inword applies to chars, not to words")
+	case s.Revcomp && (s.Unit == Words || s.InWord):
+		return errors.New("revcomp applies to chars without inword")
 	case s.Punct && s.Unit == Chars && !s.InWord:
 		return errors.New("chars always keeps punctuation; punct applies to it only with inword=true")
 	}

@@ -3,6 +3,7 @@ package sparsekernel
 import (
 	"slices"
 
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 )
@@ -70,6 +71,16 @@ func Sigmoid[T any](k Kernel[T], a, b float64) Kernel[T] {
 // x and y in k's feature space. It is 0 where either has length 0.
 func Normalize[T any](k Kernel[T]) Kernel[T] {
 	return wrap(k, func(of expr.Node) expr.Node { return expr.Norm{Of: of} })
+}
+
+// Intersection returns the sum, over k's features, of the lesser of the two
+// documents' coordinates. k must come from an [Expression] that counts n-grams,
+// or be made of such kernels by Sum, Scale and Normalize.
+func Intersection(k Kernel[corpora.Document]) Kernel[corpora.Document] {
+	if err := expr.Counts(fitted.Compile(k).Kernel().Expression()); err != nil {
+		return invalid[corpora.Document]("%w", err)
+	}
+	return wrap(k, func(of expr.Node) expr.Node { return expr.Intersection{Of: of} })
 }
 
 // Gaussian returns exp(−d²/2σ²), for σ > 0, where d is the distance in k's

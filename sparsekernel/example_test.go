@@ -138,3 +138,14 @@ func ExampleTensorProduct() {
 	// 5 <nil>
 	// 0 <nil>
 }
+
+func ExampleIntersection() {
+	e, _ := sparsekernel.Parse("words(1)")
+	words, _ := e.Kernel()
+	x, y := corpora.Document{Text: "so so so good"}, corpora.Document{Text: "so so bad"}
+	fmt.Println(words.Eval(x, y))
+	fmt.Println(sparsekernel.Intersection(words).Eval(x, y))
+	// Output:
+	// 6 <nil>
+	// 2 <nil>
+}

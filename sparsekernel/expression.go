@@ -72,7 +72,7 @@ func (e Expression) Fit(ctx context.Context, docs []corpora.Document, opts Optio
 	}
 	labels, classes := fitted.Classes(docs)
 	for _, base := range expr.Bases(e.node) {
-		if s, ok := base.(expr.Spectrum); ok && s.Weighting.Contrast != 0 && len(labels) < 2 {
+		if w, ok := base.(expr.Weighted); ok && w.Weights().Contrast != 0 && len(labels) < 2 {
 			return nil, errors.New("contrast compares classes, and these documents have fewer than two; label them, or leave it out")
 		}
 	}

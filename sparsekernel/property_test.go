@@ -127,6 +127,10 @@ func combine(n expr.Node, field string, docs []corpora.Document) kernel {
 		return sparsekernel.Power(of[0], n.Degree)
 	case expr.Norm:
 		return sparsekernel.Normalize(of[0])
+	case expr.Intersection:
+		if field == "" { // under a field the operand is composed, which hides its counts
+			return sparsekernel.Intersection(of[0])
+		}
 	case expr.Poly:
 		return sparsekernel.Polynomial(of[0], n.Degree, n.C)
 	case expr.Gaussian:

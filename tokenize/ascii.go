@@ -46,6 +46,9 @@ func (s *Scanner) scanASCII(text string, punct bool) {
 	s.classes = alloc.Resize(s.classes, blocks+1)
 	s.classes[blocks] = simd.Classes{}
 	simd.LowerAndClassify(s.folded[base:], s.classes[:blocks])
+	if s.Rules&keepCase != 0 {
+		copy(s.folded[base:], text)
+	}
 
 	var keep uint64
 	if punct {

@@ -19,6 +19,9 @@ func Fold(text string) string { return Rules1.Fold(text) }
 // Fold returns text as the rules fold it, with each invalid byte as a space.
 func (rules Rules) Fold(text string) string {
 	if asciiPrefix(text) == len(text) {
+		if rules&keepCase != 0 {
+			return text
+		}
 		return strings.ToLower(text)
 	}
 	var f folder
@@ -29,15 +32,19 @@ func (rules Rules) Fold(text string) string {
 type folder struct{ composed []byte }
 
 func (f *folder) append(dst []byte, text string, rules Rules) []byte {
-	if rules >= Rules2 {
+	if rules&^keepCase >= Rules2 {
 		// Some keyboards type this for an apostrophe, and NFKC makes a space of it.
 		text = strings.ReplaceAll(text, "´", "'")
 	}
 	start := len(dst)
 	f.composed = norm.NFKC.AppendString(f.composed[:0], valid(text))
-	// Case folding fails on no input, and Append grows dst as needed.
-	dst, _, _ = transform.Append(caseFolder, dst, f.composed)
-	if rules >= Rules2 {
+	if rules&keepCase != 0 {
+		dst = append(dst, f.composed...)
+	} else {
+		// Case folding fails on no input, and Append grows dst as needed.
+		dst, _, _ = transform.Append(caseFolder, dst, f.composed)
+	}
+	if rules&^keepCase >= Rules2 {
 		dst = dst[:start+len(simplify(dst[start:]))]
 	}
 	return dst

@@ -17,6 +17,17 @@ const (
 	Rules2
 )
 
+// keepCase marks rules that leave out the step of case folding.
+const keepCase Rules = 1 << 7
+
+// WithCase returns the same version of the rules, which folds case unless keep is set.
+func (rules Rules) WithCase(keep bool) Rules {
+	if keep {
+		return rules | keepCase
+	}
+	return rules &^ keepCase
+}
+
 const dotAbove = '\u0307'
 
 // simplify takes text from rules 1 to rules 2. It works in place, since no

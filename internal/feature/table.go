@@ -18,7 +18,9 @@ type Table struct {
 	Field  string
 	Source grams.Source
 	// Order is the n-grams' length, or 0 for coordinates.
-	Order     int
+	Order int
+	// Masks, unless nil, make each n-gram one feature for each of them.
+	Masks     []grams.Mask
 	Weighting weigh.Weighting
 }
 

@@ -28,8 +28,7 @@ func (v *Vectorizer) Frequencies(t *Table) (hashes []uint64, tf []float32) {
 	if t.Numeric() {
 		return v.coordinates()
 	}
-	v.cut(t)
-	tally := v.counter.Count(t.Order, t.Order)
+	tally := v.count(t)
 	if t.Binary() {
 		return tally.Hashes, v.allOnes(len(tally.Hashes))
 	}
@@ -44,9 +43,20 @@ func (v *Vectorizer) Frequencies(t *Table) (hashes []uint64, tf []float32) {
 // Occurrences is Frequencies for a binary table, with the repeats left in. It
 // is for a caller that can drop them more cheaply than by counting.
 func (v *Vectorizer) Occurrences(t *Table) (hashes []uint64, tf []float32) {
+	if t.Masks != nil { // the repeats would take memory for each mask
+		return v.Frequencies(t)
+	}
 	v.cut(t)
 	hashes = v.counter.Occurrences(t.Order)
 	return hashes, v.allOnes(len(hashes))
+}
+
+func (v *Vectorizer) count(t *Table) *grams.Tally {
+	v.cut(t)
+	if t.Masks != nil {
+		return v.counter.CountGapped(t.Order, t.Masks)
+	}
+	return v.counter.Count(t.Order, t.Order)
 }
 
 func (v *Vectorizer) cut(t *Table) {

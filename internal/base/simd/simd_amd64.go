@@ -56,6 +56,20 @@ func gatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
 	}
 }
 
+func weigh(r *Ring, x []byte, weights *DistanceWeights) uint64 {
+	if best < avx2 {
+		return weighPlain(r, x, weights)
+	}
+	var planes [32]byte // the weights' low bytes, then their high bytes
+	for d, weight := range weights {
+		planes[d], planes[16+d] = byte(weight), byte(weight>>8)
+	}
+	return weighAVX2(r, x, &planes)
+}
+
+//go:noescape
+func weighAVX2(r *Ring, x []byte, planes *[32]byte) uint64
+
 //go:noescape
 func lowerAndClassifyAVX2(text []byte, classes []Classes)
 

@@ -23,3 +23,5 @@ func gatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
 func prefetch(unsafe.Pointer, int) {}
 
 func prefetchEach(unsafe.Pointer, int, []uint32) {}
+
+func weigh(r *Ring, x []byte, weights *DistanceWeights) uint64 { return weighPlain(r, x, weights) }

@@ -44,7 +44,7 @@ func (c *Counter) Occurrences(n int) []uint64 {
 	for c.order < n && len(c.rolled) > 0 {
 		c.roll()
 	}
-	if !c.source.InWord {
+	if !c.source.InWord && !c.source.Revcomp {
 		return c.rolled
 	}
 	c.whole = alloc.Resize(c.whole, len(c.rolled))

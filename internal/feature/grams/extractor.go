@@ -15,7 +15,9 @@ type Source struct {
 	// puts a Break after them.
 	InWord bool
 	Punct  bool
-	Rules  tokenize.Rules
+	// Revcomp, with Chars alone, reads DNA, and adds a Break and the reverse complement.
+	Revcomp bool
+	Rules   tokenize.Rules
 }
 
 // piece is roughly the most text that is scanned at once, which keeps the
@@ -29,6 +31,9 @@ type Extractor struct {
 
 // Append appends the symbols of text to dst.
 func (e *Extractor) Append(dst []uint64, source Source, text string) []uint64 {
+	if source.Revcomp {
+		return appendStrands(dst, source.Rules.Fold(text))
+	}
 	if source.Chars && !source.InWord {
 		return appendChars(dst, source.Rules.Fold(text))
 	}

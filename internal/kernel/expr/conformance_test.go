@@ -27,7 +27,8 @@ import (
 func conforming() []string {
 	return append(slices.Sorted(maps.Values(expr.FunctionExamples())),
 		"words(1) + linear", "words(1) * linear", "0.5*chars(2)", "words(1)^2",
-		"mismatch(3, 1)", "mismatch(8, 3)", "norm(subsequence(2, unit=words))",
+		"mismatch(3, 1)", "mismatch(8, 3)", "gapped(10, 4)", "gapped(4, 1, idf=1)", "chars(3, revcomp=true, case=true)",
+		`intersection(norm(words(1, idf=1)) + field("subject", 2*chars(2)))`, "norm(subsequence(2, unit=words))",
 		`norm(4*words(1, contrast=1) + field("subject", norm(chars(2, min_df=2))))`)
 }
 

@@ -48,7 +48,7 @@ var synonyms = [][2]string{
 	{"rbf", "gaussian"}, {"polynomial", "poly"}, {"normalize", "norm"}, {"normalise", "norm"},
 	{"cosine", "norm"}, {"tanh", "sigmoid"}, {"ssk", "subsequence"}, {"spectrum", "chars"},
 	{"ngram", "words"}, {"ngrams", "words"}, {"characters", "chars"}, {"laplace", "laplacian"},
-	{"lambda", "decay"}, {"coef0", "c"}, {"coef0", "b"}, {"d", "degree"},
+	{"gkm", "gapped"}, {"rc", "revcomp"}, {"lambda", "decay"}, {"coef0", "c"}, {"coef0", "b"}, {"d", "degree"},
 }
 
 // suggest names the choice that word most likely stands for, or else all of them.

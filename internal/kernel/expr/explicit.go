@@ -3,6 +3,7 @@ package expr
 import (
 	"math"
 
+	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -11,8 +12,10 @@ type Leaf struct {
 	// Field is the field that it reads, or "" for the text.
 	Field string
 	// Numeric marks the kernel linear, which has no Spec or Weighting.
-	Numeric   bool
-	Spec      ngram.Spec
+	Numeric bool
+	Spec    ngram.Spec
+	// Masks, unless nil, make each n-gram one feature for each of them.
+	Masks     []grams.Mask
 	Weighting ngram.Weighting
 }
 
@@ -35,8 +38,10 @@ type part struct {
 
 // A kernel has an explicit map if all its nodes are of these two kinds.
 type (
-	// An explicitBase has features that the linear learners can list.
-	explicitBase interface{ leaf(field string) Leaf }
+	// An explicitBase may have features that the linear learners can list.
+	explicitBase interface {
+		leaf(field string) (Leaf, bool)
+	}
 	// A rescaling sets its operands' features side by side and multiplies them by a
 	// number: √weight, or with norm the inverse of their length.
 	rescaling interface {
@@ -45,7 +50,7 @@ type (
 )
 
 // Explicit returns n's form if it has an explicit map, as it does if it is made
-// of words, chars and linear by sums, weights, norm and field.
+// of words, chars, listed gapped and linear by sums, weights, norm and field.
 func Explicit(n Node) (*Form, bool) {
 	f := new(Form)
 	root, ok := f.add(n, "")
@@ -62,9 +67,10 @@ func (f *Form) add(n Node, field string) (part, bool) {
 		return f.add(Operands(n)[0], on.Name)
 	}
 	if base, ok := n.(explicitBase); ok {
-		f.Leaves = append(f.Leaves, base.leaf(field))
+		leaf, listed := base.leaf(field)
+		f.Leaves = append(f.Leaves, leaf)
 		p.to = len(f.Leaves)
-		return p, true
+		return p, listed
 	}
 	r, ok := n.(rescaling)
 	if !ok {

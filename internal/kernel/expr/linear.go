@@ -19,7 +19,7 @@ func (n Linear) rebuild(func(Node) Node) Node { return n }
 func (Linear) dimensions(s Sizes) float64     { return math.Log(float64(max(1, s.Coordinates))) }
 func (n Linear) rule() Rule                   { return Reading{n} }
 func (n Linear) under(tokenize.Rules) Node    { return n }
-func (Linear) leaf(string) Leaf               { return Leaf{Numeric: true} }
+func (Linear) leaf(string) (Leaf, bool)       { return Leaf{Numeric: true}, true }
 func (Linear) learns() (what, remedy string)  { return "", "" }
 
 // Reads implements Base.

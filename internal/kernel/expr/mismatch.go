@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -72,11 +71,7 @@ func (n Mismatch) Method(learned func() []rune) Method {
 	if k.Weights == nil {
 		return Pairwise{
 			Symbols: func(text string) []uint64 { return letters(text, n.Rules, alphabet) },
-			Prepare: func(symbols []uint64) *sequence.String { return &sequence.String{Symbols: symbols} },
-			Compare: func(ctx context.Context, x, y *sequence.String, _ *sequence.Table) (float64, error) {
-				return k.Direct(ctx, x.Symbols, y.Symbols)
-			},
-			Steps: func(m, n float64) float64 { return 4 * m * n },
+			Prepare: k.Prepare, Compare: k.Compare, Steps: k.Steps,
 		}
 	}
 	var terms []Term

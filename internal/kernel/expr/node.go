@@ -75,7 +75,7 @@ func bases(n Node, field string, yield func(string, Base) bool) bool {
 		return yield(field, r.Base)
 	case OnField:
 		field = r.Name
-	case Pointwise, Geometric, Fold, Opaque:
+	case Pointwise, Geometric, Fold, Minima, Opaque:
 	}
 	for _, o := range Operands(n) {
 		if !bases(o, field, yield) {

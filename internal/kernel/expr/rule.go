@@ -44,6 +44,10 @@ type (
 		Homogeneous bool
 	}
 
+	// Minima sums the lesser of two documents' coordinates under one operand,
+	// which passes [Counts].
+	Minima struct{}
+
 	// OnField is the operand, reading a named field in place of the text.
 	OnField struct{ Name string }
 
@@ -55,6 +59,7 @@ func (Reading) isRule()   {}
 func (Pointwise) isRule() {}
 func (Geometric) isRule() {}
 func (Fold) isRule()      {}
+func (Minima) isRule()    {}
 func (OnField) isRule()   {}
 func (Opaque) isRule()    {}
 

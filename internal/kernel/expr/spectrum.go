@@ -15,7 +15,7 @@ type Spectrum struct {
 	Weighting ngram.Weighting
 }
 
-const spectrumSignature = "n weight tf idf contrast min_df punct inword"
+const spectrumSignature = "n weight tf idf contrast min_df punct inword case revcomp"
 
 var wordsFunction = function{
 	name: "words", signature: spectrumSignature, example: "words(1..3, weight=tfidf)",
@@ -41,30 +41,11 @@ func (c *call) spec(unit ngram.Unit) ngram.Spec {
 		c.failf(a.at, "weight is binary or tfidf; write a range of lengths with two dots, and weigh a kernel with *, as in 0.5*%s(1..3)", c.name)
 	}
 	spec.Punct, spec.InWord = c.truth("punct"), c.truth("inword")
+	spec.Case, spec.Revcomp = c.truth("case"), c.truth("revcomp")
 	if err := spec.Check(); err != nil {
 		c.failf(c.at, "%v", err)
 	}
 	return spec
-}
-
-func (c *call) weighting() ngram.Weighting {
-	w := ngram.Weighting{
-		TF:       []ngram.TF{ngram.Count, ngram.Binary, ngram.Log}[c.choice("tf", "count", "binary", "log")],
-		IDF:      c.unsigned("idf", 0),
-		Contrast: c.unsigned("contrast", 0),
-		MinDF:    c.whole("min_df", 0, 0, math.MaxInt32),
-	}
-	if c.get("weight") != nil {
-		c.check("tf", c.get("tf") == nil, "is already set by weight; keep one of them")
-		switch c.choice("weight", "count", "binary", "tfidf") {
-		case 1:
-			w.TF = ngram.Binary
-		case 2:
-			c.check("idf", c.get("idf") == nil, "is already set by weight=tfidf; write tf=log in its place")
-			w.TF, w.IDF = ngram.Log, 1
-		}
-	}
-	return w
 }
 
 func (n Spectrum) String() string {
@@ -82,27 +63,13 @@ func (n Spectrum) String() string {
 	if n.Spec.Punct {
 		s += ", punct=true"
 	}
-	w := n.Weighting
-	switch {
-	case w.TF == ngram.Log && w.IDF == 1:
-		s, w.IDF = s+", weight=tfidf", 0
-	case w.TF == ngram.Binary && w.IDF == 0 && w.Contrast == 0:
-		s += ", weight=binary"
-	case w.TF == ngram.Binary:
-		s += ", tf=binary"
-	case w.TF == ngram.Log:
-		s += ", tf=log"
+	if n.Spec.Case {
+		s += ", case=true"
 	}
-	if w.IDF != 0 {
-		s += ", idf=" + number(w.IDF)
+	if n.Spec.Revcomp {
+		s += ", revcomp=true"
 	}
-	if w.Contrast != 0 {
-		s += ", contrast=" + number(w.Contrast)
-	}
-	if w.MinDF != 0 {
-		s += ", min_df=" + strconv.Itoa(w.MinDF)
-	}
-	return s + ")"
+	return s + weightingArguments(n.Weighting) + ")"
 }
 
 func (n Spectrum) rebuild(func(Node) Node) Node { return n }
@@ -113,8 +80,8 @@ func (n Spectrum) under(rules tokenize.Rules) Node {
 	return n
 }
 
-func (n Spectrum) leaf(field string) Leaf {
-	return Leaf{Field: field, Spec: n.Spec, Weighting: n.Weighting}
+func (n Spectrum) leaf(field string) (Leaf, bool) {
+	return Leaf{Field: field, Spec: n.Spec, Weighting: n.Weighting}, true
 }
 
 func (n Spectrum) dimensions(s Sizes) float64 {
@@ -125,16 +92,15 @@ func (n Spectrum) dimensions(s Sizes) float64 {
 	return total
 }
 
-func (n Spectrum) learns() (what, remedy string) {
-	switch w := n.Weighting; {
-	case w.IDF != 0:
-		return "idf comes from their document frequencies", "use tf=log or weight=binary"
-	case w.Contrast != 0:
-		return "contrast comes from their labels", "leave it out"
-	case w.MinDF > 0:
-		return "min_df comes from their document frequencies", "leave it out"
-	}
-	return "", ""
+func (n Spectrum) learns() (what, remedy string) { return weightingLearns(n.Weighting) }
+
+// Weights implements Weighted.
+func (n Spectrum) Weights() ngram.Weighting { return n.Weighting }
+
+// Reweighted implements Weighted.
+func (n Spectrum) Reweighted(w ngram.Weighting) Node {
+	n.Weighting = w
+	return n
 }
 
 // Reads implements Base.

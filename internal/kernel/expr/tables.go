@@ -19,7 +19,9 @@ func Tables(leaves []Leaf) []feature.Table {
 		s, w := leaf.Spec, leaf.Weighting
 		weighting := weigh.Weighting{TF: weigh.TF(w.TF), IDF: w.IDF, Contrast: w.Contrast, MinDF: w.MinDF}
 		for n := s.Min; n <= s.Max; n++ {
-			tables = append(tables, feature.Table{Leaf: l, Field: leaf.Field, Source: SourceOf(s), Order: n, Weighting: weighting})
+			tables = append(tables, feature.Table{
+				Leaf: l, Field: leaf.Field, Source: SourceOf(s), Order: n, Masks: leaf.Masks, Weighting: weighting,
+			})
 		}
 	}
 	return tables
@@ -27,5 +29,5 @@ func Tables(leaves []Leaf) []feature.Table {
 
 // SourceOf returns what a spec's n-grams are made of.
 func SourceOf(s ngram.Spec) grams.Source {
-	return grams.Source{Chars: s.Unit == ngram.Chars, InWord: s.InWord, Punct: s.Punct, Rules: s.Rules}
+	return grams.Source{Chars: s.Unit == ngram.Chars, InWord: s.InWord, Punct: s.Punct, Revcomp: s.Revcomp, Rules: s.Rules.WithCase(s.Case)}
 }

@@ -55,6 +55,8 @@ func (c compiler) op(n expr.Node, field string, normalised bool) *op {
 		return c.base(rule.Base, field, normalised)
 	case expr.OnField:
 		return c.op(expr.Operands(n)[0], rule.Name, normalised)
+	case expr.Minima:
+		return c.minima(expr.Operands(n)[0], field)
 	case expr.Opaque:
 		o.step = customStep{len(c.custom)}
 		c.custom = append(c.custom, nil)

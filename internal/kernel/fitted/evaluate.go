@@ -6,6 +6,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/kernel/sequence"
 )
 
@@ -55,6 +56,16 @@ func (p *pass) close() {
 	*p = pass{spare: p.spare, table: p.table}
 	passes.Put(p)
 }
+
+// borrow returns a spare row of n values, whatever they are.
+func (p *pass) borrow(n int) (row []float64) {
+	if last := len(p.spare) - 1; last >= 0 {
+		row, p.spare = p.spare[last], p.spare[:last]
+	}
+	return alloc.Resize(row, n)
+}
+
+func (p *pass) giveBack(row []float64) { p.spare = append(p.spare, row) }
 
 // run sets row to o's values, which must be finite.
 func (p *pass) run(ctx context.Context, o *op, row []float64) error {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/ngram"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/kernel/expr"
@@ -20,17 +21,14 @@ func (c *Collection) Vector(p *Point) ([]corpora.Component, error) {
 	form, ok := expr.Explicit(inner)
 	for ; !ok; form, ok = expr.Explicit(inner) {
 		operands := expr.Operands(inner)
-		if len(operands) != 1 {
+		_, minima := expr.RuleOf(inner).(expr.Minima)
+		if len(operands) != 1 || minima {
 			return nil, setting.Errorf("%v has no explicit vectors; write its kernel values with %v", inner,
 				setting.Phrase{Library: "sparsekernel.Gram", Command: "doccls gram --format libsvm"})
 		}
 		inner, wrapped = operands[0], true
 	}
-	self, scales := make([]float64, len(form.Leaves)), make([]float64, len(form.Leaves))
-	for l, v := range p.vectors {
-		self[l] = v.Dot(v)
-	}
-	form.Scales(self, scales)
+	scales := scalesOf(form, p.vectors)
 	var vector []corpora.Component
 	add := func(index int, value float64) {
 		if value != 0 {
@@ -51,10 +49,20 @@ func (c *Collection) Vector(p *Point) ([]corpora.Component, error) {
 			known += float64(q.Values[i] * q.Values[i])
 		}
 		next += ix.Features()
-		unknown += float64(scales[l] * scales[l] * max(0, self[l]-known))
+		unknown += float64(scales[l] * scales[l] * max(0, p.vectors[l].Dot(p.vectors[l])-known))
 	}
 	if wrapped {
 		add(next, math.Sqrt(unknown))
 	}
 	return vector, nil
+}
+
+// scalesOf returns the factor by which a form multiplies each of its leaves' vectors.
+func scalesOf(form *expr.Form, vectors []ngram.Vector) []float64 {
+	self, scales := make([]float64, len(vectors)), make([]float64, len(vectors))
+	for l, v := range vectors {
+		self[l] = v.Dot(v)
+	}
+	form.Scales(self, scales)
+	return scales
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/sequence"
 )
@@ -41,18 +40,14 @@ func (s geometricStep) apply(_ context.Context, p *pass, _ []*op, row []float64)
 type foldStep expr.Fold
 
 func (s foldStep) apply(ctx context.Context, p *pass, later []*op, row []float64) error {
-	var other []float64
-	if n := len(p.spare); n > 0 {
-		other, p.spare = p.spare[n-1], p.spare[:n-1]
-	}
-	other = alloc.Resize(other, len(row))
+	other := p.borrow(len(row))
+	defer p.giveBack(other)
 	for _, operand := range later {
 		if err := p.evaluate(ctx, operand, other); err != nil {
 			return err
 		}
 		s.Merge(row, other)
 	}
-	p.spare = append(p.spare, other)
 	return nil
 }
 

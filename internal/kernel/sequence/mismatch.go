@@ -1,11 +1,9 @@
 package sequence
 
 import (
-	"context"
-	"math/big"
-	"math/bits"
 	"slices"
 
+	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -21,13 +19,12 @@ const mostMasks = 64
 // k-gram over the alphabet, counts its k-grams within m substitutions of u.
 //
 // Two k-grams at Hamming distance d add the size of the overlap of their
-// neighbourhoods, which depends on d alone. Direct sums that over all pairs.
+// neighbourhoods, which depends on d alone. Compare sums that over all pairs.
 // But the pairs also match with some i positions masked, in C(k−d, i−d) ways,
 // so the kernel is a weighted sum of the spectrum kernels of masked k-grams,
 // which an index can serve.
 type Mismatch struct {
-	k       int
-	overlap []float64 // by distance, up to k
+	Windows
 	// Weights[i] belongs to the k-grams with i positions masked, and may be
 	// negative. It is nil where there are too many masks.
 	Weights []float64
@@ -35,30 +32,25 @@ type Mismatch struct {
 
 // NewMismatch returns the kernel over an alphabet of so many letters.
 func NewMismatch(k, m, letters int) *Mismatch {
-	kernel := &Mismatch{k: k, overlap: make([]float64, k+1)}
-	reach := min(2*m, k)
+	overlaps, reach := make([]float64, k+1), min(2*m, k)
 	var masks float64
 	for d := range reach + 1 {
-		kernel.overlap[d] = overlap(k, m, d, letters)
-		masks += choose(k, d)
+		overlaps[d] = overlap(k, m, d, letters)
+		masks += grams.Choices(k, d)
 	}
+	kernel := &Mismatch{Windows: newWindows(overlaps, false)}
 	// Weights of mixed sign are safe only while the sums are exact.
-	if masks > mostMasks || kernel.overlap[0] > 1<<24 {
+	if masks > mostMasks || overlaps[0] > 1<<24 {
 		return kernel
 	}
 	kernel.Weights = make([]float64, reach+1)
 	for d := reach; d >= 0; d-- {
-		kernel.Weights[d] = kernel.overlap[d]
+		kernel.Weights[d] = overlaps[d]
 		for i := d + 1; i <= reach; i++ {
-			kernel.Weights[d] -= float64(kernel.Weights[i] * choose(k-d, i-d))
+			kernel.Weights[d] -= float64(kernel.Weights[i] * grams.Choices(k-d, i-d))
 		}
 	}
 	return kernel
-}
-
-func choose(n, k int) float64 {
-	v, _ := new(big.Int).Binomial(int64(n), int64(k)).Float64()
-	return v
 }
 
 // overlap counts the k-grams within m of each of two k-grams that lie d apart.
@@ -98,7 +90,7 @@ func overlap(k, m, d, letters int) float64 {
 // Masked counts the k-grams of s under every mask of so many positions.
 func (k *Mismatch) Masked(s []uint64, masked int) ngram.Vector {
 	var hashes []uint64
-	masks, run := k.masks(masked), 0
+	masks, run := grams.AllMasks(k.k, masked), 0
 	for end, symbol := range s {
 		run++
 		if symbol == Foreign {
@@ -130,63 +122,10 @@ func (k *Mismatch) Masked(s []uint64, masked int) ngram.Vector {
 	return v
 }
 
-// masks lists the sets of n positions, as bits.
-func (k *Mismatch) masks(n int) []uint64 {
-	if n == 0 {
-		return []uint64{0}
-	}
-	var all []uint64
-	for _, mask := range k.masks(n - 1) {
-		for i := bits.Len64(mask); i < k.k; i++ {
-			all = append(all, mask|1<<i)
-		}
-	}
-	return all
-}
-
 // Mix returns the hash of a sequence whose hash was h before symbol was added.
 // Saved models depend on it.
 func Mix(h, symbol uint64) uint64 {
 	h = (h ^ symbol) * 0x9e3779b97f4a7c15
 	h = (h ^ h>>32) * 0xd6e8feb86659fd93
 	return h ^ h>>32
-}
-
-// Direct returns the kernel in O(|x|·|y|) time, by sliding a window of k
-// comparisons down each diagonal.
-func (k *Mismatch) Direct(ctx context.Context, x, y []uint64) (float64, error) {
-	var pairs [ngram.MaxOrder + 1]int // by distance
-	window, work := ^uint64(0)>>(64-k.k), 0
-	for offset := k.k - len(x); offset <= len(y)-k.k; offset++ {
-		a, b := x[max(0, -offset):], y[max(0, offset):]
-		a = a[:min(len(a), len(b))]
-		var differ uint64
-		run := 0
-		for i, letter := range a {
-			if differ <<= 1; letter != b[i] {
-				differ |= 1
-			}
-			run++
-			if letter == Foreign || b[i] == Foreign {
-				run = 0
-			}
-			if run >= k.k {
-				pairs[bits.OnesCount64(differ&window)]++
-			}
-		}
-		work += len(a)
-		if work > pause {
-			work = 0
-			if ctx.Err() != nil {
-				return 0, ctx.Err()
-			}
-		}
-	}
-	var sum float64
-	for d, size := range k.overlap {
-		if pairs[d] > 0 {
-			sum += float64(float64(pairs[d]) * size)
-		}
-	}
-	return sum, nil
 }

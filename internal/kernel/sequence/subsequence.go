@@ -1,5 +1,5 @@
 // Package sequence computes the string kernels that compare two sequences
-// position by position: gap-weighted subsequences and mismatch.
+// position by position: gap-weighted subsequences, mismatch and gapped k-mers.
 package sequence
 
 import (
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/internal/base/alloc"
+	"github.com/doccls/doccls/internal/base/simd"
 )
 
 // pause is the number of cells after which a long comparison looks at its context.
@@ -27,13 +28,20 @@ type Subsequence struct {
 	Decay float64
 }
 
-// A String is a sequence of symbols made ready for one Subsequence kernel.
+// A String is a sequence of symbols made ready for one kernel.
 type String struct {
 	Symbols []uint64
-	// The symbol distinct[s] stands at places[starts[s]:starts[s+1]], ascending.
+
+	// For Subsequence: the symbol distinct[s] stands at places[starts[s]:starts[s+1]], ascending.
 	distinct       []uint64
 	starts, places []int32
 	shrink         float64 // the weight of each matched symbol
+
+	// For Windows: the symbols and any second strand. If the vector instructions
+	// can serve, ring holds these, and runs the first strand.
+	strands []uint64
+	runs    [][]byte
+	ring    *simd.Ring
 }
 
 // Prepare returns the String of symbols, which it keeps.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/feature"
+	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 )
 
@@ -45,33 +46,46 @@ func (m *Model) Explain(doc corpora.Document, which int) (model.Explanation, err
 	if err != nil {
 		return model.Explanation{}, err
 	}
-	e := model.Explanation{Bias: m.bias[which], Contributions: make([]model.Contribution, len(terms))}
+	e := model.Explanation{Bias: m.bias[which]}
 	for from, to := 0, 0; from < len(terms); from = to {
 		l := m.tables[terms[from].table].Leaf
-		leaf, byHash := m.form.Leaves[l], make(map[uint64]*model.Contribution)
-		for ; to < len(terms) && m.tables[terms[to].table].Leaf == l; to++ {
-			e.Contributions[to] = model.Contribution{Field: leaf.Field, Value: terms[to].part}
-			byHash[terms[to].hash] = &e.Contributions[to]
+		for to < len(terms) && m.tables[terms[to].table].Leaf == l {
+			to++
 		}
-		if leaf.Numeric {
-			for _, x := range doc.Vector {
-				if c := byHash[feature.CoordinateHash(x.Index)]; c != nil {
-					c.Text = strconv.Itoa(x.Index)
-				}
+		explain := byFeature
+		if leaf := m.form.Leaves[l]; leaf.Masks != nil || leaf.Spec.Revcomp {
+			explain = byWindow
+		}
+		e.Contributions = append(e.Contributions, explain(m.form.Leaves[l], &doc, terms[from:to])...)
+	}
+	return e, nil
+}
+
+// byFeature returns a contribution for each of a leaf's terms.
+func byFeature(leaf expr.Leaf, doc *corpora.Document, terms []term) []model.Contribution {
+	all, byHash := make([]model.Contribution, len(terms)), make(map[uint64]*model.Contribution)
+	for i, t := range terms {
+		all[i] = model.Contribution{Field: leaf.Field, Value: t.part}
+		byHash[t.hash] = &all[i]
+	}
+	if leaf.Numeric {
+		for _, x := range doc.Vector {
+			if c := byHash[feature.CoordinateHash(x.Index)]; c != nil {
+				c.Text = strconv.Itoa(x.Index)
 			}
-			continue
 		}
-		text := feature.Text(&doc, leaf.Field)
-		for g := range leaf.Spec.Grams(text) {
-			if c := byHash[g.Hash]; c != nil {
-				c.Spans = append(c.Spans, [2]int{g.Start, g.End})
-				if len(c.Spans) == 1 {
-					c.Text = text[g.Start:g.End]
-				}
+		return all
+	}
+	text := feature.Text(doc, leaf.Field)
+	for g := range leaf.Spec.Grams(text) {
+		if c := byHash[g.Hash]; c != nil {
+			c.Spans = append(c.Spans, [2]int{g.Start, g.End})
+			if len(c.Spans) == 1 {
+				c.Text = text[g.Start:g.End]
 			}
 		}
 	}
-	return e, nil
+	return all
 }
 
 // Vector returns the document's coordinates for the features that the model

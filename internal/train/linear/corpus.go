@@ -2,6 +2,7 @@ package linear
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -31,7 +32,8 @@ func NewCorpus(docs []corpora.Document, threads int) *Corpus {
 type tableKey struct {
 	field  string
 	source grams.Source
-	order  int // 0 for numeric rows
+	order  int    // 0 for numeric rows
+	masks  string // as printed, or "" for whole n-grams
 	floor  int
 	tf     weigh.TF
 }
@@ -54,7 +56,11 @@ func (t *table) row(side *incidence.Rows, doc int) ([]uint32, []float32) {
 func (t *table) sides() [2]*incidence.Rows { return [2]*incidence.Rows{&t.Shared, &t.Single} }
 
 func keyOf(t feature.Table) tableKey {
-	return tableKey{t.Field, t.Source, t.Order, max(1, t.Weighting.MinDF), t.Weighting.TF}
+	key := tableKey{field: t.Field, source: t.Source, order: t.Order, floor: max(1, t.Weighting.MinDF), tf: t.Weighting.TF}
+	if t.Masks != nil {
+		key.masks = fmt.Sprint(t.Masks)
+	}
+	return key
 }
 
 // extends reports whether k's n-grams are one symbol longer than another's, and
@@ -70,7 +76,15 @@ func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 	defer c.mu.Unlock()
 	var wanted []tableKey
 	for _, t := range expr.Tables(leaves) {
-		wanted = append(wanted, keyOf(t))
+		key := keyOf(t)
+		if t.Masks != nil && c.tables[key] == nil {
+			m, err := incidence.Gapped(ctx, c.texts(t.Field), t, c.threads)
+			if err != nil {
+				return err
+			}
+			c.tables[key] = newTable(m, key.tf)
+		}
+		wanted = append(wanted, key)
 	}
 	slices.SortStableFunc(wanted, func(a, b tableKey) int { return a.order - b.order })
 	for _, first := range wanted {

@@ -19,7 +19,10 @@ func entries(c *plan.Census, form *expr.Form) int64 {
 		} else if leaf.Spec.Unit == ngram.Words {
 			symbols /= 5
 		}
-		n += symbols * int64(len(expr.Tables([]expr.Leaf{leaf})))
+		if leaf.Spec.Revcomp {
+			symbols *= 2
+		}
+		n += symbols * int64(max(1, len(leaf.Masks))) * int64(len(expr.Tables([]expr.Leaf{leaf})))
 	}
 	return n
 }

@@ -29,7 +29,7 @@ func withSymbols(tables []feature.Table) []feature.Table {
 	for _, t := range tables {
 		holdsSymbols := func(other feature.Table) bool { return other.Order == 1 && other.SameSymbols(&t) }
 		if !t.Numeric() && !slices.ContainsFunc(tables, holdsSymbols) {
-			t.Order = 1
+			t.Order, t.Masks = 1, nil
 			tables = append(slices.Clip(tables), t)
 		}
 	}
@@ -280,13 +280,14 @@ func (v *vocabulary) sort() {
 // atLevel returns the explicit kernel with each min_df raised as a level demands.
 func atLevel(kernel expr.Node, level int) expr.Node {
 	return expr.Rewrite(kernel, func(node expr.Node) expr.Node {
-		n, ok := node.(expr.Spectrum)
+		n, ok := node.(expr.Weighted)
 		if !ok {
 			return node
 		}
-		if least := minDF(expr.Leaf{Spec: n.Spec}, level); least > max(1, n.Weighting.MinDF) {
-			n.Weighting.MinDF = least
+		w := n.Weights()
+		if least := minDF(expr.Leaf{Spec: n.Reads().Spec}, level); least > max(1, w.MinDF) {
+			w.MinDF = least
 		}
-		return n
+		return n.Reweighted(w)
 	})
 }

@@ -27,7 +27,7 @@ func kernel(t *rapid.T, depth int, numeric bool) expr.Node {
 		return base(t, numeric)
 	}
 	inner := func() expr.Node { return kernel(t, between(t, 0, depth-1), numeric) }
-	switch between(t, 0, 10) {
+	switch between(t, 0, 11) {
 	case 0:
 		return expr.Sum{Terms: []expr.Node{inner(), inner(), inner()}[:between(t, 2, 3)]}
 	case 1:
@@ -48,13 +48,16 @@ func kernel(t *rapid.T, depth int, numeric bool) expr.Node {
 		return expr.Exp{Of: expr.Norm{Of: inner()}}
 	case 9:
 		return expr.Series{Of: inner(), Coefficients: []float64{one(t, 1.0, 0), 2, 0, 0.125}[:between(t, 1, 4)]}
+	case 10:
+		counts := []expr.Node{spectrum(t), expr.Scale{Weight: 3, Of: expr.Norm{Of: spectrum(t)}}}
+		return expr.Intersection{Of: one(t, counts[0], counts[1], expr.Node(expr.Sum{Terms: counts}))}
 	}
 	return expr.Field{Name: one(t, "subject", `a "b"`), Of: kernel(t, depth-1, false)}
 }
 
 func base(t *rapid.T, numeric bool) expr.Node {
 	unit := one(t, ngram.Words, ngram.Chars)
-	switch kind := between(t, 0, 5); {
+	switch kind := between(t, 0, 6); {
 	case kind == 3:
 		return expr.Subsequence{K: between(t, 1, 7), Decay: one(t, 0.5, 1, 0.9), Unit: unit}
 	case kind == 4:
@@ -62,10 +65,19 @@ func base(t *rapid.T, numeric bool) expr.Node {
 		return expr.Mismatch{K: k, M: between(t, 0, min(k, 2)), Alphabet: one(t, "", "act ")}
 	case kind == 5 && numeric:
 		return expr.Linear{}
+	case kind == 6:
+		g := between(t, 1, 10)
+		return expr.Gapped{G: g, M: g / 2, Revcomp: one(t, false, true), Samples: one(t, 0, 3), Rules: expr.TextRules}
 	}
+	return spectrum(t)
+}
+
+func spectrum(t *rapid.T) expr.Node {
+	unit := one(t, ngram.Words, ngram.Chars)
 	spec := ngram.Spec{Unit: unit, Min: between(t, 1, 3)}
 	spec.Max = spec.Min + between(t, 0, 2)
 	spec.InWord, spec.Punct = unit == ngram.Chars && one(t, false, true), unit == ngram.Words && one(t, false, true)
+	spec.Case, spec.Revcomp = one(t, false, true), unit == ngram.Chars && !spec.InWord && one(t, false, true)
 	return expr.Spectrum{Spec: spec, Weighting: ngram.Weighting{
 		TF:  one(t, ngram.Count, ngram.Binary, ngram.Log),
 		IDF: one(t, 0, 1, 0.5), Contrast: one(t, 0.0, 0, 1), MinDF: one(t, 0, 0, 2),

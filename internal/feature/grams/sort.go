@@ -1,22 +1,23 @@
-package ngram
+package grams
 
 import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/doccls/doccls/internal/base/alloc"
 )
 
-// A hashSorter holds the buffers for sorting distinct hashes.
-type hashSorter struct {
+// A Sorter holds the buffers for sorting distinct hashes.
+type Sorter struct {
 	next, order []uint32
 }
 
-// ascending returns the positions of the hashes, from the least hash's up. They
+// Ascending returns the positions of the hashes, from the least hash's up. They
 // agree in their top skip bits. The rest is uniform, so dealing them by the next
 // bits leaves little for insertion to do.
-func (s *hashSorter) ascending(hashes []uint64, skip int) []uint32 {
+func (s *Sorter) Ascending(hashes []uint64, skip int) []uint32 {
 	width := bits.Len(uint(len(hashes)))
 	s.next, s.order = alloc.Resize(s.next, 1<<width+1), alloc.Resize(s.order, len(hashes))
 	next, order, shift := s.next, s.order, 64-width
@@ -45,4 +46,25 @@ func (s *hashSorter) ascending(hashes []uint64, skip int) []uint32 {
 		}
 	}
 	return order
+}
+
+// A sortingCounter holds the buffers that Sorted reuses.
+type sortingCounter struct {
+	Counter
+	Sorter
+}
+
+var sortingCounters = sync.Pool{New: func() any { return new(sortingCounter) }}
+
+// Sorted returns what count finds in a text, by ascending hash.
+func Sorted(source Source, text string, count func(*Counter) *Tally) (hashes []uint64, counts []float64) {
+	c := sortingCounters.Get().(*sortingCounter)
+	defer sortingCounters.Put(c)
+	c.Reset(source, text)
+	tally := count(&c.Counter)
+	hashes, counts = make([]uint64, len(tally.Hashes)), make([]float64, len(tally.Hashes))
+	for i, at := range c.Ascending(tally.Hashes, 0) {
+		hashes[i], counts[i] = tally.Hashes[at], float64(tally.Counts[at])
+	}
+	return hashes, counts
 }

@@ -1,0 +1,78 @@
+package classifier_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+)
+
+const motif, motifsOtherStrand = "CCAGCAGGGGGC", "GCCCCCTGCTGG"
+
+// planted returns random DNA, every second sequence with the motif on one of its strands.
+func planted(seed uint64, n int) []corpora.Document {
+	r, docs := rand.New(rand.NewPCG(seed, 0)), make([]corpora.Document, n)
+	for i := range docs {
+		letters, label := make([]byte, 40), "free"
+		for j := range letters {
+			letters[j] = "ACGT"[r.IntN(4)]
+		}
+		if i%2 == 0 {
+			label = "bound"
+			copy(letters[r.IntN(28):], []string{motif, motifsOtherStrand}[r.IntN(2)])
+		}
+		docs[i] = corpora.Document{Text: string(letters), Labels: []string{label}}
+	}
+	return docs
+}
+
+func trainOn(t *testing.T, docs []corpora.Document, opts classifier.Options) *classifier.Model {
+	t.Helper()
+	m, err := classifier.Train(t.Context(), corpora.Slice(docs), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func explanationOf(t *testing.T, m *classifier.Model, doc corpora.Document) classifier.Explanation {
+	t.Helper()
+	e, err := m.Explain(doc, "bound")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+// A power of 1 hides the explicit map, so the same problem is solved on kernel rows.
+func TestSequenceKernelsScoreAlikeOnWeightsOnDiskAndOnRows(t *testing.T) {
+	docs := planted(1, 80)
+	for _, kernel := range []string{
+		"norm(gapped(8, 3, revcomp=true, samples=6))",
+		"norm(gapped(6, 1, tf=binary, idf=1, contrast=0.5, min_df=2)) + norm(chars(3..6, revcomp=true, tf=log))",
+	} {
+		rows := trainOn(t, docs, classifier.Options{Kernel: "(" + kernel + ")^1", Tolerance: 1e-5})
+		for _, memory := range []int64{0, 3 << 20} {
+			weights := trainOn(t, docs, classifier.Options{Kernel: kernel, Tolerance: 1e-5, Memory: memory})
+			for _, doc := range planted(2, 4) {
+				if got, want := explanationOf(t, weights, doc).Score, explanationOf(t, rows, doc).Score; math.Abs(got-want) > 2e-3 {
+					t.Errorf("%s in %d bytes scores %v, and %v on rows", kernel, memory, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestExplainFindsAPlantedMotif(t *testing.T) {
+	doc := corpora.Document{Text: "ATTACATGAT" + strings.ToLower(motif) + "TATAGATCAA"}
+	for _, kernel := range []string{"norm(gapped(10, 4, revcomp=true, samples=20))", "norm(chars(8, revcomp=true))"} {
+		e := explanationOf(t, trainOn(t, planted(1, 80), classifier.Options{Kernel: kernel}), doc)
+		top := e.Contributions[0]
+		if span := top.Spans[0]; len(top.Spans) != 1 || doc.Text[span[0]:span[1]] != top.Text || !strings.Contains(strings.ToLower(motif), top.Text) {
+			t.Errorf("%s: the greatest contribution is %+v", kernel, top)
+		}
+	}
+}
