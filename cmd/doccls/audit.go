@@ -10,6 +10,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/audit"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/kernel/copies"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/train/plan"
 )
@@ -94,11 +95,11 @@ func (o *auditOptions) run(ctx context.Context, app *app, path string) error {
 		return fmt.Errorf("%s: no documents", path)
 	}
 	app.progress("finding copies", 0, 0)
-	copies, err := audit.FindCopies(ctx, docs, other, o.similarity, o.data.threads)
+	repeats, err := copies.Find(ctx, docs, other, o.similarity, o.data.threads)
 	if err != nil {
 		return err
 	}
-	report := audit.NewReport(docs, other, copies)
+	report := audit.NewReport(docs, other, repeats)
 	if !o.copiesOnly {
 		recipe := plan.Recipe{Kernel: o.kernel, Seed: o.seed, Threads: o.data.threads}
 		labels, err := audit.CheckLabels(ctx, docs, o.folds, recipe, func(done, total int) { app.progress("checking labels", done, total) })

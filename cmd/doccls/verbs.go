@@ -18,6 +18,9 @@ var verbs = []func(*app) *cobra.Command{
 	newTextCommand,
 	newAuditCommand,
 
+	// Starting with few labels.
+	newSuggestCommand,
+
 	// Comparing settings.
 	newExperimentCommand,
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/dev/testenv"
 	"github.com/doccls/doccls/internal/train/plan"
 )
 
@@ -92,4 +93,18 @@ func TestChanged20NewsLabelsFillTheTop500(t *testing.T) {
 	if t.Logf("%d of the top 500 were changed; %d suspects in all", changed, len(found)); changed < 425 {
 		t.Error("want at least 425")
 	}
+}
+
+func corpus(t *testing.T, name string) (docs []corpora.Document) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("reads a corpus")
+	}
+	for d, err := range corpora.Open(testenv.Shared(t, "corpora/"+name)) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		docs = append(docs, d)
+	}
+	return docs
 }

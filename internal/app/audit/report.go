@@ -9,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/kernel/copies"
 )
 
 // A Report is an audit's findings by document id, as its JSON gives them. A
@@ -50,7 +51,7 @@ type leaked struct {
 }
 
 // NewReport names the copies that were found in data and other.
-func NewReport(data, other []corpora.Document, c Copies) *Report {
+func NewReport(data, other []corpora.Document, c copies.Found) *Report {
 	r := &Report{Documents: len(data), Duplicates: pairs(c.Duplicates, data, data)}
 	if len(other) == 0 {
 		return r
@@ -62,14 +63,14 @@ func NewReport(data, other []corpora.Document, c Copies) *Report {
 		leak.Doc, leak.Of = leak.Of, leak.Doc
 		leaks = append(leaks, leak)
 	}
-	slices.SortFunc(leaks, func(a, b Copy) int { return cmp.Or(cmp.Compare(a.Doc, b.Doc), cmp.Compare(a.Of, b.Of)) })
+	slices.SortFunc(leaks, func(a, b copies.Copy) int { return cmp.Or(cmp.Compare(a.Doc, b.Doc), cmp.Compare(a.Of, b.Of)) })
 	r.Leaks = pairs(slices.Compact(leaks), data, other)
 	return r
 }
 
-func count(copies []Copy, documents int) *leaked {
+func count(found []copies.Copy, documents int) *leaked {
 	n := &leaked{Documents: documents}
-	for _, c := range copies {
+	for _, c := range found {
 		if c.Exact {
 			n.Exact++
 		} else {
@@ -80,9 +81,9 @@ func count(copies []Copy, documents int) *leaked {
 }
 
 // pairs puts conflicts first, and then the most similar.
-func pairs(copies []Copy, docs, originals []corpora.Document) []pair {
-	named := make([]pair, len(copies))
-	for i, c := range copies {
+func pairs(found []copies.Copy, docs, originals []corpora.Document) []pair {
+	named := make([]pair, len(found))
+	for i, c := range found {
 		d, o := docs[c.Doc], originals[c.Of]
 		same := slices.Equal(slices.Sorted(slices.Values(d.Labels)), slices.Sorted(slices.Values(o.Labels)))
 		named[i] = pair{d.ID, o.ID, c.Similarity, c.Exact, !same && len(d.Labels) > 0 && len(o.Labels) > 0, d.Labels, o.Labels, d.Key, o.Key}

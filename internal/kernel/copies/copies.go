@@ -1,4 +1,4 @@
-package audit
+package copies
 
 import (
 	"cmp"
@@ -23,8 +23,8 @@ type Copy struct {
 	Exact bool
 }
 
-// Copies are the repeats among some data, and between it and other data.
-type Copies struct {
+// Found holds the repeats among some data, and between it and other data.
+type Found struct {
 	// Duplicates has each document of the data that repeats an earlier one.
 	Duplicates []Copy
 	// InOther has each document of the data that repeats one of the other data,
@@ -32,16 +32,16 @@ type Copies struct {
 	InOther, InData []Copy
 }
 
-// FindCopies finds every document whose similarity to another reaches the
+// Find finds every document whose similarity to another reaches the
 // threshold, which is above 0 and at most 1. It names one original for each, an
 // exact one if there is any, so its results grow with the documents and not with
 // their pairs. An empty document repeats nothing. Other may be nil.
-func FindCopies(ctx context.Context, data, other []corpora.Document, threshold float64, threads int) (Copies, error) {
+func Find(ctx context.Context, data, other []corpora.Document, threshold float64, threads int) (Found, error) {
 	threads = parallel.Threads(threads)
 	x := &index{threshold: threshold, split: len(data)}
 	texts := x.group(data, other)
 	if err := x.post(ctx, texts, threads); err != nil {
-		return Copies{}, err
+		return Found{}, err
 	}
 	all := len(x.groupOf)
 	// find matches the documents from first to end, each within the range that among gives.
@@ -56,7 +56,7 @@ func FindCopies(ctx context.Context, data, other []corpora.Document, threshold f
 		}))
 		return slices.Clone(slices.DeleteFunc(found, func(c Copy) bool { return c.Similarity == 0 }))
 	}
-	c := Copies{
+	c := Found{
 		Duplicates: find(0, x.split, func(doc int) (int, int) { return 0, doc }),
 		InOther:    find(0, x.split, func(int) (int, int) { return x.split, all }),
 		InData:     find(x.split, all, func(int) (int, int) { return 0, x.split }),

@@ -1,4 +1,4 @@
-package audit
+package copies
 
 import (
 	"os"
@@ -52,7 +52,7 @@ func TestTheIndexFindsWhatAllPairsDo(t *testing.T) {
 		split := rapid.IntRange(0, len(all)).Draw(t, "split")
 		data, other := all[:split], all[split:]
 		threshold := rapid.SampledFrom([]float64{0.8, 0.1, 0.5, 0.7, 0.9, 1}).Draw(t, "threshold")
-		copies, err := FindCopies(t.Context(), data, other, threshold, rapid.IntRange(1, 3).Draw(t, "threads"))
+		copies, err := Find(t.Context(), data, other, threshold, rapid.IntRange(1, 3).Draw(t, "threads"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -82,7 +82,7 @@ func TestEqualNumericRowsAreCopies(t *testing.T) {
 	row := func(x float64) corpora.Document {
 		return corpora.Document{Vector: []corpora.Component{{Index: 1, Value: x}}}
 	}
-	copies, err := FindCopies(t.Context(), []corpora.Document{row(1), row(2), {}, {}, row(2)}, nil, 0.8, 1)
+	copies, err := Find(t.Context(), []corpora.Document{row(1), row(2), {}, {}, row(2)}, nil, 0.8, 1)
 	if want := []Copy{{Doc: 4, Of: 1, Similarity: 1, Exact: true}}; err != nil || !slices.Equal(copies.Duplicates, want) {
 		t.Errorf("got %+v, error %v", copies, err)
 	}
@@ -103,7 +103,7 @@ func corpus(t *testing.T, name string) (docs []corpora.Document) {
 }
 
 func Test123IMDBTestTextsOccurInTrain(t *testing.T) {
-	copies, err := FindCopies(t.Context(), corpus(t, "imdb/train.jsonl.gz"), corpus(t, "imdb/test.jsonl.gz"), 0.8, 0)
+	copies, err := Find(t.Context(), corpus(t, "imdb/train.jsonl.gz"), corpus(t, "imdb/test.jsonl.gz"), 0.8, 0)
 	if exact := slices.DeleteFunc(copies.InData, func(c Copy) bool { return !c.Exact }); err != nil || len(exact) != 123 {
 		t.Errorf("%d exact leaks, error %v", len(exact), err)
 	}
