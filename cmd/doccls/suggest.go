@@ -47,7 +47,7 @@ func (opts *suggestOptions) run(ctx context.Context, app *app, modelPath string,
 	if err != nil {
 		return err
 	}
-	model, err := mapModel(modelPath)
+	model, err := classifier.LoadFile(modelPath)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/postings"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/ngram"
@@ -75,7 +76,7 @@ func (c coverage) gain(row []float64) (gain float64) {
 func cosines(ctx context.Context, texts []string, n, threads int) ([][]float64, error) {
 	vectors := make([]ngram.Vector, len(texts))
 	err := parallel.For(ctx, threads, len(texts), func(_, i int) error {
-		vectors[i] = ngram.Spec{Unit: ngram.Words, Min: 1, Max: 1}.Count(texts[i])
+		vectors[i] = ngram.Spec{Unit: ngram.Words, Min: 1, Max: 1, Rules: expr.TextRules}.Count(texts[i])
 		return nil
 	})
 	if err != nil {
