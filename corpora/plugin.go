@@ -31,6 +31,9 @@ type Row struct {
 	Sheet string
 	// Cells are its cells. One that holds a list is a JSON array of strings.
 	Cells []string
+	// Lists is nil, but for the first row of a format that names its columns
+	// itself. That row is the only header, and Lists marks the columns of lists.
+	Lists []bool
 }
 
 // A Shape says what a file holds.

@@ -1,9 +1,11 @@
 package corpora
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
+	"strings"
 )
 
 // A sheetReader makes one table of all the sheets that have the wanted columns.
@@ -15,6 +17,7 @@ type sheetReader struct {
 
 	sheet  sheet
 	header *header // of the present sheet, once it is found
+	lists  []bool  // the columns of lists, in a format that names its columns
 	unread []sheet // those that hold something, but no header
 }
 
@@ -55,21 +58,40 @@ func (r *sheetReader) next() (Document, error) {
 			return Document{}, err
 		}
 		// A file without sheets has no later header to wait for.
-		if !ok || row.Sheet == "" && r.header == nil && r.sheet.length == maxTitleRows {
+		if !ok || row.Sheet == "" && r.header == nil && (r.lists != nil || r.sheet.length == maxTitleRows) {
 			r.turnTo("")
 			return Document{}, io.EOF
 		}
 		if row.Sheet != r.sheet.name {
 			r.turnTo(row.Sheet)
 		}
+		if row.Lists != nil {
+			r.lists = row.Lists
+			r.findsData(row.Cells) // Names are no data, even if the columns are given by number.
+			continue
+		}
 		if r.header == nil && !r.findsData(row.Cells) || r.header.isFiller(row.Cells) {
 			continue
 		}
+		r.joinLists(row.Cells)
 		d, err := r.header.document(row.Cells, true)
 		if err != nil {
 			err = &badRow{err: err}
 		}
 		return d, err
+	}
+}
+
+// joinLists turns each list that is not one of labels into its items, one a line.
+func (r *sheetReader) joinLists(cells []string) {
+	for i, isList := range r.lists[:min(len(r.lists), len(cells))] {
+		if role := r.header.roles[i]; !isList || role == labelRole || role == labelsRole {
+			continue
+		}
+		var items []string
+		if json.Unmarshal([]byte(cells[i]), &items) == nil {
+			cells[i] = strings.Join(items, "\n")
+		}
 	}
 }
 

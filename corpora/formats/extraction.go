@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/corpora/formats/internal/parquet"
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
@@ -86,7 +85,7 @@ func (x *extraction) readWhole(in input) error {
 	case pdfFile:
 		return x.pdf(file)
 	case parquetFile:
-		return parquet.Rows(file, file.Size(), x.unpack, x.addRow)
+		return x.parquetText(file)
 	}
 	return x.inside(func() error {
 		return x.cached("zip", file, func() error { return x.zip(file) })
@@ -144,7 +143,7 @@ func (x *extraction) table(f corpora.File, emit func(corpora.Row) error) error {
 	}
 	defer file.close()
 	if in.kind == parquetFile {
-		return parquet.Rows(file, file.Size(), x.unpack, func(cells []string) error { return emit(corpora.Row{Cells: cells}) })
+		return x.parquetRows(file, emit)
 	}
 	return x.inside(func() error { return x.workbookRows(file, emit) })
 }

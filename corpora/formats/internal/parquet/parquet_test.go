@@ -2,17 +2,20 @@ package parquet
 
 import (
 	"bytes"
-	"encoding/json"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/doccls/doccls/internal/dev/testenv"
 	peer "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/compress/lz4"
+	"github.com/parquet-go/parquet-go/format"
 	"pgregory.net/rapid"
 )
 
@@ -24,14 +27,27 @@ func TestMain(m *testing.M) {
 var errLimit = errors.New("over the limit")
 
 func rowsOf(file []byte, limit int64) (rows [][]string, err error) {
-	err = Rows(bytes.NewReader(file), int64(len(file)), func(n int64) error {
+	f, err := Open(bytes.NewReader(file), int64(len(file)), func(n int64) error {
 		if limit -= n; limit < 0 {
 			return errLimit
 		}
 		return nil
-	}, func(row []string) error {
-		rows = append(rows, row)
-		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	rows = [][]string{nil}
+	for _, c := range f.Columns {
+		rows[0] = append(rows[0], c.Name)
+	}
+	err = f.EachRow(func(row peer.Row) error {
+		cells, err := f.Spell(row)
+		var joined []string
+		for _, values := range cells {
+			joined = append(joined, strings.Join(values, "|"))
+		}
+		rows = append(rows, joined)
+		return err
 	})
 	return rows, err
 }
@@ -65,7 +81,7 @@ func TestRowsEqualWhatParquetGoWrote(t *testing.T) {
 	codecs := []compress.Codec{&peer.Uncompressed, &peer.Snappy, &peer.Gzip, &peer.Zstd, &peer.Brotli, &peer.Lz4Raw}
 	rapid.Check(t, func(t *rapid.T) {
 		want := [][]string{{"plain", "lengths", "prefixed", "label", "labels", "small", "large", "split", "inner.flag", "inner.id"}}
-		records := make([]record, rapid.IntRange(0, 300).Draw(t, "rows"))
+		records := make([]record, rapid.IntRange(0, 150).Draw(t, "rows"))
 		for i := range records {
 			r := &records[i]
 			r.Plain, r.Prefixed, r.Label = text.Draw(t, ""), text.Draw(t, ""), rapid.Ptr(text, true).Draw(t, "")
@@ -76,13 +92,12 @@ func TestRowsEqualWhatParquetGoWrote(t *testing.T) {
 			if r.Label != nil {
 				label = *r.Label
 			}
-			labels, _ := json.Marshal(append([]string{}, r.Labels...))
-			want = append(want, []string{r.Plain, r.Lengths, r.Prefixed, label, string(labels),
+			want = append(want, []string{r.Plain, r.Lengths, r.Prefixed, label, strings.Join(r.Labels, "|"),
 				fmt.Sprint(r.Small), fmt.Sprint(r.Large), fmt.Sprint(r.Split), fmt.Sprint(r.Inner.Flag), fmt.Sprint(r.Inner.ID)})
 		}
 		got, err := rowsOf(written(records,
 			peer.Compression(rapid.SampledFrom(codecs).Draw(t, "codec")), peer.DataPageVersion(rapid.IntRange(1, 2).Draw(t, "version")),
-			peer.PageBufferSize(rapid.SampledFrom([]int{1 << 16, 256}).Draw(t, "page")), peer.MaxRowsPerRowGroup(200)), 1<<30)
+			peer.PageBufferSize(rapid.SampledFrom([]int{1 << 16, 256}).Draw(t, "page")), peer.MaxRowsPerRowGroup(100)), 1<<30)
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %q, %v\nwant %q", got, err, want)
 		}
@@ -97,11 +112,52 @@ func TestLogicalTypesAreSpelledForPeople(t *testing.T) {
 		Count   uint64    `parquet:"count"`
 		Key     [16]byte  `parquet:"key,uuid"`
 		Picture []byte    `parquet:"picture"`
+		Opens   int64     `parquet:"opens,time(microsecond)"`
 	}
-	got, err := rowsOf(written([]typed{{19723, time.Date(2024, 1, 1, 18, 0, 0, 5e8, time.UTC), -1250, 1 << 63, [16]byte{15: 1}, []byte("\xff\xd8")}}), 1<<20)
-	want := []string{"2024-01-01", "2024-01-01 18:00:00.5", "-12.50", "9223372036854775808", "00000000-0000-0000-0000-000000000001", ""}
+	got, err := rowsOf(written([]typed{{19723, time.Date(2024, 1, 1, 18, 0, 0, 5e8, time.UTC), -1250, 1 << 63, [16]byte{15: 1}, []byte("\xff\xd8"), 30600e6}}), 1<<20)
+	want := []string{"2024-01-01", "2024-01-01 18:00:00.5", "-12.50", "9223372036854775808", "00000000-0000-0000-0000-000000000001", "", "08:30:00"}
 	if err != nil || !reflect.DeepEqual(got[1:], [][]string{want}) {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestHalfPrecisionNumbersHaveTheirIEEEValues(t *testing.T) {
+	for bits, want := range map[uint16]string{0x3c00: "1", 0xc100: "-2.5", 0x7bff: "65504", 1: "5.960464477539063e-08", 0xfc00: "-Inf", 0x7e00: "NaN"} {
+		if got := fmt.Sprint(half(bits)); got != want {
+			t.Errorf("%#x is %s, want %s", bits, got, want)
+		}
+	}
+}
+
+// olderLZ4 writes the codec LZ4, with each block as frame makes it.
+type olderLZ4 struct {
+	lz4.Codec
+	frame func(size int, block []byte) []byte
+}
+
+func (*olderLZ4) CompressionCodec() format.CompressionCodec { return format.Lz4 }
+
+func (c *olderLZ4) Encode(_, page []byte) ([]byte, error) {
+	block, err := c.Codec.Encode(nil, page)
+	return c.frame(len(page), block), err
+}
+
+func TestTheOlderLZ4IsReadBareOrFramedButNotDamaged(t *testing.T) {
+	text := strings.Repeat("again and ", 50)
+	read := func(frame func(int, []byte) []byte) ([][]string, error) {
+		return rowsOf(written([]struct{ Text string }{{text}}, peer.Compression(&olderLZ4{frame: frame})), 1<<20)
+	}
+	bare := func(_ int, block []byte) []byte { return block }
+	hadoop := func(size int, block []byte) []byte {
+		return append(binary.BigEndian.AppendUint64(nil, uint64(size)<<32|uint64(len(block))), block...)
+	}
+	for _, frame := range []func(int, []byte) []byte{bare, hadoop} {
+		if got, err := read(frame); err != nil || !reflect.DeepEqual(got, [][]string{{"Text"}, {text}}) {
+			t.Errorf("got %q, %v", got, err)
+		}
+	}
+	if _, err := read(func(_ int, block []byte) []byte { return block[:len(block)-2] }); !errors.Is(err, errDamaged) {
+		t.Errorf("got %v", err)
 	}
 }
 

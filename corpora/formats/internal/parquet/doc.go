@@ -1,0 +1,6 @@
+// Package parquet reads the rows of a Parquet file, and spells their values.
+//
+// Rows and values are parquet-go's. Around it stand what it lacks: a limit on
+// the sizes that a file claims, errors in place of its panics, and the older
+// LZ4 codec.
+package parquet

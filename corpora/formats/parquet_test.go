@@ -1,0 +1,47 @@
+package formats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/doccls/doccls/corpora"
+)
+
+func parquetOf[T any](t *testing.T, rows ...T) string {
+	var file strings.Builder
+	must(t, parquet.Write(&file, rows))
+	return file.String()
+}
+
+// outcomes lists each document's text and labels, or its error.
+func outcomes(r corpora.Reader, name, content string) (got []string) {
+	r.Formats = testSet
+	for doc, err := range r.Read(strings.NewReader(content), name) {
+		if err != nil {
+			got = append(got, err.Error())
+		} else {
+			got = append(got, fmt.Sprint(doc.Text, doc.Labels))
+		}
+	}
+	return got
+}
+
+func TestAParquetListIsLinesOfTextOrSeveralLabels(t *testing.T) {
+	file := parquetOf(t, struct{ Text, Labels []string }{[]string{`"Q&A"`, "a\tb < c"}, []string{"x, y", "z"}})
+	if got, want := outcomes(corpora.Reader{}, "t.parquet", file), []string{"\"Q&A\"\na\tb < c[x, y z]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	hasWords(t, read(t, "t.parquet", file).Text, `Text Labels "Q&A" a b < c x, y z`)
+}
+
+func TestOnlyTheSchemaIsAParquetFilesHeader(t *testing.T) {
+	type pair struct{ A, B string }
+	file := parquetOf(t, pair{"text", "label"}, pair{"hello", "x"})
+	if got := outcomes(corpora.Reader{}, "t.parquet", file); len(got) != 1 || !strings.Contains(got[0], `no text column among "A", "B"`) {
+		t.Errorf("got %q", got)
+	}
+}
