@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
@@ -54,16 +55,34 @@ func (m *Model) Classify(text string) Answer {
 // Unreadable.
 func (m *Model) ClassifyDocument(doc corpora.Document) (Answer, error) {
 	v, err := m.judge(doc)
-	defer m.scratch.Put(v)
-	return m.answer(v), err
+	defer m.release(v)
+	return m.answer(v, nil), err
 }
 
 // Rank returns every class, the most probable first, or none if the document
 // gets no answer.
 func (m *Model) Rank(doc corpora.Document) ([]Candidate, error) {
 	v, err := m.judge(doc)
-	defer m.scratch.Put(v)
+	defer m.release(v)
 	return m.rank(v, len(v.scores)), err
+}
+
+// Probability returns the probability that a document has a label, whichever
+// label is the most probable. The error may be [ErrNoAnswer] or an [*UnknownLabelError].
+func (m *Model) Probability(doc corpora.Document, label string) (float64, error) {
+	class, err := m.class(label)
+	if err != nil {
+		return 0, err
+	}
+	v, err := m.judge(doc)
+	defer m.release(v)
+	switch {
+	case err != nil:
+		return 0, err
+	case v.reason != "":
+		return 0, fmt.Errorf("%w: %s", ErrNoAnswer, v.reason)
+	}
+	return v.probabilities[class], nil
 }
 
 // A verdict holds a document's score and probability for each class.
@@ -72,8 +91,11 @@ type verdict struct {
 	reason                Reason
 }
 
-// judge returns a verdict from the model's pool, even with an error.
+// judge returns a verdict, even with an error. Hand it to release afterwards.
 func (m *Model) judge(doc corpora.Document) (*verdict, error) {
+	if m.empty() {
+		return &verdict{reason: Unreadable}, ErrEmptyModel
+	}
 	v, ok := m.scratch.Get().(*verdict)
 	if !ok {
 		v = &verdict{scores: make([]float64, len(m.trained.Labels)), probabilities: make([]float64, len(m.trained.Labels))}
@@ -95,19 +117,34 @@ func (m *Model) judge(doc corpora.Document) (*verdict, error) {
 	return v, err
 }
 
-func (m *Model) answer(v *verdict) Answer {
+func (m *Model) release(v *verdict) {
+	if !m.empty() {
+		m.scratch.Put(v)
+	}
+}
+
+// answer gives the labels that reach their least confidence, or with nil all.
+func (m *Model) answer(v *verdict, least []float64) Answer {
 	if v.reason != "" {
 		return Answer{Reason: v.reason}
 	}
-	best := model.Best(v.probabilities)
-	a := Answer{Label: m.trained.Labels[best], Confidence: v.probabilities[best]}
+	unsure := func(class int32) bool { return least != nil && v.probabilities[class] < least[class] }
+	best := int32(model.Best(v.probabilities))
+	var labels []string
 	if m.trained.Multi {
-		a.Labels = []string{}
-		for _, c := range m.trained.Calibration.Chosen(v.probabilities) {
-			a.Labels = append(a.Labels, m.trained.Labels[c])
+		chosen := slices.DeleteFunc(m.trained.Calibration.Chosen(v.probabilities), unsure)
+		if len(chosen) > 0 {
+			best = chosen[0]
+		}
+		labels = make([]string, len(chosen))
+		for i, class := range chosen {
+			labels[i] = m.trained.Labels[class]
 		}
 	}
-	return a
+	if unsure(best) {
+		return Answer{Confidence: v.probabilities[best], Reason: LowConfidence}
+	}
+	return Answer{Label: m.trained.Labels[best], Confidence: v.probabilities[best], Labels: labels}
 }
 
 func (m *Model) rank(v *verdict, top int) []Candidate {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/model"
 )
 
@@ -37,18 +36,18 @@ type Contribution struct {
 
 // Explain says what counts for and against a label, or with "" the answer's.
 func (m *Model) Explain(doc corpora.Document, label string) (Explanation, error) {
-	class, known := slices.BinarySearch(m.trained.Labels, label)
+	class, err := m.class(label)
 	if label == "" {
 		v, err := m.judge(doc)
-		defer m.scratch.Put(v)
+		defer m.release(v)
 		if err != nil {
 			return Explanation{}, err
 		} else if v.reason != "" {
-			return Explanation{}, fmt.Errorf("the document has no answer to explain: %s", v.reason)
+			return Explanation{}, fmt.Errorf("%w to explain: %s", ErrNoAnswer, v.reason)
 		}
 		class = model.Best(v.probabilities)
-	} else if !known {
-		return Explanation{}, fmt.Errorf("the model has no label %q; it has %s", label, output.Some(m.trained.Labels))
+	} else if err != nil {
+		return Explanation{}, err
 	}
 	which, sign := class, 1.0
 	if class == len(m.trained.Outcomes) { // the second of two classes shares the first's machine
@@ -72,6 +71,9 @@ func (m *Model) Explain(doc corpora.Document, label string) (Explanation, error)
 // model holds, with indices from 1. For a kernel such as a Gaussian, they are
 // those of the spectrum kernel inside it.
 func (m *Model) Vector(doc corpora.Document) ([]corpora.Component, error) {
+	if m.empty() {
+		return nil, ErrEmptyModel
+	}
 	if v, ok := m.trained.Scorer.(interface {
 		Vector(corpora.Document) ([]corpora.Component, error)
 	}); ok {

@@ -63,8 +63,11 @@ type HeldOut struct {
 	Accuracy  float64
 }
 
-// Info returns a description of the model.
+// Info describes the model. For JSON, see [Info.Description].
 func (m *Model) Info() Info {
+	if m.empty() {
+		return Info{}
+	}
 	t, s := m.trained, m.trained.Options
 	method := learner.Of(s.Learner)
 	info := Info{

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/doccls/doccls/internal/base/atomicfile"
@@ -13,12 +14,26 @@ import (
 )
 
 // A Model classifies documents. It comes from Train or Load, never changes, and
-// is safe for use by many goroutines.
+// is safe for use by many goroutines. A zero Model gives [ErrEmptyModel].
 type Model struct {
 	file     []byte
 	trained  *model.Model
 	warnings []error
 	scratch  sync.Pool // of *verdict
+}
+
+func (m *Model) empty() bool { return m == nil || m.trained == nil }
+
+// class returns the position of a label.
+func (m *Model) class(label string) (int, error) {
+	if m.empty() {
+		return 0, ErrEmptyModel
+	}
+	class, known := slices.BinarySearch(m.trained.Labels, label)
+	if !known {
+		return 0, &UnknownLabelError{label, slices.Clone(m.trained.Labels)}
+	}
+	return class, nil
 }
 
 // Load reads a model from its bytes, and refuses any that were cut or altered.
@@ -31,7 +46,7 @@ func Load(b []byte) (*Model, error) {
 	return &Model{file: b, trained: trained}, nil
 }
 
-// LoadFile reads a model from a file.
+// LoadFile reads a model from a file, which may then be changed or removed.
 func LoadFile(path string) (*Model, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -54,6 +69,9 @@ func LoadFile(path string) (*Model, error) {
 
 // WriteTo writes the bytes that Load reads.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
+	if m.empty() {
+		return 0, ErrEmptyModel
+	}
 	n, err := w.Write(m.file)
 	return int64(n), err
 }

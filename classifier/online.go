@@ -19,13 +19,14 @@ import (
 type Online[T any] struct {
 	kernel fitted.Over[T]
 	budget int
+	made   bool // by NewOnline
 
 	mu      sync.RWMutex
 	steps   float64
 	edge    float64  // the step after the last input forgotten, or 0
 	labels  []string // in order of appearance
 	classes []onlineClass
-	stored  []storedInput // oldest first
+	stored  []storedInput[T] // oldest first
 }
 
 type onlineClass struct {
@@ -41,7 +42,8 @@ type onlineClass struct {
 
 const offsetRate = 0.05
 
-type storedInput struct {
+type storedInput[T any] struct {
+	x       T
 	point   *fitted.Point
 	step    float64
 	updates []onlineUpdate
@@ -66,14 +68,23 @@ func NewOnline[T any](k sparsekernel.Kernel[T], budget int) (*Online[T], error) 
 	case budget < 0:
 		return nil, fmt.Errorf("the budget is %d; it cannot be negative", budget)
 	}
-	return &Online[T]{kernel: fitted.Compile(k), budget: budget}, nil
+	return &Online[T]{kernel: fitted.Compile(k), budget: budget, made: true}, nil
+}
+
+var errEmptyOnline = errors.New("the perceptron has no kernel; make one with NewOnline")
+
+func (o *Online[T]) point(x T) (*fitted.Point, error) {
+	if !o.made {
+		return nil, errEmptyOnline
+	}
+	return o.kernel.Point(context.Background(), x)
 }
 
 // Learn takes one step, and reports whether it was a mistake: whether any
 // class's current score for x had the wrong sign or was 0. After an error
 // nothing has changed. A stored x must not be changed later.
 func (o *Online[T]) Learn(x T, label string) (mistake bool, err error) {
-	point, err := o.kernel.Point(context.Background(), x)
+	point, err := o.point(x)
 	if err != nil {
 		return false, err
 	}
@@ -106,7 +117,7 @@ func (o *Online[T]) Learn(x T, label string) (mistake bool, err error) {
 		if o.budget > 0 && len(o.stored) == o.budget {
 			o.forgetOldest()
 		}
-		o.stored = append(o.stored, storedInput{point, o.steps, updates})
+		o.stored = append(o.stored, storedInput[T]{x, point, o.steps, updates})
 	}
 	o.steps++
 	return updates != nil, nil
@@ -126,7 +137,7 @@ func (o *Online[T]) forgetOldest() {
 // Predict returns the class with the greatest score under the mean of the
 // weights after each step, and that score. It fails until something is learned.
 func (o *Online[T]) Predict(x T) (label string, score float64, err error) {
-	point, err := o.kernel.Point(context.Background(), x)
+	point, err := o.point(x)
 	if err != nil {
 		return "", 0, err
 	}

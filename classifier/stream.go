@@ -16,7 +16,7 @@ type StreamOptions struct {
 	Threads int
 	// Top is how many candidates each result lists.
 	Top int
-	// MinConfidence holds back answers below it, with the reason LowConfidence.
+	// MinConfidence holds back answers below it, as in a [Policy].
 	MinConfidence float64
 }
 
@@ -34,18 +34,45 @@ type Result struct {
 	Last bool
 }
 
-// ClassifyAll classifies a stream on all cores, and yields one result for each
-// document or *corpora.SkipError, in their order. It holds a bounded number of
-// documents at a time, and never waits for more input before it yields an answer.
+// ClassifyAll is [Decider.DecideAll] for a caller that needs no more of a Policy
+// than these options. Its results do not hold on to the documents.
+func (m *Model) ClassifyAll(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts StreamOptions) iter.Seq2[Result, error] {
+	return func(yield func(Result, error) bool) {
+		if m.empty() {
+			yield(Result{}, ErrEmptyModel)
+			return
+		}
+		for d, err := range m.plainDecider(opts.MinConfidence, opts.Top).DecideAll(ctx, docs, opts.Threads) {
+			if d.Reason != "" {
+				d.Labels = nil
+			}
+			if !d.Scored() {
+				d.Top = nil
+			}
+			if !yield(d.Result, err) {
+				return
+			}
+		}
+	}
+}
+
+// DecideAll classifies a stream on the given number of threads or, with 0, on
+// all. It yields one decision for each document or *corpora.SkipError, in their
+// order. It holds a bounded number of documents at a time, and never waits for
+// more input before it yields an answer.
 //
 // docs is read on a goroutine of its own. If the loop ends early while docs is
 // blocked on input, that goroutine ends when the read returns.
-func (m *Model) ClassifyAll(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts StreamOptions) iter.Seq2[Result, error] {
-	return func(yield func(Result, error) bool) {
+func (d *Decider) DecideAll(ctx context.Context, docs iter.Seq2[corpora.Document, error], threads int) iter.Seq2[Decision, error] {
+	threads = parallel.Threads(threads)
+	return func(yield func(Decision, error) bool) {
+		if d == nil || d.model.empty() {
+			yield(Decision{}, ErrEmptyModel)
+			return
+		}
 		if docs == nil {
 			return
 		}
-		threads := parallel.Threads(opts.Threads)
 		w := newWindow(threads)
 		var workers sync.WaitGroup
 		defer workers.Wait()
@@ -53,30 +80,25 @@ func (m *Model) ClassifyAll(ctx context.Context, docs iter.Seq2[corpora.Document
 		defer context.AfterFunc(ctx, func() { w.stop(ctx.Err()) })()
 		go w.fill(docs)
 		for range threads {
-			workers.Go(func() { w.work(func(s *slot) { m.settle(s, opts) }) })
+			workers.Go(func() { w.work(d.settle) })
 		}
-		for result, err := range w.drain {
+		for decision, err := range w.drain {
 			if ctx.Err() != nil {
-				result, err = Result{}, ctx.Err()
+				decision, err = Decision{}, ctx.Err()
 			}
-			if !yield(result, err) || err != nil {
+			if !yield(decision, err) || err != nil {
 				return
 			}
 		}
 	}
 }
 
-func (m *Model) settle(s *slot, opts StreamOptions) {
+func (d *Decider) settle(s *slot) {
+	doc := s.decision.Document
 	if skip, ok := errors.AsType[*corpora.SkipError](s.err); ok {
-		s.result = Result{ID: skip.ID, Answer: Answer{Reason: Unreadable}, Err: s.err}
+		doc.ID, doc.Labels = skip.ID, nil
+		s.decision = d.decision(doc, &verdict{reason: Unreadable}, s.err)
 		return
 	}
-	v, err := m.judge(s.doc)
-	defer m.scratch.Put(v)
-	s.result = Result{ID: s.doc.ID, Truth: s.doc.Labels, Answer: m.answer(v), Top: m.rank(v, opts.Top)}
-	if err != nil {
-		s.result.Err = &corpora.SkipError{ID: s.doc.ID, Err: err}
-	} else if a := s.result.Answer; a.Reason == "" && a.Confidence < opts.MinConfidence {
-		s.result.Answer = Answer{Confidence: a.Confidence, Reason: LowConfidence}
-	}
+	s.decision = d.Decide(doc)
 }

@@ -24,11 +24,10 @@ type window struct {
 }
 
 type slot struct {
-	doc    corpora.Document
-	err    error
-	result Result
-	size   int
-	done   bool
+	decision Decision // at first only its Document
+	err      error
+	size     int
+	done     bool
 }
 
 const (
@@ -93,7 +92,12 @@ func (w *window) put(doc corpora.Document, err error) bool {
 	}
 	// Even an empty document is some work.
 	size := len(doc.Text) + 16*len(doc.Vector) + 128
-	*w.slot(w.read) = slot{doc: doc, err: err, size: size}
+	for _, field := range doc.Fields {
+		if field.Text != doc.Text {
+			size += len(field.Text)
+		}
+	}
+	*w.slot(w.read) = slot{decision: Decision{Document: doc}, err: err, size: size}
 	w.read, w.bytes = w.read+1, w.bytes+size
 	w.waiting.Signal()
 	return true
@@ -124,21 +128,22 @@ func (w *window) work(settle func(*slot)) {
 	}
 }
 
-// drain yields the results, and then the error that ended the stream, if any.
-func (w *window) drain(yield func(Result, error) bool) {
+// drain yields the decisions, and then the error that ended the stream, if any.
+func (w *window) drain(yield func(Decision, error) bool) {
 	for to := 0; ; {
 		from := to
 		var idle bool
 		var err error
 		if to, idle, err = w.next(from); to == from {
 			if err != nil {
-				yield(Result{}, err)
+				yield(Decision{}, err)
 			}
 			return
 		}
 		for n := from; n < to; n++ {
-			result := w.slot(n).result
-			if result.Last = idle && n == to-1; !yield(result, nil) {
+			decision := &w.slot(n).decision
+			decision.Last = idle && n == to-1
+			if !yield(*decision, nil) {
 				return
 			}
 		}

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,36 +14,67 @@ import (
 
 // abstainFlags say when a model should give no answer.
 type abstainFlags struct {
-	confidence, precision float64
+	confidences []string // each P or LABEL=P
+	precision   float64
 }
 
 func (f *abstainFlags) register(cmd *cobra.Command) {
-	cmd.Flags().Float64Var(&f.confidence, "min-confidence", 0, "give no answer below confidence `P`, from 0 to 1")
+	cmd.Flags().StringArrayVar(&f.confidences, "min-confidence", nil,
+		"give no answer below confidence `P`, from 0 to 1; LABEL=P sets one label's own (repeatable)")
 	cmd.Flags().Float64Var(&f.precision, "precision", 0, "answer only when sure enough to be right a share `P` of the time, such as 0.95")
 }
 
-func (f *abstainFlags) given() bool { return f.confidence != 0 || f.precision != 0 }
+func (f *abstainFlags) given() bool { return len(f.confidences) > 0 || f.precision != 0 }
 
-// minConfidence returns the least confidence that meets both flags, and says
-// on standard error what --precision is expected to cost.
-func (f *abstainFlags) minConfidence(app *app, model *classifier.Model) (float64, error) {
-	switch {
-	case !(0 <= f.confidence && f.confidence <= 1):
-		return 0, usagef("--min-confidence is %g; give a fraction from 0 to 1, such as 0.8", f.confidence)
-	case !(0 <= f.precision && f.precision < 1):
-		return 0, usagef("--precision is %g; give a fraction below 1, such as 0.95", f.precision)
-	case f.precision == 0:
-		return f.confidence, nil
+// policy returns p with the thresholds that the flags ask for.
+func (f *abstainFlags) policy(p classifier.Policy) (classifier.Policy, error) {
+	if !(0 <= f.precision && f.precision < 1) {
+		return p, usagef("--precision is %g; give a fraction below 1, such as 0.95", f.precision)
 	}
-	threshold, err := model.Threshold(f.precision)
+	p.Precision, p.LabelConfidence = f.precision, map[string]float64{}
+	for _, arg := range f.confidences {
+		sign := strings.LastIndexByte(arg, '=') // A label may hold one too.
+		least, err := strconv.ParseFloat(strings.TrimSpace(arg[sign+1:]), 64)
+		switch {
+		case err != nil:
+			return p, usagef("--min-confidence is %q; it must be a number, or LABEL=P", arg)
+		case !(0 <= least && least <= 1):
+			return p, usagef("--min-confidence is %s; give a fraction from 0 to 1, such as 0.8", arg)
+		case sign < 0:
+			p.MinConfidence = least
+		default:
+			p.LabelConfidence[arg[:sign]] = least
+		}
+	}
+	return p, nil
+}
+
+// decider answers by p and the flags, and says on standard error what
+// --precision is expected to cost.
+func (f *abstainFlags) decider(app *app, model *classifier.Model, p classifier.Policy) (*classifier.Decider, error) {
+	p, err := f.policy(p)
 	if err != nil {
-		return 0, fmt.Errorf("--precision %g: %w", f.precision, err)
+		return nil, err
 	}
-	if f.confidence > threshold.MinConfidence {
-		app.notef("--min-confidence %g is stricter than --precision %g needs, and applies.", f.confidence, f.precision)
-		return f.confidence, nil
+	decider, err := model.Decider(p)
+	if unknown, ok := errors.AsType[*classifier.UnknownLabelError](err); ok {
+		if _, ours := p.LabelConfidence[unknown.Label]; ours {
+			return nil, usagef("--min-confidence: %w", err)
+		}
+		return nil, usagef("--score: %w", err)
 	}
-	app.notef("For precision %g: answering at confidence %.3f or more, expected for %s of documents.",
-		f.precision, threshold.MinConfidence, output.Share(threshold.Coverage))
-	return threshold.MinConfidence, nil
+	switch {
+	case err != nil && f.precision != 0:
+		return nil, fmt.Errorf("--precision %g: %w", f.precision, err)
+	case err != nil || f.precision == 0:
+		return decider, err
+	}
+	threshold := decider.Threshold()
+	if p.MinConfidence > threshold.MinConfidence {
+		app.notef("--min-confidence %g is stricter than --precision %g needs, and applies.", p.MinConfidence, f.precision)
+	} else {
+		app.notef("For precision %g: answering at confidence %.3f or more, expected for %s of documents.",
+			f.precision, threshold.MinConfidence, output.Share(threshold.Coverage))
+	}
+	return decider, nil
 }

@@ -66,8 +66,8 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	if err != nil {
 		return err
 	}
-	stream := classifier.StreamOptions{Threads: opts.data.threads, Top: opts.top}
-	if stream.MinConfidence, err = opts.abstain.minConfidence(app, model); err != nil {
+	decider, err := opts.abstain.decider(app, model, classifier.Policy{Top: opts.top})
+	if err != nil {
 		return err
 	}
 	if len(paths) == 0 {
@@ -81,7 +81,7 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	rows := render.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
 	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && !fromStdin
 	done := 0
-	for result, err := range model.ClassifyAll(ctx, app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, paths...), stream) {
+	for result, err := range decider.DecideAll(ctx, app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, paths...), opts.data.threads) {
 		if err != nil {
 			_ = rows.Flush() // The answers so far still stand.
 			return err

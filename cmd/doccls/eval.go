@@ -54,7 +54,7 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	if err != nil {
 		return err
 	}
-	minConfidence, err := opts.abstain.minConfidence(app, model)
+	decider, err := opts.abstain.decider(app, model, classifier.Policy{})
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 			strings.Trim(fmt.Sprintf("%q", result.Unseen), "[]"))
 	}
 	if opts.abstain.given() {
-		result.Answered, err = evaluate.CountAnswered(ctx, model, docs, opts.data.threads, minConfidence)
+		result.Answered, err = evaluate.CountAnswered(ctx, decider, docs, opts.data.threads)
 		if err != nil {
 			return err
 		}

@@ -56,7 +56,7 @@ func (opts *sortOptions) run(ctx context.Context, app *app, modelPath, inboxPath
 	if err != nil {
 		return err
 	}
-	minConfidence, err := opts.abstain.minConfidence(app, model)
+	decider, err := opts.abstain.decider(app, model, classifier.Policy{})
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (opts *sortOptions) run(ctx context.Context, app *app, modelPath, inboxPath
 		app.warnf("the last sort into %s was stopped; --apply will finish it first", opts.into)
 	}
 
-	results, err := classifyInbox(ctx, app, model, reader, inbox, minConfidence)
+	results, err := classifyInbox(ctx, app, decider, reader, inbox)
 	if err != nil {
 		return err
 	}
@@ -156,15 +156,14 @@ func (opts *sortOptions) report(app *app, outcomes []filing.Outcome) error {
 }
 
 // classifyInbox answers for each file, by its name in the inbox.
-func classifyInbox(ctx context.Context, app *app, model *classifier.Model, reader corpora.Reader,
-	inbox *filing.Inbox, minConfidence float64,
+func classifyInbox(ctx context.Context, app *app, decider *classifier.Decider, reader corpora.Reader,
+	inbox *filing.Inbox,
 ) (results []classifier.Result, err error) {
-	options := classifier.StreamOptions{Threads: reader.Threads, MinConfidence: minConfidence}
-	for result, err := range model.ClassifyAll(ctx, reader.OpenFS(inbox, "."), options) {
+	for decision, err := range decider.DecideAll(ctx, reader.OpenFS(inbox, "."), reader.Threads) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", inbox.Path("."), err)
 		}
-		results = append(results, result)
+		results = append(results, decision.Result)
 		app.progress("classifying", len(results), 0)
 	}
 	return results, ctx.Err()

@@ -63,15 +63,15 @@ func newSparkClassifyCommand(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			least, err := abstain.minConfidence(app, model)
+			decider, err := abstain.decider(app, model, classifier.Policy{})
 			if err != nil {
 				return err
 			}
 			if shared == 0 {
-				return annotate.Serve(cmd.Context(), model, rows, least, app.stdin, app.stdout)
+				return annotate.Serve(cmd.Context(), decider, rows, app.stdin, app.stdout)
 			}
 			box := &annotate.Mailbox{File: os.NewFile(uintptr(shared), "the shared file"), In: app.stdin, Out: app.stdout}
-			return annotate.Serve(cmd.Context(), model, rows, least, box, box)
+			return annotate.Serve(cmd.Context(), decider, rows, box, box)
 		},
 	}
 	registerRowFormat(cmd.Flags(), &rows)

@@ -41,9 +41,9 @@ const (
 
 var errBatch = errors.New("not a batch of rows from the Spark driver of this release")
 
-// Serve answers batches until its input ends. Answers below minConfidence are held back.
-func Serve(ctx context.Context, model *classifier.Model, format shard.RowFormat, minConfidence float64, in io.Reader, out io.Writer) error {
-	s := server{model: model, multi: model.Info().MultiLabel, minConfidence: minConfidence, rows: shard.RowReader{RowFormat: format, Unlabelled: true}}
+// Serve answers batches until its input ends.
+func Serve(ctx context.Context, decider *classifier.Decider, format shard.RowFormat, in io.Reader, out io.Writer) error {
+	s := server{decider: decider, rows: shard.RowReader{RowFormat: format, Unlabelled: true}}
 	r := bufio.NewReader(in)
 	for ctx.Err() == nil {
 		if _, err := r.Peek(1); errors.Is(err, io.EOF) {
@@ -64,12 +64,10 @@ func Serve(ctx context.Context, model *classifier.Model, format shard.RowFormat,
 }
 
 type server struct {
-	model         *classifier.Model
-	multi         bool
-	minConfidence float64
-	rows          shard.RowReader
-	request       bytes.Buffer
-	reply         []byte
+	decider *classifier.Decider
+	rows    shard.RowReader
+	request bytes.Buffer
+	reply   []byte
 }
 
 // read returns a batch's lines. The buffer grows as bytes arrive, so a false
@@ -105,7 +103,8 @@ func (s *server) answer(lines [][]byte) error {
 	err := s.rows.Read(lines, func(i int, doc corpora.Document, cause error) error {
 		var answer classifier.Answer
 		if cause == nil {
-			answer, cause = s.model.ClassifyDocument(doc)
+			decision := s.decider.Decide(doc)
+			answer, cause = decision.Answer, errors.Unwrap(decision.Err)
 		}
 		if outcomes[i] = Answered; cause == nil {
 			s.reply = s.appendAnswer(s.reply, lines[i], answer)
@@ -136,10 +135,7 @@ func (s *server) appendAnswer(b, line []byte, a classifier.Answer) []byte {
 	if s.rows.Table {
 		b = append(b, '{')
 	} else {
-		b = append(appendMembers(b, line, s.multi), ',')
-	}
-	if a.Reason == "" && a.Confidence < s.minConfidence {
-		a = classifier.Answer{Confidence: a.Confidence, Reason: classifier.LowConfidence}
+		b = append(appendMembers(b, line, a.Labels != nil), ',')
 	}
 	if a.Reason == "" {
 		b = output.AppendJSONString(append(b, `"label":`...), a.Label)
@@ -147,7 +143,7 @@ func (s *server) appendAnswer(b, line []byte, a classifier.Answer) []byte {
 		b = output.AppendJSONString(append(b, `"label":null,"reason":`...), string(a.Reason))
 	}
 	b = output.AppendJSONNumber(append(b, `,"confidence":`...), a.Confidence)
-	if s.multi {
+	if a.Labels != nil {
 		b = append(b, `,"labels":[`...)
 		for i, label := range a.Labels {
 			if i > 0 {

@@ -56,7 +56,7 @@ func TestEachRowGetsItsAnswerOrItsCause(t *testing.T) {
 		lines = append(lines, row.line)
 	}
 	var out bytes.Buffer
-	if err := Serve(t.Context(), model, shard.RowFormat{MaxText: 20}, 0, bytes.NewReader(batch(lines...)), &out); err != nil {
+	if err := Serve(t.Context(), decider(model), shard.RowFormat{MaxText: 20}, bytes.NewReader(batch(lines...)), &out); err != nil {
 		t.Fatal(err)
 	}
 	replies, err := new(server).read(&out)
@@ -73,7 +73,7 @@ func TestEachRowGetsItsAnswerOrItsCause(t *testing.T) {
 func TestBatchCutShortIsAnError(t *testing.T) {
 	model, whole := tinyModel(t), batch(`{"text":"a"}`)
 	for n := 1; n < len(whole); n++ {
-		if Serve(t.Context(), model, shard.RowFormat{}, 0, bytes.NewReader(whole[:n]), new(bytes.Buffer)) == nil {
+		if Serve(t.Context(), decider(model), shard.RowFormat{}, bytes.NewReader(whole[:n]), new(bytes.Buffer)) == nil {
 			t.Errorf("%d of %d bytes were accepted", n, len(whole))
 		}
 	}
@@ -85,10 +85,10 @@ func FuzzRows(f *testing.F) {
 	f.Add("\ufeff\u00a0{\"text\":\"caf\xe9\"}\r")
 	f.Add("\xa0") // Blank only if it is taken for Windows-1252.
 	f.Fuzz(func(t *testing.T, line string) {
-		_ = Serve(t.Context(), model, shard.RowFormat{}, 0, strings.NewReader(line), new(bytes.Buffer))
+		_ = Serve(t.Context(), decider(model), shard.RowFormat{}, strings.NewReader(line), new(bytes.Buffer))
 		line = strings.ReplaceAll(line, "\n", "")
 		var out bytes.Buffer
-		if err := Serve(t.Context(), model, shard.RowFormat{}, 0, bytes.NewReader(batch(line, `{"text":"bill"}`)), &out); err != nil {
+		if err := Serve(t.Context(), decider(model), shard.RowFormat{}, bytes.NewReader(batch(line, `{"text":"bill"}`)), &out); err != nil {
 			t.Fatal(err)
 		}
 		replies, _ := new(server).read(&out)
@@ -96,4 +96,9 @@ func FuzzRows(f *testing.F) {
 			t.Errorf("got %q", replies)
 		}
 	})
+}
+
+func decider(model *classifier.Model) *classifier.Decider {
+	d, _ := model.Decider(classifier.Policy{})
+	return d
 }

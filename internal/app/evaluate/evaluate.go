@@ -67,9 +67,9 @@ func Model(ctx context.Context, model *classifier.Model, docs documents, threads
 }
 
 // CountAnswered scores the best label alone, which is what a confidence is about.
-func CountAnswered(ctx context.Context, model *classifier.Model, docs documents, threads int, minConfidence float64) (*Answered, error) {
+func CountAnswered(ctx context.Context, decider *classifier.Decider, docs documents, threads int) (*Answered, error) {
 	total, given, right := 0, 0, 0
-	for result, err := range model.ClassifyAll(ctx, docs, classifier.StreamOptions{Threads: threads, MinConfidence: minConfidence}) {
+	for result, err := range decider.DecideAll(ctx, docs, threads) {
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func CountAnswered(ctx context.Context, model *classifier.Model, docs documents,
 		}
 	}
 	return &Answered{
-		MinConfidence: minConfidence, Documents: given,
+		MinConfidence: decider.MinConfidence(), Documents: given,
 		Coverage: float64(given) / float64(max(1, total)), Precision: float64(right) / float64(max(1, given)),
 	}, nil
 }

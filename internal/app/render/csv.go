@@ -24,13 +24,13 @@ func (l csvLayout) header(b []byte) []byte {
 	return append(b, '\n')
 }
 
-func (l csvLayout) row(b []byte, r *classifier.Result) []byte {
+func (l csvLayout) row(b []byte, r *classifier.Decision) []byte {
 	b = append(output.AppendCSV(b, r.ID), ',')
 	if r.Reason == "" {
 		b = output.AppendCSV(b, r.Label)
 	}
 	b = append(b, ',')
-	if hasConfidence(r) {
+	if r.Scored() {
 		b = output.AppendJSONNumber(b, r.Confidence)
 	}
 	b = append(append(b, ','), r.Reason...)

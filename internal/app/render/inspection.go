@@ -13,66 +13,16 @@ import (
 
 // An inspection is what inspect says.
 type inspection struct {
-	FormatVersion int      `json:"format_version"`
-	Kernel        string   `json:"kernel"`
-	Learner       string   `json:"learner"`
-	Loss          string   `json:"loss,omitempty"`
-	C             float64  `json:"c,omitempty"`
-	Seed          uint64   `json:"seed"`
-	Labels        []string `json:"labels"`
-	MultiLabel    bool     `json:"multi_label"`
-	Documents     int      `json:"documents"`
-	Features      int      `json:"features"`
-	// Dimensions is null for a space of infinite dimension.
-	Dimensions     *float64         `json:"log10_dimensions"`
-	Bytes          int64            `json:"bytes"`
-	HeldOut        *heldOut         `json:"held_out"`
-	Machines       []machineFigures `json:"machines"`
-	SupportVectors []string         `json:"support_vector_ids,omitempty"`
-	Strongest      []explain.Class  `json:"strongest,omitempty"`
+	classifier.Description
+	SupportVectors []string        `json:"support_vector_ids,omitempty"`
+	Strongest      []explain.Class `json:"strongest,omitempty"`
 
 	info classifier.Info
 }
 
-type machineFigures struct {
-	Label          string   `json:"label"`
-	Objective      *float64 `json:"objective,omitempty"`
-	Mistakes       *int     `json:"mistakes,omitempty"`
-	SupportVectors int      `json:"support_vectors"`
-	Margin         float64  `json:"margin"`
-	Converged      bool     `json:"converged"`
-}
-
-func newInspection(info classifier.Info) inspection {
-	in := inspection{
-		FormatVersion: info.FormatVersion, Kernel: info.Kernel, Learner: string(info.Learner), Seed: info.Seed,
-		Labels: info.Labels, MultiLabel: info.MultiLabel, Documents: info.Documents, Features: info.Features,
-		Bytes: info.Size, HeldOut: heldOutOf(info), info: info,
-	}
-	if !math.IsInf(info.Dimensions, 0) {
-		in.Dimensions = &info.Dimensions
-	}
-	method := methodOf(info)
-	in.Loss = method.Loss
-	if method.TakesC {
-		in.C = info.C
-	}
-	for _, m := range info.Machines {
-		figures := machineFigures{Label: m.Label, SupportVectors: m.SupportVectors, Margin: m.Margin, Converged: m.Converged}
-		if !method.CountsMistakes {
-			figures.Objective = &m.Objective
-		} else {
-			figures.Mistakes = &m.Mistakes
-		}
-		in.Machines = append(in.Machines, figures)
-	}
-	return in
-}
-
 // Inspection writes what a model is made of, with the lists that are not nil.
 func (s Screen) Inspection(info classifier.Info, supportVectors []string, strongest []explain.Class) error {
-	in := newInspection(info)
-	in.SupportVectors, in.Strongest = supportVectors, strongest
+	in := inspection{info.Description(), supportVectors, strongest, info}
 	switch {
 	case s.Format == output.FormatJSON:
 		return output.JSON(s.W, in)

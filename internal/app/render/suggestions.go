@@ -15,7 +15,7 @@ func (s Screen) Suggestions(info classifier.Info, suggestions []classifier.Sugge
 		b = append(bytes.TrimSuffix(b, []byte("\n")), ",text\n"...)
 	}
 	for _, suggestion := range suggestions {
-		b = rows.row(b, &classifier.Result{ID: suggestion.Document.ID, Answer: suggestion.Answer})
+		b = rows.row(b, &classifier.Decision{Result: classifier.Result{ID: suggestion.Document.ID, Answer: suggestion.Answer}})
 		b = s.appendText(b, suggestion.Document.Text)
 	}
 	_, err := s.W.Write(b)

@@ -43,12 +43,12 @@ func (l tableLayout) header(b []byte) []byte {
 	return append(b, "id\n"...)
 }
 
-func (l tableLayout) row(b []byte, r *classifier.Result) []byte {
+func (l tableLayout) row(b []byte, r *classifier.Decision) []byte {
 	b = pad(l.appendLabel(b, r), len(b), l.labelWidth)
 
 	var share []byte
 	var digits [8]byte
-	if hasConfidence(r) {
+	if r.Scored() {
 		share = appendShare(digits[:0], r.Confidence)
 	}
 	b = append(append(output.AppendSpaces(b, len(confidenceHeader)-len(share)), share...), "  "...)
@@ -67,7 +67,7 @@ func (l tableLayout) row(b []byte, r *classifier.Result) []byte {
 	return append(append(b, output.Line(r.ID)...), '\n')
 }
 
-func (l tableLayout) appendLabel(b []byte, r *classifier.Result) []byte {
+func (l tableLayout) appendLabel(b []byte, r *classifier.Decision) []byte {
 	switch {
 	case r.Reason == classifier.LowConfidence:
 		return append(b, "(unsure)"...)

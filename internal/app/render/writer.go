@@ -12,7 +12,7 @@ const flushAt = 64 << 10
 // A layout appends a format's lines.
 type layout interface {
 	header(b []byte) []byte
-	row(b []byte, r *classifier.Result) []byte
+	row(b []byte, r *classifier.Decision) []byte
 }
 
 // A Writer writes one row a result.
@@ -29,7 +29,7 @@ func NewWriter(w io.Writer, format output.Format, labels []string, multiLabel bo
 	top = min(top, len(labels))
 	switch format {
 	case output.FormatJSON:
-		return &Writer{w: w, layout: jsonLayout{multiLabel, top}}
+		return &Writer{w: w, layout: jsonLayout{}}
 	case output.FormatCSV:
 		return &Writer{w: w, layout: csvLayout{multiLabel, top}}
 	}
@@ -37,7 +37,7 @@ func NewWriter(w io.Writer, format output.Format, labels []string, multiLabel bo
 }
 
 // Write adds a row, and flushes if no further result is ready.
-func (w *Writer) Write(r *classifier.Result) error {
+func (w *Writer) Write(r *classifier.Decision) error {
 	w.begin()
 	w.buffer = w.layout.row(w.buffer, r)
 	if r.Last || len(w.buffer) >= flushAt {
@@ -68,9 +68,4 @@ func (w *Writer) begin() {
 	if !w.begun {
 		w.buffer, w.begun = w.layout.header(w.buffer), true
 	}
-}
-
-// hasConfidence reports whether the document was scored, even if too weakly.
-func hasConfidence(r *classifier.Result) bool {
-	return r.Reason == "" || r.Reason == classifier.LowConfidence
 }

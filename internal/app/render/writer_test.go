@@ -14,14 +14,14 @@ import (
 var (
 	formats = []output.Format{output.FormatTable, output.FormatCSV, output.FormatJSON}
 	labels  = []string{"spam", "新闻"}
-	plain   = classifier.Result{ID: "mail/0001.txt", Answer: classifier.Answer{Label: "spam", Confidence: 0.9876543210987}}
+	plain   = classifier.Decision{Result: classifier.Result{ID: "mail/0001.txt", Answer: classifier.Answer{Label: "spam", Confidence: 0.9876543210987}}}
 )
 
 func TestRowsInEachFormat(t *testing.T) {
 	top := []classifier.Candidate{{Label: "新闻", Confidence: 0.75, Score: 1}, {Label: "spam", Confidence: 0.25, Score: -1}}
 	results := []classifier.Result{
 		{ID: "=a", Answer: classifier.Answer{Label: "新闻", Confidence: 0.75}, Top: top},
-		{ID: "b\n", Answer: classifier.Answer{Reason: classifier.Unreadable}, Err: errors.New("an image")},
+		{ID: "b\n", Answer: classifier.Answer{Reason: classifier.Unreadable}, Err: errors.New("an image"), Top: top[:0]},
 	}
 	for format, want := range map[output.Format]string{
 		output.FormatTable: `label          confidence  next best     id
@@ -39,7 +39,7 @@ func TestRowsInEachFormat(t *testing.T) {
 	} {
 		var got strings.Builder
 		w := render.NewWriter(&got, format, labels, false, 9)
-		if err := errors.Join(w.Write(&results[0]), w.Write(&results[1]), w.Close()); err != nil || got.String() != want {
+		if err := errors.Join(w.Write(&classifier.Decision{Result: results[0]}), w.Write(&classifier.Decision{Result: results[1]}), w.Close()); err != nil || got.String() != want {
 			t.Errorf("%s: %v; got\n%swant\n%s", format, err, &got, want)
 		}
 	}

@@ -5,7 +5,6 @@ package modelfile
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
 )
@@ -22,9 +21,6 @@ const (
 	// required marks a section that a reader must understand.
 	required = 1
 )
-
-// ErrNotModel reports bytes that do not start as a model does.
-var ErrNotModel = errors.New("not a doccls model")
 
 type section struct {
 	tag      string // four letters
@@ -60,18 +56,18 @@ func CheckHeader(head []byte, size int64) error {
 	case !bytes.HasPrefix([]byte(Magic), head[:min(len(head), len(Magic))]):
 		return ErrNotModel
 	case len(head) < headerSize || size < headerSize+trailerSize:
-		return fmt.Errorf("the model is truncated: it has only %d bytes", size)
+		return truncatedError{fmt.Sprintf("it has only %d bytes", size)}
 	}
 	version, length := binary.LittleEndian.Uint64(head[8:]), binary.LittleEndian.Uint64(head[16:])
 	switch {
 	case version > Version:
-		return fmt.Errorf("the model has format version %d, and this release reads up to %d: it is from a newer doccls, or damaged", version, Version)
+		return fmt.Errorf("the model has format version %d, and this release reads up to %d: %w, or damaged", version, Version, ErrNewer)
 	case version == 0:
-		return errors.New("the model is damaged: its format version is 0")
+		return fmt.Errorf("%w: its format version is 0", ErrDamaged)
 	case length > uint64(size):
-		return fmt.Errorf("the model is truncated: it has %d of its %d bytes", size, length)
+		return truncatedError{fmt.Sprintf("it has %d of its %d bytes", size, length)}
 	case length < uint64(size):
-		return fmt.Errorf("the model is damaged: it has %d bytes in place of %d", size, length)
+		return fmt.Errorf("%w: it has %d bytes in place of %d", ErrDamaged, size, length)
 	}
 	return nil
 }
@@ -83,16 +79,16 @@ func split(b []byte) ([]section, error) {
 	}
 	end := len(b) - trailerSize
 	if checksum(b[:end]) != binary.LittleEndian.Uint64(b[end:]) {
-		return nil, errors.New("the model is damaged: its checksum does not match")
+		return nil, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
 	}
 	var sections []section
 	for rest := b[headerSize:end]; len(rest) > 0; {
 		if len(rest) < sectionSize {
-			return nil, errors.New("the model is damaged: it ends inside a section's header")
+			return nil, fmt.Errorf("%w: it ends inside a section's header", ErrDamaged)
 		}
 		tag, flags, length := string(rest[:4]), binary.LittleEndian.Uint32(rest[4:]), binary.LittleEndian.Uint64(rest[8:])
 		if rest = rest[sectionSize:]; length > uint64(len(rest)) || length%8 != 0 {
-			return nil, fmt.Errorf("the model is damaged: section %q has the false length %d", tag, length)
+			return nil, fmt.Errorf("%w: section %q has the false length %d", ErrDamaged, tag, length)
 		}
 		sections, rest = append(sections, section{tag, flags, rest[:length]}), rest[length:]
 	}

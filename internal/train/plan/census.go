@@ -41,6 +41,9 @@ const mostFields = 1 << 12
 // ErrNoDocuments reports data with nothing in it.
 var ErrNoDocuments = errors.New("no documents to learn from")
 
+// ErrOneClass reports documents that all have the same label.
+var ErrOneClass = errors.New("only one class")
+
 // ErrNoFeatures reports a kernel that is 0 on all the documents.
 var ErrNoFeatures = errors.New("the kernel finds nothing to learn from: the documents hold none of its n-grams, or too few for min_df")
 
@@ -130,7 +133,7 @@ func (c *Census) Check() error {
 	case c.Unlabelled != "" && !c.Multi:
 		return fmt.Errorf("%s has no label; that is allowed only where other documents have several", c.Unlabelled)
 	case len(c.Counts) == 1:
-		return fmt.Errorf("only one class, %q: training needs at least two, such as two subfolders or two values in the label column", c.Labels()[0])
+		return fmt.Errorf("%w, %q: training needs at least two, such as two subfolders or two values in the label column", ErrOneClass, c.Labels()[0])
 	}
 	return nil
 }

@@ -1,0 +1,136 @@
+package classifier
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/doccls/doccls/corpora"
+)
+
+// A Policy says which answers to hold back, and what to report with each. The
+// zero Policy gives every answer, and nothing beside it.
+type Policy struct {
+	// MinConfidence holds back a label below it. Where a document may have
+	// several labels, each must reach it. If none does, the reason is LowConfidence.
+	MinConfidence float64
+	// LabelConfidence takes the place of MinConfidence for the labels that it names.
+	LabelConfidence map[string]float64
+	// Precision, unless it is 0, also holds back whatever is below [Model.Threshold].
+	Precision float64
+	// Top is how many candidates each decision lists.
+	Top int
+	// Scores names the classes whose probabilities each decision gives.
+	Scores []string
+}
+
+// A Decider answers with one model under one policy. It is cheap to make, and
+// safe for use by many goroutines.
+type Decider struct {
+	model     *Model
+	least     []float64 // the least confidence of each class
+	plain     float64   // that of a class that has none of its own
+	threshold Threshold
+	top       int
+	scored    []int // classes
+}
+
+// Decider checks a policy against the model. A label that the model does not
+// have gives an [*UnknownLabelError], and a precision that it cannot promise
+// [ErrTooLittleData].
+func (m *Model) Decider(p Policy) (*Decider, error) {
+	switch {
+	case m.empty():
+		return nil, ErrEmptyModel
+	case p.Top < 0:
+		return nil, fmt.Errorf("the number of candidates is %d; it cannot be negative", p.Top)
+	}
+	if err := checkConfidence(p.MinConfidence); err != nil {
+		return nil, err
+	}
+	d := m.plainDecider(p.MinConfidence, p.Top)
+	for _, label := range slices.Sorted(maps.Keys(p.LabelConfidence)) {
+		class, err := m.class(label)
+		if err != nil {
+			return nil, err
+		}
+		d.least[class] = p.LabelConfidence[label]
+		if err := checkConfidence(d.least[class]); err != nil {
+			return nil, fmt.Errorf("label %q: %w", label, err)
+		}
+	}
+	for _, label := range p.Scores {
+		class, err := m.class(label)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(d.scored, class) {
+			d.scored = append(d.scored, class)
+		}
+	}
+	if p.Precision == 0 {
+		return d, nil
+	}
+	threshold, err := m.Threshold(p.Precision)
+	if err != nil {
+		return nil, err
+	}
+	d.threshold, d.plain = threshold, max(d.plain, threshold.MinConfidence)
+	for class, least := range d.least {
+		d.least[class] = max(least, threshold.MinConfidence)
+	}
+	return d, nil
+}
+
+// plainDecider holds every class to the same confidence.
+func (m *Model) plainDecider(least float64, top int) *Decider {
+	return &Decider{model: m, least: slices.Repeat([]float64{least}, len(m.trained.Labels)), plain: least, top: top}
+}
+
+func checkConfidence(p float64) error {
+	if !(0 <= p && p <= 1) {
+		return fmt.Errorf("the least confidence must lie between 0 and 1, such as 0.8, not %v", p)
+	}
+	return nil
+}
+
+// Threshold returns what the policy's Precision came to, or zero if it had none.
+func (d *Decider) Threshold() Threshold { return d.threshold }
+
+// MinConfidence returns the least confidence of a label that has none of its
+// own: the policy's MinConfidence, or more if its Precision needs that.
+func (d *Decider) MinConfidence() float64 { return d.plain }
+
+// Decide answers for one document. If that cannot be scored, the decision's Err
+// says why.
+func (d *Decider) Decide(doc corpora.Document) Decision {
+	if d == nil || d.model.empty() {
+		return Decision{Result: Result{ID: doc.ID, Answer: Answer{Reason: Unreadable}, Err: ErrEmptyModel}, Document: doc}
+	}
+	v, err := d.model.judge(doc)
+	defer d.model.release(v)
+	if err != nil {
+		err = &corpora.SkipError{ID: doc.ID, Err: err}
+	}
+	return d.decision(doc, v, err)
+}
+
+func (d *Decider) decision(doc corpora.Document, v *verdict, err error) Decision {
+	m := d.model
+	out := Decision{Document: doc}
+	out.Result = Result{ID: doc.ID, Truth: doc.Labels, Answer: m.answer(v, d.least), Top: m.rank(v, d.top), Err: err}
+	if m.trained.Multi && out.Labels == nil {
+		out.Labels = []string{}
+	}
+	if d.top > 0 && out.Top == nil {
+		out.Top = []Candidate{}
+	}
+	for _, class := range d.scored {
+		score := Candidate{Label: m.trained.Labels[class]}
+		if v.reason == "" {
+			score.Confidence, score.Score = v.probabilities[class], v.scores[class]
+		}
+		out.Scores = append(out.Scores, score)
+	}
+	return out
+}

@@ -1,0 +1,76 @@
+package classifier
+
+import (
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/base/setting"
+)
+
+// A Decision is a Result with its document. It marshals to the JSON of
+// "doccls classify", whose rows all have the same lists: so Labels is never nil
+// for a model with several labels a document, nor Top if the policy asks for it.
+type Decision struct {
+	Result
+	// Document is the input. Of one that could not be read, it may hold only the ID.
+	Document corpora.Document
+	// Scores are the classes that Policy.Scores names, in that order. Their
+	// numbers are 0 unless the document was Scored.
+	Scores []Candidate
+}
+
+// Scored reports whether the model had something to go on, even if too little
+// for an answer.
+func (a Answer) Scored() bool { return a.Reason == "" || a.Reason == LowConfidence }
+
+// MarshalJSON implements [encoding/json.Marshaler].
+func (d Decision) MarshalJSON() ([]byte, error) { return d.AppendJSON(nil), nil }
+
+// AppendJSON appends the decision to b as one JSON object.
+func (d *Decision) AppendJSON(b []byte) []byte {
+	b = output.AppendJSONString(append(b, `{"id":`...), d.ID)
+	if d.Reason == "" {
+		b = output.AppendJSONString(append(b, `,"label":`...), d.Label)
+	} else {
+		b = append(b, `,"label":null`...)
+	}
+	b = output.AppendJSONNumber(append(b, `,"confidence":`...), d.Confidence)
+	if d.Labels != nil {
+		b = appendList(append(b, `,"labels":`...), d.Labels, output.AppendJSONString)
+	}
+	if d.Reason != "" {
+		b = output.AppendJSONString(append(b, `,"reason":`...), string(d.Reason))
+	}
+	if d.Err != nil {
+		b = output.AppendJSONString(append(b, `,"error":`...), setting.WithFlags(d.Err))
+	}
+	if d.Top != nil {
+		b = appendList(append(b, `,"top":`...), d.Top, appendCandidate)
+	}
+	for _, c := range d.Scores {
+		b = append(output.AppendJSONString(append(b, ','), "score_"+c.Label), ':')
+		if d.Scored() {
+			b = output.AppendJSONNumber(b, c.Confidence)
+		} else {
+			b = append(b, "null"...)
+		}
+	}
+	return append(b, '}')
+}
+
+func appendCandidate(b []byte, c Candidate) []byte {
+	b = output.AppendJSONString(append(b, `{"label":`...), c.Label)
+	b = output.AppendJSONNumber(append(b, `,"confidence":`...), c.Confidence)
+	b = output.AppendJSONNumber(append(b, `,"score":`...), c.Score)
+	return append(b, '}')
+}
+
+func appendList[T any](b []byte, items []T, appendItem func([]byte, T) []byte) []byte {
+	b = append(b, '[')
+	for i, item := range items {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendItem(b, item)
+	}
+	return append(b, ']')
+}
