@@ -14,7 +14,7 @@ var (
 	errModel    = errors.New("this is a doccls model, not data")
 	errNotWhole = errors.New("holds several documents, not one")
 	errNoLabels = errors.New("not labelled data; expected a folder or archive with one subfolder a class, " +
-		"a CSV, TSV or JSON Lines table, or a fastText or LIBSVM file")
+		"a CSV, TSV or JSON Lines table, or a FASTA, fastText or LIBSVM file")
 )
 
 // path reads a file or folder that the caller named. Info is nil if unknown.
@@ -109,7 +109,8 @@ func (s *scan) result(e entry, d Document, err error) error {
 }
 
 func (s *scan) holdsMany(c *content) bool {
-	return !s.Whole && (s.Lines && c.kind == plain || c.kind == tarArchive || c.kind == zipArchive || c.kind == manyDocuments)
+	text := c.kind == plain && (s.Lines || isFASTAName(c.name))
+	return !s.Whole && (text || c.kind == tarArchive || c.kind == zipArchive || c.kind == manyDocuments)
 }
 
 // one returns the text and fields of a file that is one document. It may be
@@ -147,11 +148,15 @@ func (s *scan) plainText(c *content) (string, error) {
 	return decode(c.unread(), override), nil
 }
 
-// many emits the documents of an archive, a mailbox, or a file of lines.
+// many emits the documents of an archive, a mailbox, or a file of lines or sequences.
 func (s *scan) many(c *content) error {
 	switch c.kind {
 	case plain:
-		return s.lineDocuments(c)
+		if s.Lines {
+			return s.lineDocuments(c)
+		}
+		s.transcode(c)
+		return s.fasta(c)
 	case manyDocuments:
 		n := 0
 		for d, err := range s.Formats.Documents(s.formatsFile(c)) {

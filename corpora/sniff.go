@@ -14,6 +14,7 @@ const (
 	jsonRows
 	libsvmRows
 	fastTextRows
+	fastaRecords
 )
 
 func layoutByName(name string) layout {
@@ -26,6 +27,9 @@ func layoutByName(name string) layout {
 		return libsvmRows
 	case ".ft", ".fasttext":
 		return fastTextRows
+	}
+	if isFASTAName(name) {
+		return fastaRecords
 	}
 	return unknownLayout
 }
@@ -46,6 +50,8 @@ func (s *scan) tableReader(c *content) func(*content) error {
 		return s.libsvm
 	case fastTextRows:
 		return s.fastText
+	case fastaRecords:
+		return s.fasta
 	}
 	return nil
 }
@@ -75,6 +81,8 @@ func (s *scan) layoutByContent(c *content) layout {
 		}
 	}
 	switch {
+	case looksLikeFASTA(lines):
+		return fastaRecords
 	case labelled > 0 && (!s.Unlabelled || 2*labelled > len(lines)):
 		return fastTextRows
 	case numeric > 0 && (!s.Unlabelled && 2*numeric >= len(lines)-comments || numeric+comments == len(lines)):
