@@ -14,28 +14,43 @@ func (d *Dataset) Census() *plan.Census { return d.census }
 
 func (d *Dataset) sample(context.Context, Job) (*Dataset, error) { return d, nil }
 
-// extract refuses a plan that cannot be afforded, and indexes its n-grams.
-func (d *Dataset) extract(ctx context.Context, p plan.Plan, _ bool) (_ extraction, err error) {
-	if p.Form == nil {
-		err = dual.Check(ctx, p.Kernel, d.docs, d.Targets, p.Settings)
-	} else {
-		err = d.corpus.Index(ctx, p.Form.Leaves)
+// extract races the plans if there are several. It refuses a plan that cannot be
+// afforded, and indexes the n-grams of one that can.
+func (d *Dataset) extract(ctx context.Context, plans []plan.Plan, _ bool) (_ extraction, _ plan.Plan, err error) {
+	x := inMemory{data: d, plan: plans[0]}
+	if len(plans) > 1 {
+		x.raced = d.raceSplits(x.plan, d.All())
+		x.plan, x.trial, err = d.race(ctx, plans, x.raced)
+		if err != nil {
+			return nil, x.plan, err
+		}
 	}
-	return inMemory{d, p}, err
+	if x.plan.Form == nil {
+		err = dual.Check(ctx, x.plan.Kernel, d.docs, d.Targets, x.plan.Settings)
+	} else {
+		err = d.corpus.Index(ctx, x.plan.Form.Leaves)
+	}
+	return x, x.plan, err
 }
 
 // inMemory is the extraction of a Dataset.
 type inMemory struct {
 	data *Dataset
 	plan plan.Plan
+	// raced are the splits on which a race has tried the plan, with that trial.
+	raced []Split
+	trial Trial
 }
 
 func (x inMemory) holdOut(ctx context.Context) (calibrate.Answers, error) {
-	trials, err := x.data.Try(ctx, x.half(0), x.data.calibrationSplits(x.plan)...)
+	splits := x.data.calibrationSplits(x.plan, x.data.All())
+	splits = append(splits[min(len(x.raced), len(splits)):], x.data.repeatedSplits(x.plan)...)
+	trials, err := x.data.Try(ctx, x.half(0), splits...)
 	if err != nil {
 		return calibrate.Answers{}, err
 	}
-	return trials[0].Answers, nil
+	x.trial.add(trials[0].Docs, trials[0])
+	return x.trial.Mean(x.trial.Docs), nil
 }
 
 func (x inMemory) fitAll(ctx context.Context, m *model.Model) (err error) {

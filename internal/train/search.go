@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/doccls/doccls/internal/base/parallel"
@@ -95,7 +96,7 @@ func (d *Dataset) search(ctx context.Context, r plan.Recipe, progress func(done,
 	found, path := r, []float64{1. / 16, 1. / 4, 1, 4, 16, 64}
 	found.Kernel, found.Cs = start.Kernel.String(), start.Cs
 	if r.Kernel == "" && !shape.Numeric {
-		if found.Kernel, err = c.climb(ctx, found, plan.DefaultBlend(shape), progress); err != nil {
+		if found.Kernel, err = c.climb(ctx, found, plan.Blends(shape), progress); err != nil {
 			return r, err
 		}
 		usual := start.Settings.C
@@ -107,12 +108,22 @@ func (d *Dataset) search(ctx context.Context, r plan.Recipe, progress func(done,
 	return c.withBestC(ctx, found, path)
 }
 
-// climb makes each of the moves that helps, and returns the kernel that it ends on.
-func (c contest) climb(ctx context.Context, r plan.Recipe, leader plan.Blend, progress func(done, total int)) (string, error) {
-	r.Kernel = leader.String()
-	_, least, err := c.enter(ctx, r)
-	if err != nil {
-		return "", err
+// climb starts from the best of some blends, makes each of the moves that helps,
+// and returns the kernel that it ends on.
+func (c contest) climb(ctx context.Context, r plan.Recipe, starts []plan.Blend, progress func(done, total int)) (string, error) {
+	leader, least := starts[0], math.Inf(1)
+	challenge := func(rival plan.Blend) error {
+		r.Kernel = rival.String()
+		_, loss, err := c.enter(ctx, r)
+		if loss < least {
+			leader, least = rival, loss
+		}
+		return err
+	}
+	for _, start := range starts {
+		if err := challenge(start); err != nil {
+			return "", err
+		}
 	}
 	done, total := 0, len(slices.Concat(plan.Moves...))+2
 	for _, row := range plan.Moves {
@@ -125,13 +136,8 @@ func (c contest) climb(ctx context.Context, r plan.Recipe, leader plan.Blend, pr
 			if rival == from {
 				continue
 			}
-			r.Kernel = rival.String()
-			_, loss, err := c.enter(ctx, r)
-			if err != nil {
+			if err := challenge(rival); err != nil {
 				return "", err
-			}
-			if loss < least {
-				leader, least = rival, loss
 			}
 		}
 	}

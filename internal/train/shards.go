@@ -43,9 +43,11 @@ func (s onShards) sample(ctx context.Context, job Job) (*Dataset, error) {
 
 var errSmallSample = setting.Errorf("too few documents fit in this memory to search on; raise %v", setting.Memory)
 
-func (s onShards) extract(ctx context.Context, p plan.Plan, holdOut bool) (extraction, error) {
+// extract takes the first plan: each further one would cost all the passes again.
+func (s onShards) extract(ctx context.Context, plans []plan.Plan, holdOut bool) (extraction, plan.Plan, error) {
+	p := plans[0]
 	fitter, err := shard.NewFitter(ctx, s.store, s.census, p, holdOut)
-	return sharded{fitter, s.census, p.Settings.Threads}, err
+	return sharded{fitter, s.census, p.Settings.Threads}, p, err
 }
 
 // sharded is the extraction of documents on shards.

@@ -14,14 +14,22 @@ import (
 // mostAnswers is how many held-out answers a model keeps.
 const mostAnswers = 10_000
 
-// resolve returns the plan for the job's model, given the recipe that was
-// chosen for it. It settles how exact the weights are: a kernel that the job
-// names stays exact, and one that was chosen is pruned and quantised.
+// resolve returns the first plan for the job's model, given the recipe that was
+// chosen for it.
 func (job Job) resolve(chosen plan.Recipe, census *plan.Census) (plan.Plan, error) {
 	p, err := chosen.Resolve(census.Shape())
-	p.Answers = mostAnswers
-	if err != nil || p.Form == nil {
+	if err != nil {
 		return p, err
+	}
+	return job.compress(p, census)
+}
+
+// compress settles how exact a plan's weights are: a kernel that the job names
+// stays exact, and one that was chosen is pruned and quantised.
+func (job Job) compress(p plan.Plan, census *plan.Census) (plan.Plan, error) {
+	p.Answers = mostAnswers
+	if p.Form == nil {
+		return p, nil
 	}
 	if job.Kernel != "" || census.Shape().Numeric {
 		p.Settings.Tolerance = cmp.Or(job.Tolerance, job.Method().WeightTolerance)

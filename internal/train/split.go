@@ -1,6 +1,7 @@
 package train
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/doccls/doccls/internal/train/plan"
@@ -113,29 +114,63 @@ func (s Split) Usable() bool { return len(s.Train) > 0 && len(s.Test) > 0 }
 // A held-out part is a fifth of the documents, or about mostHeld if that is fewer.
 const leastFolds, mostHeld = 5, 5000
 
+// Data is small, and all of it is scored, up to mostHeld documents and this many bytes.
+const smallText = 16 << 20
+
 // calibrationSplits holds out one fifth of the documents after another, until
 // they are enough to calibrate on. On large data that is a single, smaller part.
-func (d *Dataset) calibrationSplits(p plan.Plan) (splits []Split) {
-	all := d.All()
-	enough, mostTrained := 1000, len(all)
+func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
+	enough, mostTrained := raceAnswers, len(docs)
 	switch {
 	case p.Form == nil: // the cost of kernel rows is quadratic, so settle for less
-		enough, mostTrained = 200, max(2000, len(all)/3)
+		enough, mostTrained = 200, max(2000, len(docs)/3)
 	case d.Targets.Multi: // each class needs a threshold of its own
-		enough = 5000
+		enough = mostHeld
+	case len(docs) <= mostHeld && d.census.Bytes <= smallText:
+		enough = len(docs)
 	}
-	for _, fold := range d.Folds(all, max(leastFolds, len(all)/mostHeld), p.Settings.Seed) {
-		s := d.Around(all, fold)
-		if !s.Usable() {
-			continue
-		}
+	splits := firstSplits(d.crossValidation(docs, p.Settings.Seed), enough)
+	for i, s := range splits {
 		if len(s.Train) > mostTrained {
-			s.Train = d.HoldOut(s.Train, 1-float64(mostTrained)/float64(len(s.Train)), p.Settings.Seed).Train
+			splits[i].Train = d.HoldOut(s.Train, 1-float64(mostTrained)/float64(len(s.Train)), p.Settings.Seed).Train
 		}
-		splits, enough = append(splits, s), enough-len(s.Test)
-		if enough <= 0 {
+	}
+	return splits
+}
+
+// crossValidation yields the splits that test on each random fold in turn.
+func (d *Dataset) crossValidation(docs []int, seed uint64) iter.Seq[Split] {
+	return func(yield func(Split) bool) {
+		for _, fold := range d.Folds(docs, max(leastFolds, len(docs)/mostHeld), seed) {
+			s := d.Around(docs, fold)
+			if s.Usable() && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// firstSplits returns as many splits as it takes to test so many documents, or all.
+func firstSplits(splits iter.Seq[Split], documents int) (first []Split) {
+	for s := range splits {
+		first, documents = append(first, s), documents-len(s.Test)
+		if documents <= 0 {
 			break
 		}
+	}
+	return first
+}
+
+// repeatedSplits returns further rounds of cross-validation, with other folds,
+// for data so small that one round's answers depend on the luck of the deal.
+func (d *Dataset) repeatedSplits(p plan.Plan) (splits []Split) {
+	const mostRounds, documents, text = 10, 1000, 4 << 20 // over all rounds
+	if p.Form == nil {
+		return nil
+	}
+	rounds := min(mostRounds, documents/len(d.docs), int(text/max(1, d.census.Bytes)))
+	for round := 1; round < rounds; round++ {
+		splits = slices.AppendSeq(splits, d.crossValidation(d.All(), p.Settings.Seed+uint64(round)<<48))
 	}
 	return splits
 }

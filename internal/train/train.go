@@ -62,9 +62,9 @@ type source interface {
 	Census() *plan.Census
 	// sample returns documents in memory on which to choose a job's recipe.
 	sample(ctx context.Context, job Job) (*Dataset, error)
-	// extract does the work that all fits of a plan share. holdOut says whether
-	// held-out answers will be asked for.
-	extract(ctx context.Context, p plan.Plan, holdOut bool) (extraction, error)
+	// extract settles on one of the plans, and does the work that all its fits
+	// share. holdOut says whether held-out answers will be asked for.
+	extract(ctx context.Context, plans []plan.Plan, holdOut bool) (extraction, plan.Plan, error)
 }
 
 // An extraction is a source made ready for one plan.
@@ -86,13 +86,13 @@ func (job Job) run(ctx context.Context, src source) (Result, error) {
 		return Result{}, err
 	}
 
-	p, err := job.plan(ctx, src)
+	plans, err := job.plans(ctx, src)
 	if err != nil {
 		return Result{}, err
 	}
-	extracted, err := src.extract(ctx, p, validation == nil)
+	extracted, p, err := src.extract(ctx, plans, validation == nil)
 	if err != nil {
-		return Result{}, err
+		return Result{}, job.inTermsOfFile(err, plans[0])
 	}
 	m := describe(census, p)
 	if err := fitAndCalibrate(ctx, m, extracted, p, validation); err != nil {
@@ -104,18 +104,34 @@ func (job Job) run(ctx context.Context, src source) (Result, error) {
 	return Result{modelfile.Encode(m), append(skipped, warnings(m, p)...)}, nil
 }
 
-// plan chooses the recipe, by trial fits where it asks for them, and resolves it.
-func (job Job) plan(ctx context.Context, src source) (plan.Plan, error) {
+// plans chooses the recipe, by trial fits where it asks for them, and resolves it
+// to the rivals that fit in the job's memory together, and at least one.
+func (job Job) plans(ctx context.Context, src source) ([]plan.Plan, error) {
 	recipe, err := job.choose(ctx, src)
 	if err != nil {
-		return plan.Plan{}, err
+		return nil, err
 	}
-	p, err := job.resolve(recipe, src.Census())
+	census := src.Census()
+	rivals, err := recipe.Rivals(census.Shape())
 	if err != nil {
-		return plan.Plan{}, err
+		return nil, err
 	}
-	p.Settings.Progress = job.Stage("training")
-	return p, src.Census().CheckFields(p.Kernel)
+	var need int64
+	for i, p := range rivals {
+		p.Settings.Progress = job.Stage("training")
+		rivals[i], err = job.compress(p, census)
+		if err != nil {
+			return nil, err
+		}
+		if job.Memory > 0 && p.Form != nil {
+			need += shard.Need(census, rivals[i])
+		}
+		if i > 0 && need > job.Memory {
+			rivals = rivals[:i]
+			break
+		}
+	}
+	return rivals, census.CheckFields(rivals[0].Kernel)
 }
 
 // fitAndCalibrate gives m the machines of all documents, and a calibration from

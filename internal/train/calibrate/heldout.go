@@ -28,6 +28,28 @@ func (a *Answers) Append(other Answers) {
 	a.Targets = other.Targets
 }
 
+// Mean returns one answer for each document, given the document of each answer.
+// Its scores are the mean of those of its answers.
+func (a Answers) Mean(docs []int) Answers {
+	mean := Answers{Targets: a.Targets.Subset(nil)}
+	places, counts := make(map[int]int, len(docs)), []float64{}
+	for i, doc := range docs {
+		at, repeated := places[doc]
+		if !repeated {
+			places[doc], counts = len(counts), append(counts, 1)
+			mean.Append(Answers{a.Scores[i : i+1], a.Known[i : i+1], a.Targets.Subset([]int{i})})
+			continue
+		}
+		counts[at]++
+		sum := slices.Clone(mean.Scores[at])
+		for c, score := range a.Scores[i] {
+			sum[c] += (score - sum[c]) / counts[at]
+		}
+		mean.Scores[at], mean.Known[at] = sum, mean.Known[at] || a.Known[i]
+	}
+	return mean
+}
+
 // Answered returns the positions of the documents that gave evidence, and their scores.
 func (a Answers) Answered() (docs []int, scores [][]float64) {
 	for i, s := range a.Scores {

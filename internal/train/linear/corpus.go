@@ -1,12 +1,14 @@
 package linear
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/simd"
 	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/feature/incidence"
@@ -86,8 +88,12 @@ func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 		}
 		wanted = append(wanted, key)
 	}
-	slices.SortStableFunc(wanted, func(a, b tableKey) int { return a.order - b.order })
+	// Counts come first, since they also tell presence.
+	slices.SortStableFunc(wanted, func(a, b tableKey) int {
+		return cmp.Or(simd.One[int](a.tf == weigh.Binary)-simd.One[int](b.tf == weigh.Binary), a.order-b.order)
+	})
 	for _, first := range wanted {
+		c.derivePresence(first)
 		if c.tables[first] != nil {
 			continue
 		}
@@ -107,6 +113,21 @@ func (c *Corpus) Index(ctx context.Context, leaves []expr.Leaf) error {
 		}
 	}
 	return nil
+}
+
+// derivePresence makes a missing binary table from the same n-grams' counts, if
+// the corpus has those. The two share their memory.
+func (c *Corpus) derivePresence(key tableKey) {
+	if key.tf != weigh.Binary || c.tables[key] != nil {
+		return
+	}
+	counted := key
+	counted.tf = weigh.Log
+	if t := c.tables[counted]; t != nil {
+		m := t.Matrix
+		m.Shared.Values, m.Single.Values = nil, nil
+		c.tables[key] = newTable(&m, weigh.Binary)
+	}
 }
 
 func (c *Corpus) build(ctx context.Context, run []tableKey) ([]*incidence.Matrix, error) {

@@ -32,24 +32,54 @@ type Blend struct {
 	// minDF is by length of word n-gram. Characters take the second.
 	minDF [3]int
 	c     float64
+	// follows is that of its [Candidate].
+	follows bool
 }
 
-var even, falling = [3]float64{1, 1, 1}, [3]float64{1, 0.5, 0.25}
+var even, falling, steep = [3]float64{1, 1, 1}, [3]float64{1, 0.5, 0.25}, [3]float64{1, 0.25, 0.0625}
 
 // The bounds of the default rule.
 const (
-	longText     = 500     // bytes in a mean document
-	muchText     = 4 << 20 // bytes in all
-	hugeText     = 8 << 20
-	vastText     = 32 << 20
-	fewExamples  = 30 // documents in a mean class
-	manyExamples = 250
+	longText      = 500     // bytes in a mean document
+	muchText      = 4 << 20 // bytes in all
+	hugeText      = 8 << 20
+	vastText      = 32 << 20
+	fewExamples   = 30 // documents in a mean class
+	manyExamples  = 250
+	leastToChoose = 200 // documents
 )
 
-// DefaultBlend holds what cross-validation on training data of several kinds
+// Blends returns the blends among which the default is chosen, the usual one
+// first. They share their floors, and so their extraction.
+//
+// Only long texts have a choice. What matters there is whether a word's repeats
+// say more than its presence: they do for subjects, and not for authors or opinions.
+func Blends(s Shape) []Blend {
+	usual := usualBlend(s)
+	if !s.long() || s.Unspaced || s.Documents < leastToChoose {
+		return []Blend{usual}
+	}
+	counts := usual
+	counts.orders, counts.logCounts, counts.contrast = steep, true, 0.5
+	if usual.logCounts {
+		presence := usual
+		presence.chars, presence.logCounts, presence.contrast, presence.c = 0, false, 0.5, 2*usual.c
+		return []Blend{usual, counts, presence}
+	}
+	if s.Bytes >= vastText {
+		return []Blend{usual, counts}
+	}
+	stems := counts
+	stems.chars, stems.c, stems.follows = 1, min(2, counts.c), true
+	return []Blend{usual, counts, stems}
+}
+
+func (s Shape) long() bool { return s.Bytes >= longText*int64(s.Documents) }
+
+// usualBlend holds what cross-validation on training data of several kinds
 // showed; docs/accuracy.md says why each case is as it is.
-func DefaultBlend(s Shape) Blend {
-	long, few := s.Bytes >= longText*int64(s.Documents), s.Documents < fewExamples*s.Classes
+func usualBlend(s Shape) Blend {
+	long, few := s.long(), s.Documents < fewExamples*s.Classes
 	b := Blend{orders: even, chars: 1, idf: 1, contrast: 0.25, c: 1.5}
 	if s.Huge() && !few {
 		b.minDF = [3]int{2, 2, 2}
@@ -91,15 +121,6 @@ func (s Shape) abundance() float64 {
 	return math.Sqrt(max(1, min(text, examples)))
 }
 
-// Default returns the kernel and C for data of a shape.
-func Default(s Shape) (kernel string, c float64) {
-	if s.Numeric {
-		return "linear", 1
-	}
-	b := DefaultBlend(s)
-	return b.String(), b.c
-}
-
 // String returns the kernel's expression.
 func (b Blend) String() string {
 	weights := func(minDF int) string {
@@ -137,6 +158,6 @@ var Moves = [][]func(*Blend){
 	{func(b *Blend) { b.chars = 0.5 }, func(b *Blend) { b.chars = 1 }, func(b *Blend) { b.chars = 2 }},
 	{func(b *Blend) { b.contrast /= 2 }, func(b *Blend) { b.contrast *= 2 }, func(b *Blend) { b.contrast = 0 }},
 	{func(b *Blend) { b.idf = max(0, b.idf-0.5) }, func(b *Blend) { b.idf += 0.5 }},
-	{func(b *Blend) { b.orders = falling }, func(b *Blend) { b.orders = even }, func(b *Blend) { b.orders = [3]float64{1, 0.25, 0.0625} }},
+	{func(b *Blend) { b.orders = falling }, func(b *Blend) { b.orders = even }, func(b *Blend) { b.orders = steep }},
 	{func(b *Blend) { b.logCounts = !b.logCounts }},
 }

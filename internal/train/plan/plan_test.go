@@ -45,7 +45,7 @@ func TestDefaultRuleFollowsTheShapeOfTheData(t *testing.T) {
 		{shapeOf("今天天气很好", "股市 GDP 上涨"), "words(2", "chars"},
 		{Shape{Documents: 100, Classes: 2, Numeric: true}, "linear", "words"},
 	} {
-		source, _ := Default(c.shape)
+		source := Candidates(c.shape)[0].Kernel
 		if _, err := expr.Parse(source); err != nil || !strings.Contains(source, c.has) || strings.Contains(source, c.lacks) {
 			t.Errorf("%+v: got %s, %v", c.shape, source, err)
 		}

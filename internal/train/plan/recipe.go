@@ -39,6 +39,8 @@ type Plan struct {
 	Form     *expr.Form
 	Settings problem.Settings
 	Cs       []float64
+	// Follows is that of the plan's [Candidate].
+	Follows bool
 	// Compression says how explicit weights are stored, and Answers how many
 	// held-out answers. Both are for a plan that makes a model.
 	Compression weights.Compression
@@ -48,31 +50,33 @@ type Plan struct {
 // Method returns the recipe's learner with its loss.
 func (r Recipe) Method() *learner.Method { return learner.Of(r.Learner) }
 
-// Resolve fills in the recipe's defaults for data of the given shape.
-func (r Recipe) Resolve(shape Shape) (Plan, error) {
-	source, c := r.Kernel, 1.0
-	if source == "" {
-		source, c = Default(shape)
-	}
-	kernel, err := expr.ParseDepth(source, expr.MostDepth)
+// Resolve fills in the recipe's defaults for data of the given shape, with the
+// first of its candidates.
+func (r Recipe) Resolve(shape Shape) (Plan, error) { return r.resolve(r.candidates(shape)[0]) }
+
+func (r Recipe) resolve(c Candidate) (Plan, error) {
+	kernel, err := expr.ParseDepth(c.Kernel, expr.MostDepth)
 	if err != nil {
 		return Plan{}, err
 	}
-	p := Plan{Kernel: kernel, Cs: r.Cs}
+	p := Plan{Kernel: kernel, Cs: r.Cs, Follows: c.Follows}
 	if len(p.Cs) == 0 {
-		p.Cs = []float64{c}
+		p.Cs = []float64{c.C}
 	}
 	p.Settings = problem.Settings{
 		Learner: r.Learner, C: p.Cs[0], Tolerance: r.Tolerance, Seed: r.Seed, Epochs: cmp.Or(r.Epochs, learner.DefaultEpochs),
 		Budget: r.Budget, Threads: parallel.Threads(r.Threads), Memory: r.Memory, MaxSteps: r.MaxSteps,
 	}
-	if form, ok := expr.Explicit(kernel); ok && r.Method().OnWeights() && r.Budget == 0 {
+	if form, ok := expr.Explicit(kernel); ok && r.onWeights() {
 		p.Form = form
 	} else {
 		p.Settings.Tolerance = cmp.Or(r.Tolerance, r.Method().RowTolerance)
 	}
 	return p, nil
 }
+
+// onWeights reports whether the learner can use a kernel's explicit map.
+func (r Recipe) onWeights() bool { return r.Method().OnWeights() && r.Budget == 0 }
 
 // Explicit reports whether the model will hold weights, and not support vectors.
 func (r Recipe) Explicit() bool {
