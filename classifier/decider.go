@@ -33,6 +33,8 @@ type Decider struct {
 	threshold Threshold
 	top       int
 	scored    []int // classes
+	// observe, unless nil, sees each verdict on the goroutine that made it.
+	observe func(corpora.Document, *verdict)
 }
 
 // Decider checks a policy against the model. A label that the model does not
@@ -111,6 +113,9 @@ func (d *Decider) Decide(doc corpora.Document) Decision {
 	defer d.model.release(v)
 	if err != nil {
 		err = &corpora.SkipError{ID: doc.ID, Err: err}
+	}
+	if d.observe != nil {
+		d.observe(doc, v)
 	}
 	return d.decision(doc, v, err)
 }

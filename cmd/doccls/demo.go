@@ -57,7 +57,7 @@ func runDemo(ctx context.Context, app *app) error {
 		return err
 	}
 	took := time.Since(began)
-	metrics, err := evaluate.Model(ctx, model, test, 0)
+	metrics, err := evaluate.Model(ctx, model, test, classifier.EvaluateOptions{})
 	if err != nil {
 		return err
 	}

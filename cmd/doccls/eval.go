@@ -13,12 +13,15 @@ import (
 	"github.com/doccls/doccls/internal/app/evaluate"
 	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 type evalOptions struct {
-	data    dataFlags
-	abstain abstainFlags
-	report  string
+	data            dataFlags
+	abstain         abstainFlags
+	report, against string
+	maxScores       int
 }
 
 func newEvalCommand(app *app) *cobra.Command {
@@ -30,9 +33,11 @@ func newEvalCommand(app *app) *cobra.Command {
 
 Every document counts: one with no evidence, or with a label that the model
 never saw, is wrong. With --min-confidence or --precision, eval also says how
-many documents would be answered, and how many of those rightly.`,
+many documents would be answered, and how many of those rightly. With --against,
+it says whether MODEL is better than an older one.`,
 		Example: `  doccls eval mail.model recent/
   doccls eval mail.model recent/ --min-confidence 0.8
+  doccls eval new.model recent/ --against mail.model
   doccls eval mail.model test.jsonl --report report.html`,
 		Args: takes("MODEL", "DATA..."),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -40,12 +45,18 @@ many documents would be answered, and how many of those rightly.`,
 		},
 	}
 	cmd.Flags().StringVar(&opts.report, "report", "", "also write a page of charts to this HTML `FILE`")
+	cmd.Flags().StringVar(&opts.against, "against", "", "compare with this old `MODEL` on the same documents")
+	cmd.Flags().IntVar(&opts.maxScores, "max-scores", metrics.DefaultMaxScores,
+		"leave out ROC AUC and average precision if documents times labels exceed `N`")
 	opts.abstain.register(cmd)
 	opts.data.register(cmd)
 	return cmd
 }
 
 func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, paths []string) error {
+	if opts.maxScores < 1 {
+		return usagef("--max-scores is %d; it must be at least 1", opts.maxScores)
+	}
 	reader, err := opts.data.reader(app)
 	if err != nil {
 		return err
@@ -58,8 +69,15 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	if err != nil {
 		return err
 	}
+	var old *classifier.Model
+	if opts.against != "" {
+		old, err = classifier.LoadFile(opts.against)
+		if err != nil {
+			return fmt.Errorf("--against: %w", err)
+		}
+	}
 	if opts.report != "" {
-		if err := checkReportPath(opts.report, append([]string{modelPath}, paths...)); err != nil {
+		if err := checkReportPath(opts.report, append([]string{modelPath, opts.against}, paths...)); err != nil {
 			return err
 		}
 	}
@@ -67,20 +85,29 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	// Documents are held in memory only if they are needed twice.
 	docs := app.counting("classifying", app.readable(app.open(reader, paths...)))
 	var held []corpora.Document
-	if opts.report != "" || opts.abstain.given() {
+	if opts.report != "" || old != nil || opts.abstain.given() {
 		held, err = app.collect(ctx, app.open(reader, paths...))
 		if err != nil {
 			return err
 		}
 		docs = corpora.Slice(held)
 	}
-	result, err := evaluate.Model(ctx, model, docs, opts.data.threads)
+	var result evaluate.Evaluation
+	settings := classifier.EvaluateOptions{Threads: opts.data.threads, MaxScores: opts.maxScores}
+	if old == nil {
+		result, err = evaluate.Model(ctx, model, docs, settings)
+	} else {
+		result, err = evaluate.Compare(ctx, model, old, held, settings)
+	}
 	if err != nil {
 		return err
 	}
 	if len(result.Unseen) > 0 {
-		app.warnf("documents count as wrong if they have a label that the model never saw: %s",
-			strings.Trim(fmt.Sprintf("%q", result.Unseen), "[]"))
+		app.warnf("documents count as wrong if they have a label that the model never saw: %s", output.Some(result.Unseen))
+	}
+	if result.Metrics.TooManyScores {
+		app.warnf("ROC AUC and average precision are left out; they need --max-scores %d, at about 10 bytes each",
+			result.Documents*len(model.Info().Labels))
 	}
 	if opts.abstain.given() {
 		result.Answered, err = evaluate.CountAnswered(ctx, decider, docs, opts.data.threads)

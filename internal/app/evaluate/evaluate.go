@@ -22,8 +22,18 @@ type Evaluation struct {
 	Confusion Confusion `json:"confusion"`
 	Unseen    []string  `json:"unseen_labels"`
 	Answered  *Answered `json:"answered,omitempty"`
+	// ROCAUC and AveragePrecision are there for a model of two classes, and are
+	// those of PositiveLabel, the second.
+	ROCAUC           *float64        `json:"roc_auc,omitempty"`
+	AveragePrecision *float64        `json:"average_precision,omitempty"`
+	PositiveLabel    string          `json:"positive_label,omitempty"`
+	PrecisionAt      map[int]float64 `json:"precision_at"`
+	RecallAt         map[int]float64 `json:"recall_at"`
+	Against          *Against        `json:"against,omitempty"`
 
 	MultiLabel bool `json:"-"`
+	// Metrics are what the figures above were taken from.
+	Metrics classifier.Metrics `json:"-"`
 }
 
 // A Class has the figures of one label.
@@ -33,12 +43,24 @@ type Class struct {
 	Recall    float64 `json:"recall"`
 	F1        float64 `json:"f1"`
 	Support   int     `json:"support"`
+	// ROCAUC and AveragePrecision are null where they are not defined.
+	ROCAUC           *float64 `json:"roc_auc"`
+	AveragePrecision *float64 `json:"average_precision"`
 }
 
-// A Confusion counts documents by true label (rows) and answer (columns).
+// A Confusion counts documents by true label (rows) and answer (columns). With
+// too many labels for a Matrix, it has Pairs.
 type Confusion struct {
 	Labels []string `json:"labels"`
-	Matrix [][]int  `json:"matrix"`
+	Matrix [][]int  `json:"matrix,omitzero"`
+	Pairs  []Pair   `json:"pairs,omitzero"`
+}
+
+// A Pair counts the documents of one true label that got one answer.
+type Pair struct {
+	Truth  string `json:"truth"`
+	Answer string `json:"answer"`
+	Count  int    `json:"count"`
 }
 
 // Answered describes the documents that reach a confidence.
@@ -50,20 +72,42 @@ type Answered struct {
 }
 
 // Model evaluates a model on docs.
-func Model(ctx context.Context, model *classifier.Model, docs documents, threads int) (Evaluation, error) {
-	m, err := model.Evaluate(ctx, docs, threads)
+func Model(ctx context.Context, model *classifier.Model, docs documents, opts classifier.EvaluateOptions) (Evaluation, error) {
+	m, err := model.EvaluateWith(ctx, docs, opts)
 	if err != nil {
 		return Evaluation{}, err
 	}
+	info := model.Info()
 	e := Evaluation{
 		Documents: m.Documents, Accuracy: m.Accuracy, MacroF1: m.MacroF1, MicroF1: m.MicroF1, ECE: m.ECE,
-		Confusion: Confusion{m.Confusion.Labels, m.Confusion.Matrix},
-		Unseen:    append([]string{}, m.Unseen...), MultiLabel: model.Info().MultiLabel,
+		Confusion: confusionOf(m.Confusion), Unseen: append([]string{}, m.Unseen...),
+		PrecisionAt: map[int]float64{}, RecallAt: map[int]float64{}, MultiLabel: info.MultiLabel, Metrics: m,
 	}
-	for _, c := range m.Classes {
-		e.Classes = append(e.Classes, Class{c.Label, c.Precision, c.Recall, c.F1, c.Support})
+	if s := m.Separation; s != nil && len(info.Labels) == 2 {
+		e.ROCAUC, e.AveragePrecision, e.PositiveLabel = &s.ROCAUC, &s.AveragePrecision, info.Labels[1]
+	}
+	for _, at := range m.At {
+		e.PrecisionAt[at.K], e.RecallAt[at.K] = at.Precision, at.Recall
+	}
+	for i, c := range m.Classes {
+		class := Class{Label: c.Label, Precision: c.Precision, Recall: c.Recall, F1: c.F1, Support: c.Support}
+		if s := m.Separations[i]; s != nil {
+			class.ROCAUC, class.AveragePrecision = &s.ROCAUC, &s.AveragePrecision
+		}
+		e.Classes = append(e.Classes, class)
 	}
 	return e, nil
+}
+
+func confusionOf(c classifier.Confusion) Confusion {
+	if c.Matrix != nil {
+		return Confusion{Labels: c.Labels, Matrix: c.Matrix}
+	}
+	pairs := make([]Pair, len(c.Pairs))
+	for i, p := range c.Pairs {
+		pairs[i] = Pair{c.Labels[p.Truth], c.Labels[p.Answer], p.Count}
+	}
+	return Confusion{Labels: c.Labels, Pairs: pairs}
 }
 
 // CountAnswered scores the best label alone, which is what a confidence is about.

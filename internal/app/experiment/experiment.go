@@ -125,7 +125,8 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.St
 	if err != nil {
 		return result, nil, err
 	}
-	result.Winner.Scores, result.Winner.Interval = scoresOf(study.Metrics), study.Interval
+	m := study.Metrics
+	result.Winner.Scores, result.Winner.Interval = Scores{m.Accuracy, m.MacroF1, m.MicroF1, m.ECE}, study.Interval
 	return result, study, model.Save(filepath.Join(r.Dir, result.Winner.Model))
 }
 

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"gonum.org/v1/gonum/mathext"
-
+	"github.com/doccls/doccls/internal/app/evaluate"
 	"github.com/doccls/doccls/internal/app/report"
 )
 
@@ -69,7 +68,7 @@ func rank(outcomes []outcome, documents int, metric string) []Rank {
 				s.Worse++
 			}
 		}
-		ps[i] = signTest(s.Better, s.Worse)
+		ps[i] = evaluate.SignTest(s.Better, s.Worse)
 	}
 	holm(ps[1:])
 	ranking := make([]Rank, len(standings))
@@ -86,17 +85,6 @@ func sum(counts []int) int {
 		total += n
 	}
 	return total
-}
-
-// signTest returns the chance that a fair coin parts a+b tosses at least as
-// unevenly. On the documents where two classifiers differ, this is McNemar's
-// exact test.
-func signTest(a, b int) float64 {
-	if a == b {
-		return 1
-	}
-	// The binomial's lower tail is an incomplete beta function.
-	return min(1, 2*mathext.RegIncBeta(float64(max(a, b)), float64(min(a, b)+1), 0.5))
 }
 
 // holm corrects p-values for their number, by Holm's step-down method.

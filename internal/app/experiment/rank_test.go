@@ -2,29 +2,11 @@ package experiment
 
 import (
 	"math"
-	"math/big"
 	"slices"
 	"testing"
 
 	"github.com/doccls/doccls/internal/app/report"
 )
-
-func TestSignTestSumsTheBinomialTails(t *testing.T) {
-	for n := range 60 {
-		for a := range n + 1 {
-			ways := new(big.Int)
-			for k := range n + 1 {
-				if min(k, n-k) <= min(a, n-a) {
-					ways.Add(ways, new(big.Int).Binomial(int64(n), int64(k)))
-				}
-			}
-			count, _ := ways.Float64()
-			if got, want := signTest(a, n-a), count/math.Exp2(float64(n)); math.Abs(got-want) > 1e-9*want {
-				t.Errorf("%d against %d: got %v, want %v", a, n-a, got, want)
-			}
-		}
-	}
-}
 
 func TestHolmStepsDownAndStaysMonotone(t *testing.T) {
 	ps := []float64{0.25, 0.015625, 0.1875, 0.75}

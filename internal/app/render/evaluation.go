@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/evaluate"
+	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
@@ -19,9 +22,12 @@ func (s Screen) Evaluation(e evaluate.Evaluation) error {
 		return s.table(ClassTable(e))
 	}
 	text := fmt.Sprintf("%s\n%s", headline(e), ClassTable(e))
-	worst := worstConfusions(e.Confusion, 10)
+	worst := worstConfusions(e.Metrics.Confusion, 10)
 	if worst.Len() > 0 {
 		text += fmt.Sprintf("\nWorst confusions\n%s", worst)
+	}
+	if e.Against != nil {
+		text += "\n" + comparison(e)
 	}
 	return s.printf("%s", text)
 }
@@ -35,6 +41,16 @@ func headline(e evaluate.Evaluation) facts {
 	f.add("Accuracy", "%s (%s of %s %s)", output.Share(e.Accuracy),
 		output.Thousands(int(math.Round(e.Accuracy*float64(e.Documents)))), output.Count(e.Documents, "document"), right)
 	f.add("F1", "%.3f macro, %.3f micro", e.MacroF1, e.MicroF1)
+	if s := e.Metrics.Separation; s != nil {
+		of := "on average over the labels"
+		if e.PositiveLabel != "" {
+			of = fmt.Sprintf("for %q", e.PositiveLabel)
+		}
+		f.add("Ranking", "ROC AUC %.3f and average precision %.3f, %s", s.ROCAUC, s.AveragePrecision, of)
+	}
+	if p, r := e.PrecisionAt, e.RecallAt; len(e.Classes) > 3 {
+		f.add("Best 1, 3, 5", "precision %.3f, %.3f, %.3f; recall %.3f, %.3f, %.3f", p[1], p[3], p[5], r[1], r[3], r[5])
+	}
 	f.add("Calibration", "confidence is off by %.1f points on average (ECE)", 100*e.ECE)
 	switch a := e.Answered; {
 	case a == nil:
@@ -47,6 +63,19 @@ func headline(e evaluate.Evaluation) facts {
 	return f
 }
 
+func comparison(e evaluate.Evaluation) string {
+	a, f := e.Against, newFacts()
+	f.add("Old model", "%s right, macro-F1 %.3f", output.Share(a.Accuracy), a.MacroF1)
+	f.add("New model", "%s right, macro-F1 %.3f", output.Share(e.Accuracy), e.MacroF1)
+	named := func(ids []string) string {
+		return strings.TrimSuffix(output.Count(len(ids), "document")+": "+output.Some(ids), ": ")
+	}
+	f.add("Fixed", "%s", named(a.FixedIDs))
+	f.add("Broken", "%s", named(a.BrokenIDs))
+	f.add("p", "%s (McNemar's exact test)", report.PValue(a.P))
+	return fmt.Sprintf("%s%s\n", f, a.Verdict())
+}
+
 // ClassTable has a row of figures for each class.
 func ClassTable(e evaluate.Evaluation) *output.Table {
 	table := output.NewTable("label", "precision", "recall", "f1", "support")
@@ -57,20 +86,12 @@ func ClassTable(e evaluate.Evaluation) *output.Table {
 }
 
 // worstConfusions lists the n largest counts off the diagonal.
-func worstConfusions(c evaluate.Confusion, n int) *output.Table {
-	type mistake struct{ truth, answer, count int }
-	var mistakes []mistake
-	for truth, row := range c.Matrix {
-		for answer, count := range row {
-			if truth != answer && count > 0 {
-				mistakes = append(mistakes, mistake{truth, answer, count})
-			}
-		}
-	}
-	slices.SortStableFunc(mistakes, func(a, b mistake) int { return cmp.Compare(b.count, a.count) })
+func worstConfusions(c classifier.Confusion, n int) *output.Table {
+	mistakes := slices.DeleteFunc(slices.Clone(c.Pairs), func(p classifier.ConfusionPair) bool { return p.Truth == p.Answer })
+	slices.SortStableFunc(mistakes, func(a, b classifier.ConfusionPair) int { return cmp.Compare(b.Count, a.Count) })
 	table := output.NewTable("true label", "taken for", "documents")
 	for _, m := range mistakes[:min(n, len(mistakes))] {
-		table.Add(output.Text(c.Labels[m.truth]), output.Text(c.Labels[m.answer]), output.Int(m.count))
+		table.Add(output.Text(c.Labels[m.Truth]), output.Text(c.Labels[m.Answer]), output.Int(m.Count))
 	}
 	return table
 }

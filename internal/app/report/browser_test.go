@@ -1,28 +1,20 @@
 package report_test
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"time"
-
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/dev/chromium"
 )
 
 const (
@@ -73,30 +65,6 @@ func writePage(t *testing.T, classes int) string {
 	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
 }
 
-func startChromium(t *testing.T) context.Context {
-	t.Helper()
-	program, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not on the PATH")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.WSURLReadTimeout(2*time.Minute))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox) // It does not start as root otherwise.
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatal(err)
-	}
-	return ctx
-}
-
 // inspect returns what a reader of the page would see. A chart is drawn if it
 // fills room on the screen and has a mark in a colour other than the grid's.
 const inspect = `({
@@ -104,7 +72,6 @@ const inspect = `({
 	Text: document.querySelector(".mistakes").innerText,
 	Labels: [...document.querySelectorAll(".confusion text")].map(t => t.textContent),
 	Injected: document.querySelectorAll("script, img, svg b").length,
-	Overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
 	Drawn: [...document.querySelectorAll("svg.chart")].filter(svg =>
 		svg.getBoundingClientRect().width > 200 && svg.getBoundingClientRect().height > 15 &&
 		[...svg.querySelectorAll("g > path")].some(mark =>
@@ -119,47 +86,23 @@ type sight struct {
 }
 
 // visit opens a page, and returns what it shows, its requests and its complaints.
-func visit(ctx context.Context, t *testing.T, address string, width int64) (seen sight, requests, complaints []string) {
-	t.Helper()
-	var mu sync.Mutex
-	listening, stop := context.WithCancel(ctx)
-	defer stop()
-	err := chromedp.Listen(listening, func(event any) {
-		mu.Lock()
-		defer mu.Unlock()
-		switch e := event.(type) {
-		case *network.EventRequestWillBeSent:
-			requests = append(requests, e.Request.URL)
-		case *log.EventEntryAdded:
-			complaints = append(complaints, e.Entry.Text)
-		case *runtime.EventExceptionThrown, *runtime.EventConsoleAPICalled:
-			complaints = append(complaints, fmt.Sprint(e))
-		}
-	})
-	if err == nil {
-		err = chromedp.Do(ctx, chromedp.EmulateViewport(width, 800), chromedp.Navigate(address))
-	}
-	if err == nil {
-		seen, err = chromedp.Run(ctx, chromedp.Evaluate[sight](inspect))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	mu.Lock()
-	defer mu.Unlock()
-	return seen, slices.Clone(requests), slices.Clone(complaints)
+func visit(browser *chromium.Browser, address string, width int64) (seen sight, requests, complaints []string) {
+	browser.Open(address, width)
+	seen = chromium.Evaluate[sight](browser, inspect)
+	seen.Overflow = browser.Overflow()
+	return seen, browser.Requests(), browser.Complaints()
 }
 
 func TestPageWorksInChromium(t *testing.T) {
-	ctx := startChromium(t)
+	browser := chromium.Start(t)
 	for _, classes := range []int{2, 150} {
 		address := writePage(t, classes)
 		charts := []string{"strip", "strip", "learning", "reliability", "coverage", "confusion", "map"}
 		if classes > 20 {
 			charts = slices.Insert(charts, 6, "overview")
 		}
-		for _, width := range []int64{1280, 360} {
-			seen, requests, complaints := visit(ctx, t, address, width)
+		for _, width := range []int64{chromium.Wide, chromium.Narrow} {
+			seen, requests, complaints := visit(browser, address, width)
 			check := func(ok bool, format string, args ...any) {
 				if !ok {
 					t.Errorf("%d classes, %d pixels: %s", classes, width, fmt.Sprintf(format, args...))
@@ -180,7 +123,7 @@ func TestPageWorksInChromium(t *testing.T) {
 	if err := os.WriteFile(path, []byte(`<ol class="mistakes">`+script), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	seen, requests, complaints := visit(ctx, t, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String(), 1280)
+	seen, requests, complaints := visit(browser, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String(), chromium.Wide)
 	if seen.Title != "ran" || seen.Injected != 2 || len(requests) != 2 || len(complaints) == 0 {
 		t.Errorf("a bad page went unnoticed: %+v, %q, %q", seen, requests, complaints)
 	}

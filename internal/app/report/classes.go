@@ -9,7 +9,6 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/explain"
 	"github.com/doccls/doccls/internal/base/output"
-	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 const (
@@ -21,7 +20,7 @@ const (
 
 // A Class is one class's figures, with the n-grams that count most for it.
 type Class struct {
-	metrics.ClassMetrics
+	classifier.ClassMetrics
 	Grams []string
 }
 

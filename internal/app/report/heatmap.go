@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
@@ -42,18 +43,14 @@ type mixUp struct {
 }
 
 // heatMaps draws a matrix whose rows are the true labels.
-func heatMaps(labels []string, matrix [][]int) confusion {
+func heatMaps(c classifier.Confusion) confusion {
+	labels, totals := c.Labels, make([]int, len(c.Labels))
+	for _, p := range c.Pairs {
+		totals[p.Truth] += p.Count
+	}
 	var cells []cell
-	for truth, row := range matrix {
-		total := 0
-		for _, count := range row {
-			total += count
-		}
-		for answer, count := range row {
-			if count > 0 {
-				cells = append(cells, cell{truth, answer, count, float64(count) / float64(total)})
-			}
-		}
+	for _, p := range c.Pairs {
+		cells = append(cells, cell{p.Truth, p.Answer, p.Count, float64(p.Count) / float64(totals[p.Truth])})
 	}
 	wrong := slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return c.truth == c.answer })
 	slices.SortStableFunc(wrong, func(a, b cell) int { return cmp.Compare(b.count, a.count) })

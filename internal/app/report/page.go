@@ -11,6 +11,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/doccls/doccls/internal/app/web"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
@@ -68,6 +69,8 @@ func (p Page) Write(w io.Writer) error {
 	// The templates are parsed here and not at start-up, which other commands
 	// would pay for.
 	page, err := template.New("page.html").Funcs(template.FuncMap{
+		"policy":      func() string { return web.FilePolicy },
+		"style":       func() template.CSS { return template.CSS(web.Style) },
 		"share":       output.Share,
 		"size":        output.Size,
 		"thousands":   output.Thousands[int],

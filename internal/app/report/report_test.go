@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 )
 
@@ -81,7 +82,8 @@ func TestSampleKeepsSmallClassesAndSpreadsOverLargeOnes(t *testing.T) {
 }
 
 func TestWorstConfusionsReadTruthFromRows(t *testing.T) {
-	got := heatMaps([]string{"a", "b"}, [][]int{{3, 1}, {5, 5}}).Worst
+	pairs := []classifier.ConfusionPair{{Count: 3}, {Answer: 1, Count: 1}, {Truth: 1, Count: 5}, {Truth: 1, Answer: 1, Count: 5}}
+	got := heatMaps(classifier.Confusion{Labels: []string{"a", "b"}, Pairs: pairs}).Worst
 	if want := []mixUp{{"b", "a", 5, 0.5}, {"a", "b", 1, 0.25}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

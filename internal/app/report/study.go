@@ -14,7 +14,6 @@ import (
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/train/learner"
-	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 const maxMistakes = 12
@@ -22,7 +21,7 @@ const maxMistakes = 12
 // A Study is how one model does on labelled documents.
 type Study struct {
 	Info     classifier.Info
-	Metrics  metrics.Metrics
+	Metrics  classifier.Metrics
 	Interval Interval
 	Answers  []Answer
 	// Classes are in ascending order of F1.
@@ -53,21 +52,16 @@ func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Docum
 	}
 	threads = parallel.Threads(threads)
 	s := &Study{Info: model.Info()}
-	var tally metrics.Tally
-	for r, err := range model.ClassifyAll(ctx, corpora.Slice(docs), classifier.StreamOptions{Threads: threads}) {
-		if err != nil {
-			return nil, err
-		}
-		if r.Labels == nil && r.Reason == "" {
-			r.Labels = []string{r.Label}
-		}
-		tally.Add(r.Truth, r.Labels, r.Confidence)
+	note := func(r classifier.Result, _ bool) {
 		s.Answers = append(s.Answers, Answer{cmp.Or(r.Label, "nothing"), r.Confidence, slices.Contains(r.Truth, r.Label)})
 	}
-	s.Metrics = tally.Result()
+	var err error
+	s.Metrics, err = model.EvaluateWith(ctx, corpora.Slice(docs), classifier.EvaluateOptions{Threads: threads, Each: note})
+	if err != nil {
+		return nil, err
+	}
 	s.Interval = Wilson(s.Metrics.Accuracy, s.Metrics.Documents)
 	s.Notes, s.Mistakes = s.caveats(), mistakes(docs, s.Answers)
-	var err error
 	if s.Classes, err = s.classes(ctx, model, docs, threads); err != nil {
 		return nil, err
 	}
@@ -86,13 +80,8 @@ func (s *Study) Learner() string {
 }
 
 func (s *Study) caveats() []string {
-	var notes, unseen []string
-	for _, class := range s.Metrics.Classes {
-		if _, known := slices.BinarySearch(s.Info.Labels, class.Label); !known {
-			unseen = append(unseen, class.Label)
-		}
-	}
-	if len(unseen) > 0 {
+	var notes []string
+	if unseen := s.Metrics.Unseen; len(unseen) > 0 {
 		notes = append(notes, "The model never saw these labels, so their documents count as wrong: "+output.Excerpt(strings.Join(unseen, ", "), 300))
 	}
 	if n := len(slices.DeleteFunc(slices.Clone(s.Answers), func(a Answer) bool { return a.Confidence > 0 })); n > 0 {

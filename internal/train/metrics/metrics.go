@@ -1,4 +1,3 @@
-// Package metrics scores answers against the true labels.
 package metrics
 
 import (
@@ -22,10 +21,9 @@ type Metrics struct {
 	ECE float64
 	// Classes are the labels that are true of, or were given to, any document,
 	// in byte order.
-	Classes   []ClassMetrics
-	Confusion Confusion
-	// Unseen lists the true labels that the model does not know.
-	Unseen []string
+	Classes []ClassMetrics
+	// Confusions are those that occur, by true label and then by answer.
+	Confusions []Confusion
 }
 
 // ClassMetrics are the scores of one label.
@@ -36,14 +34,11 @@ type ClassMetrics struct {
 	Support int
 }
 
-// A Confusion counts documents by true label (the row) and answer (the column).
-// A document with no answer is in no column. With several labels, each one that
-// was found counts on the diagonal, and each one missed counts against the best
-// label.
-type Confusion struct {
-	Labels []string
-	Matrix [][]int
-}
+// A Confusion counts the documents of one true label that got one answer. Both
+// are positions in Classes. A document with no answer is in none. With several
+// labels, each one that was found counts as its own answer, and each one missed
+// counts against the best label.
+type Confusion struct{ Truth, Answer, Count int }
 
 // A Tally collects answers. The zero Tally is empty.
 type Tally struct {
@@ -72,21 +67,20 @@ func (t *Tally) class(label string) *class {
 // given, and is empty if there was no answer.
 func (t *Tally) Add(truth, answer []string, confidence float64) {
 	t.documents++
-	wanted, found := 0, 0
 	for i, label := range truth {
 		if slices.Contains(truth[:i], label) {
 			continue
 		}
 		c := t.class(label)
-		c.support, wanted = c.support+1, wanted+1
+		c.support++
 		if slices.Contains(answer, label) {
-			c.right, found = c.right+1, found+1
+			c.right++
 			c.confused[label]++
 		} else if len(answer) > 0 {
 			c.confused[answer[0]]++
 		}
 	}
-	if found == wanted && found == len(answer) {
+	if Exact(truth, answer) {
 		t.exact++
 	}
 	for _, label := range answer {
@@ -100,23 +94,29 @@ func (t *Tally) Add(truth, answer []string, confidence float64) {
 	}
 }
 
+// Exact reports whether an answer is just the true labels, as Accuracy asks.
+func Exact(truth, answer []string) bool {
+	within := func(some, all []string) bool {
+		return !slices.ContainsFunc(some, func(label string) bool { return !slices.Contains(all, label) })
+	}
+	return within(truth, answer) && within(answer, truth)
+}
+
 // Result returns the scores so far.
 func (t *Tally) Result() Metrics {
 	labels := slices.Sorted(maps.Keys(t.classes))
-	m := Metrics{Documents: t.documents, Accuracy: ratio(t.exact, t.documents), Confusion: Confusion{Labels: labels}}
+	m := Metrics{Documents: t.documents, Accuracy: ratio(t.exact, t.documents)}
 	var all class
-	for _, label := range labels {
+	for truth, label := range labels {
 		c := t.classes[label]
 		f1 := ratio(2*c.right, c.answers+c.support)
 		m.Classes = append(m.Classes, ClassMetrics{label, ratio(c.right, c.answers), ratio(c.right, c.support), f1, c.support})
 		m.MacroF1 += f1
 		all.right, all.answers, all.support = all.right+c.right, all.answers+c.answers, all.support+c.support
-		row := make([]int, len(labels))
-		for answer, n := range c.confused {
-			column, _ := slices.BinarySearch(labels, answer)
-			row[column] = n
+		for _, name := range slices.Sorted(maps.Keys(c.confused)) {
+			answer, _ := slices.BinarySearch(labels, name)
+			m.Confusions = append(m.Confusions, Confusion{truth, answer, c.confused[name]})
 		}
-		m.Confusion.Matrix = append(m.Confusion.Matrix, row)
 	}
 	m.MacroF1 /= float64(max(1, len(labels)))
 	m.MicroF1 = ratio(2*all.right, all.answers+all.support)

@@ -25,8 +25,8 @@ func TestScoresOfASmallCaseWorkedOutOnPaper(t *testing.T) {
 			t.Errorf("%s: got %v, want %v", name, pair[0], pair[1])
 		}
 	}
-	if want := [][]int{{1, 1, 0}, {0, 1, 0}, {0, 1, 0}}; !reflect.DeepEqual(m.Confusion.Matrix, want) {
-		t.Errorf("got %v, want %v", m.Confusion.Matrix, want)
+	if want := []Confusion{{0, 0, 1}, {0, 1, 1}, {1, 1, 1}, {2, 1, 1}}; !reflect.DeepEqual(m.Confusions, want) {
+		t.Errorf("got %v, want %v", m.Confusions, want)
 	}
 }
 

@@ -1,0 +1,117 @@
+package chromium
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// The widths, in pixels, of a desktop's window and a phone's.
+const Wide, Narrow = 1280, 360
+
+// A Browser is one tab. Its methods fail the test if the browser does.
+type Browser struct {
+	// Context runs further chromedp actions in the tab.
+	Context context.Context
+
+	t                    testing.TB
+	mu                   sync.Mutex
+	requests, complaints []string
+}
+
+// Start starts a browser that ends with the test, or skips the test if there is
+// none on the PATH.
+func Start(t testing.TB) *Browser {
+	t.Helper()
+	program, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not on the PATH")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(2*time.Minute))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // It does not start as root otherwise.
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	b := &Browser{Context: ctx, t: t}
+	b.Check(chromedp.Do(ctx))
+	b.Check(chromedp.Listen(ctx, b.record))
+	return b
+}
+
+func (b *Browser) record(event any) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch e := event.(type) {
+	case *network.EventRequestWillBeSent:
+		b.requests = append(b.requests, e.Request.URL)
+	case *log.EventEntryAdded:
+		b.complaints = append(b.complaints, e.Entry.Text)
+	case *runtime.EventExceptionThrown:
+		b.complaints = append(b.complaints, fmt.Sprint(e.ExceptionDetails.Text, e.ExceptionDetails.Exception))
+	case *runtime.EventConsoleAPICalled:
+		b.complaints = append(b.complaints, fmt.Sprint("console.", e.Type))
+	}
+}
+
+// Check ends the test if an action failed.
+func (b *Browser) Check(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// Open loads a page in a window of this width.
+func (b *Browser) Open(address string, width int64) {
+	b.t.Helper()
+	b.mu.Lock()
+	b.requests, b.complaints = nil, nil
+	b.mu.Unlock()
+	b.Check(chromedp.Do(b.Context, chromedp.EmulateViewport(width, 800), chromedp.Navigate(address)))
+}
+
+// Evaluate returns the value of a JavaScript expression in the page.
+func Evaluate[T any](b *Browser, expression string) T {
+	b.t.Helper()
+	value, err := chromedp.Run(b.Context, chromedp.Evaluate[T](expression))
+	b.Check(err)
+	return value
+}
+
+// Overflow returns by how many pixels the page is wider than its window.
+func (b *Browser) Overflow() int {
+	b.t.Helper()
+	return Evaluate[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth")
+}
+
+// Requests returns the addresses asked for since Open.
+func (b *Browser) Requests() []string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.requests)
+}
+
+// Complaints returns what reached the console since Open: exceptions, failed
+// requests and breaches of the page's policy.
+func (b *Browser) Complaints() []string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.complaints)
+}
