@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 )
@@ -13,7 +14,7 @@ var errChanged = errors.New("it changed or went away during the sort")
 // Apply journals a plan and carries it out. It sets the Err of each move that
 // fails, and goes on. If it returns an error, Resume or Undo can take over.
 func (t *Target) Apply(ctx context.Context, p *Plan) error {
-	inbox, err := recordInbox(t.dir, p.inbox.dir)
+	inbox, err := recordFolder(t.dir, p.inbox.dir)
 	if err != nil {
 		return err
 	}
@@ -38,25 +39,46 @@ func (t *Target) Apply(ctx context.Context, p *Plan) error {
 	if err != nil {
 		return err
 	}
-	return r.fileAll(ctx, false, func(i int, err error) { moves[i].Err = err })
+	return r.fileAll(ctx, false, func(i int, err error) { moves[i].Err, moves[i].done = err, err == nil })
 }
 
 func (j *journal) add(in *Inbox, m Move) error {
+	root := in.target
+	if m.unsure {
+		root = in.review
+	}
 	content, errRead := fingerprintOf(m.From)
 	from, errFrom := filepath.Rel(in.dir, m.From)
-	to, errTo := filepath.Rel(in.target, m.To)
+	to, errTo := filepath.Rel(root, m.To)
 	if err := errors.Join(errRead, errFrom, errTo); err != nil {
 		return err
 	}
-	e := entry{content, filepath.ToSlash(from), filepath.ToSlash(to), pending}
+	e := entry{fingerprint: content, from: filepath.ToSlash(from), to: filepath.ToSlash(to), unsure: m.unsure}
 	if !isBelow(e.from) || !isBelow(e.to) {
 		return errors.New("its name is not allowed on this system")
 	}
-	if folder := filepath.Dir(to); !exists(filepath.Dir(m.To)) && !slices.Contains(j.folders, folder) {
-		j.folders = append(j.folders, folder)
+	if whole, watched := in.batch[e.from]; watched && whole != content.stamp {
+		return errChanged
 	}
+	if m.unsure && j.review == "" {
+		review, err := recordFolder(in.target, in.review)
+		if err != nil {
+			return err
+		}
+		j.review, j.reviewCreated = review, countMissing(in.review)
+	}
+	j.addFolder(in.target, path.Dir(e.to))
 	j.entries = append(j.entries, e)
 	return nil
+}
+
+// addFolder lists a folder of the target if it is missing, after those above it.
+func (j *journal) addFolder(target, folder string) {
+	if folder == "." || exists(filepath.Join(target, filepath.FromSlash(folder))) || slices.Contains(j.folders, folder) {
+		return
+	}
+	j.addFolder(target, path.Dir(folder))
+	j.folders = append(j.folders, folder)
 }
 
 // Resume finishes the last sort if it was stopped, and returns the moves that
@@ -71,9 +93,14 @@ func (t *Target) Resume(ctx context.Context) (moves []Move, err error) {
 	if !r.unfinished() {
 		return nil, r.log.Close()
 	}
+	lock, err := r.lockInbox()
+	if err != nil {
+		return nil, errors.Join(err, r.log.Close())
+	}
+	defer lock.release()
 	err = r.fileAll(ctx, true, func(i int, err error) {
 		from, to := r.paths(i)
-		moves = append(moves, Move{from, to, err})
+		moves = append(moves, Move{From: from, To: to, Err: err})
 	})
 	return moves, err
 }
@@ -108,11 +135,13 @@ func (r *run) fileAll(ctx context.Context, resumed bool, report func(i int, err 
 func (r *run) file(i int, resumed bool) error {
 	e := r.entries[i]
 	from, to := r.paths(i)
-	folder := filepath.Dir(to)
-	if err := r.makeFolder(folder); err != nil {
+	if err := r.checkWay(i); err != nil {
 		return err
 	}
-	if err := checkFolder(folder); err != nil {
+	if err := r.makeFolder(filepath.Dir(to)); err != nil {
+		return err
+	}
+	if err := checkFolder(filepath.Dir(to)); err != nil {
 		return err
 	}
 	if resumed {
@@ -139,11 +168,14 @@ func (r *run) file(i int, resumed bool) error {
 
 // discard removes the journal, and the folders made for it that are empty.
 func (r *run) discard() error {
-	for _, folder := range r.folders {
+	removeEmpty(r.reviewDir, r.reviewCreated)
+	for _, folder := range slices.Backward(r.folders) {
 		r.step()
-		removeEmpty(filepath.Join(r.dir, folder))
+		if checkWay(r.dir, folder) == nil {
+			removeEmpty(filepath.Join(r.dir, filepath.FromSlash(folder)), 1)
+		}
 	}
 	r.Target.created = r.journal.created
 	r.step()
-	return errors.Join(r.log.Close(), os.Remove(r.log.Name()))
+	return errors.Join(r.pruneUnfiled(), r.log.Close(), os.Remove(r.log.Name()))
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/doccls/doccls/classifier"
 )
 
 var longAgo = time.Date(2001, 2, 3, 4, 5, 6, 0, time.UTC)
@@ -105,21 +107,44 @@ func (j job) inject(target *Target) {
 }
 
 func (j job) plan() (*Plan, error) {
-	inbox, err := OpenInbox(j.inbox, j.target)
+	inbox, err := Job{Inbox: j.inbox, Into: j.target}.openInbox()
 	if err != nil {
 		return nil, err
 	}
-	plan := inbox.NewPlan(j.copy)
-	return plan, fs.WalkDir(inbox, ".", func(name string, e fs.DirEntry, err error) error {
+	results, err := byFirstWord(context.Background(), inbox)
+	if err != nil {
+		return nil, err
+	}
+	var labels []string
+	for _, r := range results {
+		if r.Reason == "" {
+			labels = append(labels, r.Label)
+		}
+	}
+	return Job{Copy: j.copy}.plan(context.Background(), inbox, NewFolders(labels, false), results)
+}
+
+// byFirstWord stands in for a model.
+func byFirstWord(_ context.Context, inbox fs.FS) (results []classifier.Result, err error) {
+	err = fs.WalkDir(inbox, ".", func(name string, e fs.DirEntry, err error) error {
 		if err != nil || e.IsDir() {
 			return err
 		}
-		text, err := os.ReadFile(inbox.Path(name))
-		if label, _, _ := strings.Cut(string(text), " "); label != "unsure" {
-			plan.Add(name, label)
+		text, err := fs.ReadFile(inbox, name)
+		r := classifier.Result{ID: name, Err: err}
+		label, _, _ := strings.Cut(string(text), " ")
+		switch {
+		case err != nil:
+			r.Reason = classifier.Unreadable
+		case label == "unsure":
+			r.Reason = classifier.LowConfidence
+		default:
+			r.Label = label
 		}
-		return err
+		results = append(results, r)
+		return nil
 	})
+	return results, err
 }
 
 func (j job) sort(ctx context.Context) (moves []Move, err error) {
@@ -154,7 +179,7 @@ func (j job) undo() (Undone, error) {
 func failures(moves []Move) string {
 	var lines []string
 	for _, m := range moves {
-		if m.Err != nil {
+		if m.Err != nil && !errors.Is(m.Err, errNowhere) {
 			lines = append(lines, filepath.Base(m.From)+": "+m.Err.Error())
 		}
 	}
@@ -360,7 +385,7 @@ func TestCopyingTwiceCopiesOnceAndUndoKeepsTheOnlyCopy(t *testing.T) {
 	j.copy = true
 	write(t, j.inbox, files{"1/a": "tax 1", "2/a": "tax 2"})
 	says(t, j.mustSort(t))
-	says(t, j.mustSort(t), "already", "already")
+	says(t, j.mustSort(t), "its copy", "its copy")
 	equal(t, contents(t, root), files{"inbox/1/a": "tax 1", "inbox/2/a": "tax 2", "out/tax/a": "tax 1", "out/tax/a (2)": "tax 2"})
 	must(t, os.Remove(filepath.Join(j.inbox, "2/a")))
 	says(t, j.mustUndo(t), "its original")

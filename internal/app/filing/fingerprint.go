@@ -10,11 +10,24 @@ import (
 
 type digest [sha256.Size]byte
 
-// A fingerprint tells whether a file is still the one that was planned for.
-type fingerprint struct {
-	digest   digest
+// A stamp tells, without reading a file, whether it has been written to.
+type stamp struct {
 	size     int64
 	modified int64 // nanoseconds since 1970
+}
+
+func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
+
+// matches reports whether whatever is at path has this size and time.
+func (s stamp) matches(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && stampOf(info) == s
+}
+
+// A fingerprint tells whether a file is still the one that was planned for.
+type fingerprint struct {
+	digest digest
+	stamp
 }
 
 func fingerprintOf(path string) (fingerprint, error) {
@@ -29,7 +42,7 @@ func fingerprintOf(path string) (fingerprint, error) {
 	defer file.Close() //nolint:errcheck // It was only read.
 	hash := sha256.New()
 	size, err := io.Copy(hash, file)
-	return fingerprint{digest(hash.Sum(nil)), size, info.ModTime().UnixNano()}, cause(err)
+	return fingerprint{digest(hash.Sum(nil)), stamp{size, info.ModTime().UnixNano()}}, cause(err)
 }
 
 // heldBy reports whether the file at path has this content.
@@ -39,9 +52,9 @@ func (f fingerprint) heldBy(path string) bool {
 }
 
 // untouched reports whether the file at path still has this size and time.
-func (f fingerprint) untouched(path string) bool {
+func (s stamp) untouched(path string) bool {
 	info, err := regularFile(path)
-	return err == nil && info.Size() == f.size && info.ModTime().UnixNano() == f.modified
+	return err == nil && stampOf(info) == s
 }
 
 var errIrregular = errors.New("a link or special file, which is not moved")

@@ -26,7 +26,11 @@ type journal struct {
 	inbox string
 	// created counts the target and the folders above it that the sort made.
 	created int
-	// folders are the class folders that were missing.
+	// review is the folder for unsure files, named as the inbox is, or "".
+	// reviewCreated counts the folders that were missing for it.
+	review        string
+	reviewCreated int
+	// folders are the class folders that were missing, each after those above it.
 	folders []string
 	entries []entry
 	// undoing says that an undo has begun.
@@ -37,7 +41,9 @@ type journal struct {
 type entry struct {
 	fingerprint
 	from, to string
-	state    state
+	// unsure says that to is a name in the folder for review.
+	unsure bool
+	state  state
 }
 
 // A state is also the word of the line that records it.
@@ -52,6 +58,17 @@ const (
 // unfinished reports whether the sort was stopped before its end.
 func (j *journal) unfinished() bool {
 	return !j.undoing && slices.ContainsFunc(j.entries, func(e entry) bool { return e.state == pending })
+}
+
+// version returns the first version that can hold the plan, so that as many
+// releases as possible can resume and undo it.
+func (j *journal) version() string {
+	nested := func(folder string) bool { return strings.Contains(folder, "/") }
+	if j.review != "" || slices.ContainsFunc(j.folders, nested) ||
+		slices.ContainsFunc(j.entries, func(e entry) bool { return nested(path.Dir(e.to)) }) {
+		return "2"
+	}
+	return "1"
 }
 
 // appendLine adds a record behind its checksum.
@@ -69,12 +86,19 @@ func (j *journal) encodePlan() []byte {
 	if j.copy {
 		verb = "copy"
 	}
-	b := appendLine([]byte(journalMagic+"1\n"), verb, j.inbox, strconv.Itoa(j.created))
+	b := appendLine([]byte(journalMagic+j.version()+"\n"), verb, j.inbox, strconv.Itoa(j.created))
+	if j.review != "" {
+		b = appendLine(b, "review", j.review, strconv.Itoa(j.reviewCreated))
+	}
 	for _, folder := range j.folders {
 		b = appendLine(b, "folder", folder)
 	}
 	for _, e := range j.entries {
-		b = appendLine(b, "file", hex.EncodeToString(e.digest[:]), fmt.Sprint(e.size), fmt.Sprint(e.modified), e.from, e.to)
+		kind := "file"
+		if e.unsure {
+			kind = "unsure"
+		}
+		b = appendLine(b, kind, hex.EncodeToString(e.digest[:]), fmt.Sprint(e.size), fmt.Sprint(e.modified), e.from, e.to)
 	}
 	return appendLine(b, "begin", strconv.Itoa(len(j.entries)))
 }
@@ -87,8 +111,8 @@ func parseJournal(b []byte) (j *journal, length int, err error) {
 	version, ok := strings.CutPrefix(first, journalMagic)
 	if !ok {
 		return nil, 0, errors.New("not a doccls journal")
-	} else if version != "1" {
-		return nil, 0, fmt.Errorf("the journal has version %q, and this doccls reads version 1; use a newer one", version)
+	} else if version != "1" && version != "2" {
+		return nil, 0, fmt.Errorf("the journal has version %q, and this doccls reads versions 1 and 2; use a newer one", version)
 	}
 	j = new(journal)
 	number, begun := 1, false
@@ -102,7 +126,7 @@ func parseJournal(b []byte) (j *journal, length int, err error) {
 		case number == 2:
 			ok = j.readHead(words)
 		case words[0] == "begin":
-			begun, ok = true, len(words) == 2 && words[1] == strconv.Itoa(len(j.entries))
+			begun, ok = true, len(words) == 2 && words[1] == strconv.Itoa(len(j.entries)) && j.version() <= version
 		default:
 			ok = j.readPlan(words)
 		}
@@ -138,22 +162,30 @@ func (j *journal) readHead(words []string) bool {
 }
 
 func (j *journal) readPlan(words []string) bool {
-	if words[0] == "folder" && len(words) == 2 {
+	switch {
+	case words[0] == "folder" && len(words) == 2:
 		j.folders = append(j.folders, words[1])
-		return isBelow(words[1]) && !strings.Contains(words[1], "/")
+		return isBelow(words[1])
+	case words[0] == "review" && len(words) == 3 && j.review == "":
+		created, err := strconv.ParseUint(words[2], 10, 16)
+		j.review, j.reviewCreated = words[1], int(created)
+		return err == nil
+	case (words[0] == "file" || words[0] == "unsure" && j.review != "") && len(words) == 6:
+		return j.readEntry(words)
 	}
-	if words[0] != "file" || len(words) != 6 {
-		return false
-	}
+	return false
+}
+
+func (j *journal) readEntry(words []string) bool {
 	sum, badSum := hex.DecodeString(words[1])
 	size, badSize := strconv.ParseInt(words[2], 10, 64)
 	modified, badTime := strconv.ParseInt(words[3], 10, 64)
 	if errors.Join(badSum, badSize, badTime) != nil || len(sum) != len(digest{}) {
 		return false
 	}
-	e := entry{fingerprint{digest(sum), size, modified}, words[4], words[5], pending}
+	e := entry{fingerprint{digest(sum), stamp{size, modified}}, words[4], words[5], words[0] == "unsure", pending}
 	j.entries = append(j.entries, e)
-	return isBelow(e.from) && isBelow(e.to) && strings.Count(e.to, "/") == 1
+	return isBelow(e.from) && isBelow(e.to) && strings.Contains(e.to, "/") != e.unsure
 }
 
 // isBelow reports whether a path stays inside the folder that it is relative to.

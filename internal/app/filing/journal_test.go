@@ -88,7 +88,7 @@ func TestAJournalIsWholeOnlyFromItsBeginLine(t *testing.T) {
 
 func TestANewerJournalIsRefusedAndNothingMoves(t *testing.T) {
 	root, j := goldenTree(t)
-	write(t, root, files{"out/.doccls/000002.journal": "doccls-journal 2\n"})
+	write(t, root, files{"out/.doccls/000002.journal": "doccls-journal 3\n"})
 	before := snapshot(t, root)
 	if _, err := j.undo(); err == nil || !strings.Contains(err.Error(), "use a newer one") {
 		t.Errorf("got %v", err)
@@ -109,7 +109,7 @@ func FuzzJournal(f *testing.F) {
 	f.Add(string(golden(f)))
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _, _ = parseJournal([]byte(text))
-		b := []byte(journalMagic + "1\n")
+		b := []byte(journalMagic + "2\n")
 		for _, line := range strings.Split(text, "\n")[1:] {
 			if words, _ := splitLine(line); len(words) > 0 {
 				b = appendLine(b, words...)
@@ -129,4 +129,36 @@ func FuzzJournal(f *testing.F) {
 			t.Fatalf("%+v was read back as %+v, %v", j, again, err)
 		}
 	})
+}
+
+// The sort of the golden journal of version 2 had filed one file, and had moved
+// the second without saying so.
+func TestGoldenJournalOfVersion2IsResumedAndUndone(t *testing.T) {
+	text, err := os.ReadFile("testdata/version2.journal")
+	must(t, err)
+	parsed, _, err := parseJournal(text)
+	must(t, err)
+	if got := parsed.encodePlan(); !bytes.HasPrefix(text, got) {
+		t.Errorf("wrote\n%s", got)
+	}
+	for _, resume := range []bool{false, true} {
+		root := t.TempDir()
+		write(t, root, files{
+			"out/.doccls/000001.journal": string(text), "out/money/tax/a.txt": "money/tax 1",
+			"to review/b.txt": "unsure 2", "inbox/c.txt": "money 3", "inbox/sub/b.txt": "unsure 4",
+		})
+		if resume {
+			says(t, newJob(root).mustSort(t))
+			equal(t, contents(t, root), files{
+				"out/money/tax/a.txt": "money/tax 1", "to review/b.txt": "unsure 2", "out/money/c.txt": "money 3", "to review/b (2).txt": "unsure 4",
+			})
+		}
+		says(t, newJob(root).mustUndo(t))
+		equal(t, contents(t, root), files{
+			"inbox/a.txt": "money/tax 1", "inbox/b.txt": "unsure 2", "inbox/c.txt": "money 3", "inbox/sub/b.txt": "unsure 4",
+		})
+		if exists(filepath.Join(root, "out/money")) || exists(filepath.Join(root, "to review")) {
+			t.Error("a folder that the sort made is still there")
+		}
+	}
 }

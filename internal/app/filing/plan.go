@@ -7,13 +7,19 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
+	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// ErrFiledAlready is the Err of a move that is not needed.
-var ErrFiledAlready = errors.New("already in its class folder")
+// The reasons why a file that could be moved is not.
+var (
+	errFiledAlready = errors.New("its copy is in the archive")
+	errDuplicate    = errors.New("its bytes are in the archive")
+	errInboxIsClass = errors.New("its class folder is the inbox")
+	errNowhere      = errors.New("it has no folder to go to")
+)
 
 // A Move is what is to happen to one file, or what has.
 type Move struct {
@@ -21,102 +27,137 @@ type Move struct {
 	From, To string
 	// Err says why the file stays where it is.
 	Err error
+
+	twin   string // a file of the archive with the same bytes
+	unsure bool   // To is in the folder for review
+	done   bool   // it has been made
 }
 
 // A Plan says where the files of an inbox go. Making one changes nothing.
 type Plan struct {
-	// Moves has one element for each call of Add.
+	// Moves has one element for each file that was added.
 	Moves []Move
 
-	inbox   *Inbox
-	copy    bool
-	folders map[string]string // the target's folders, by their names in NFC
-	taken   map[string]bool   // the folded paths that have been given out
-	series  map[string]*series
+	inbox                *Inbox
+	copy, duplicatesStay bool
+	folders              Folders
+	twins                twins
+	spellings            map[string]map[string]string // each folder's subfolders, by their names in NFC
+	taken                map[string]bool              // the folded paths that have been given out
+	used                 map[string]int               // how many of "a.txt", "a (2).txt" and so on are not free
 }
 
-// A series is the names "a.txt", "a (2).txt" and so on in one folder.
-type series struct {
-	used   int
-	filled map[digest]string // for copying, the content of the names that exist
-}
-
-// NewPlan returns an empty plan to move the inbox's files, or to copy them.
-func (in *Inbox) NewPlan(copying bool) *Plan {
+// newPlan returns an empty plan to move the inbox's files, or to copy them.
+func (in *Inbox) newPlan(copying bool, folders Folders) *Plan {
 	p := &Plan{
-		inbox: in, copy: copying,
-		folders: make(map[string]string), taken: make(map[string]bool), series: make(map[string]*series),
+		inbox: in, copy: copying, folders: folders,
+		spellings: make(map[string]map[string]string), taken: make(map[string]bool), used: make(map[string]int),
 	}
-	entries, _ := os.ReadDir(in.target) // it may not exist yet
-	for _, e := range entries {
-		if name := norm.NFC.String(e.Name()); name == e.Name() || p.folders[name] == "" {
-			p.folders[name] = e.Name()
+	// No file may take the name of a class folder that has yet to be made.
+	for _, folder := range folders.byLabel {
+		for ; strings.Contains(folder, "/"); folder = path.Dir(folder) {
+			p.taken[folded(filepath.Join(in.target, filepath.FromSlash(folder)))] = true
 		}
 	}
 	return p
 }
 
-// Add plans for the inbox's file with this name to go into a label's folder.
-func (p *Plan) Add(name, label string) {
-	m := Move{From: p.inbox.Path(name)}
-	m.To, m.Err = p.destination(m.From, path.Base(name), label)
+// add plans for the inbox's file with this name to go into a label's folder.
+func (p *Plan) add(name, label string) {
+	p.addMove(Move{From: p.inbox.Path(name)}, func() (string, error) {
+		folder := p.spelled(p.folders.of(label))
+		return filepath.Join(p.inbox.target, filepath.FromSlash(folder)), checkWay(p.inbox.target, folder)
+	})
+}
+
+// addUnsure plans for a file to go into the folder for review.
+func (p *Plan) addUnsure(name string) {
+	p.addMove(Move{From: p.inbox.Path(name), unsure: true}, func() (string, error) { return p.inbox.review, nil })
+}
+
+// addStaying plans for a file to stay, and only looks whether it has a twin.
+func (p *Plan) addStaying(name string) {
+	p.addMove(Move{From: p.inbox.Path(name)}, func() (string, error) { return "", errNowhere })
+}
+
+func (p *Plan) addMove(m Move, folder func() (string, error)) {
+	m.twin, m.Err = p.twinOf(m.From)
+	if m.Err == nil {
+		var dir string
+		if dir, m.Err = folder(); m.Err == nil {
+			m.To, m.Err = p.freeName(m.From, dir)
+		}
+	}
+	if m.Err == nil {
+		p.twins.plan(m.From, m.To)
+	}
 	p.Moves = append(p.Moves, m)
 }
 
-func (p *Plan) destination(from, base, label string) (string, error) {
+// twinOf returns where the archive has a file's bytes, if it does, and an error
+// if the file is to stay for that.
+func (p *Plan) twinOf(from string) (string, error) {
+	places := p.twins.of(from)
+	if len(places) == 0 {
+		return "", nil
+	}
+	if info, err := regularFile(from); err == nil && p.copy {
+		// Copying the same inbox again must not double what was copied.
+		if i := slices.IndexFunc(places, func(at place) bool { return at.isCopyOf(info) }); i >= 0 {
+			return places[i].path, errFiledAlready
+		}
+	}
+	if p.duplicatesStay {
+		return places[0].path, errDuplicate
+	}
+	return places[0].path, nil
+}
+
+// spelled returns a class folder as the target spells it, which may be in NFD.
+func (p *Plan) spelled(folder string) string {
+	dir, names := p.inbox.target, strings.Split(folder, "/")
+	for i, name := range names {
+		if p.spellings[dir] == nil {
+			p.spellings[dir] = spellingsIn(dir)
+		}
+		if existing, ok := p.spellings[dir][name]; ok {
+			names[i] = existing
+		}
+		dir = filepath.Join(dir, names[i])
+	}
+	return strings.Join(names, "/")
+}
+
+func spellingsIn(dir string) map[string]string {
+	spellings := make(map[string]string)
+	entries, _ := os.ReadDir(dir) // it may not exist yet
+	for _, e := range entries {
+		name := norm.NFC.String(e.Name())
+		if !e.Type().IsRegular() && (name == e.Name() || spellings[name] == "") {
+			spellings[name] = e.Name()
+		}
+	}
+	return spellings
+}
+
+// freeName gives out a path in dir for the file at from.
+func (p *Plan) freeName(from, dir string) (string, error) {
 	if _, err := regularFile(from); err != nil {
 		return "", err
 	}
-	folder := folderName(label, runtime.GOOS == "windows")
-	if existing, ok := p.folders[folder]; ok {
-		folder = existing
-	}
-	dir := filepath.Join(p.inbox.target, folder)
-	if err := checkFolder(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
 	if sameFile(dir, filepath.Dir(from)) {
-		return from, ErrFiledAlready
+		return "", errInboxIsClass
 	}
-	s := p.series[filepath.Join(dir, base)]
-	if s == nil {
-		s = &series{filled: make(map[digest]string)}
-		p.series[filepath.Join(dir, base)] = s
-	}
-	for {
-		to := filepath.Join(dir, numbered(base, s.used+1))
+	base := filepath.Base(from)
+	for series := filepath.Join(dir, base); ; p.used[series]++ {
+		to := filepath.Join(dir, numbered(base, p.used[series]+1))
 		_, err := os.Lstat(to)
 		switch {
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			return "", fmt.Errorf("cannot look into %s: %w", dir, cause(err))
-		case err == nil && p.copy:
-			if f, err := fingerprintOf(to); err == nil {
-				s.filled[f.digest] = to
-			}
 		case err != nil && !p.taken[folded(to)]:
-			// Copying the same inbox again must not double what was copied.
-			if len(s.filled) > 0 {
-				if f, err := fingerprintOf(from); err == nil && s.filled[f.digest] != "" {
-					return s.filled[f.digest], ErrFiledAlready
-				}
-			}
 			p.taken[folded(to)] = true
 			return to, nil
 		}
-		s.used++
 	}
-}
-
-// checkFolder refuses a class folder that is a link, which could lead anywhere.
-func checkFolder(dir string) error {
-	info, err := os.Lstat(dir)
-	switch {
-	case err != nil:
-		return fmt.Errorf("%s: %w", dir, cause(err))
-	case info.Mode()&fs.ModeSymlink != 0:
-		return fmt.Errorf("%s is a link, which is not followed", dir)
-	case !info.IsDir():
-		return fmt.Errorf("%s is not a folder", dir)
-	}
-	return nil
 }

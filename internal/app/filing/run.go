@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
 )
@@ -15,9 +16,9 @@ const newJournal = "new.tmp"
 type run struct {
 	*Target
 	*journal
-	number   int
-	log      *os.File
-	inboxDir string
+	number              int
+	log                 *os.File
+	inboxDir, reviewDir string
 }
 
 // begin writes j as the target's next journal.
@@ -66,7 +67,10 @@ func (t *Target) reopen() (*run, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	r := &run{Target: t, journal: j, number: number}
-	if r.inboxDir, err = findInbox(t.dir, j.inbox); err != nil {
+	if r.inboxDir, err = findFolder(t.dir, j.inbox); err != nil {
+		return nil, err
+	}
+	if r.reviewDir, err = findFolder(t.dir, j.review); err != nil {
 		return nil, err
 	}
 	if length < len(b) {
@@ -78,54 +82,21 @@ func (t *Target) reopen() (*run, error) {
 	return r, err
 }
 
-// realPath returns an absolute path with no link in it.
-func realPath(dir string) (string, error) {
-	if !filepath.IsAbs(dir) {
-		// Abs would take ".." from the shell's name for the working directory.
-		here, err := os.Getwd()
-		if err == nil {
-			here, err = filepath.EvalSymlinks(here)
-		}
-		if err != nil {
-			return "", err
-		}
-		if filepath.VolumeName(dir) == "" && !os.IsPathSeparator(dir[0]) {
-			dir = filepath.Join(here, dir)
-		} else if dir, err = filepath.Abs(dir); err != nil {
-			return "", err
-		}
+// paths returns an entry's places in the inbox and where it is filed.
+func (r *run) paths(i int) (inInbox, filedAt string) {
+	e, root := r.entries[i], r.dir
+	if e.unsure {
+		root = r.reviewDir
 	}
-	return filepath.EvalSymlinks(dir)
+	return filepath.Join(r.inboxDir, filepath.FromSlash(e.from)), filepath.Join(root, filepath.FromSlash(e.to))
 }
 
-// recordInbox returns the inbox as a journal names it.
-func recordInbox(target, inbox string) (string, error) {
-	target, errTarget := realPath(target)
-	inbox, errInbox := realPath(inbox)
-	if relative, err := filepath.Rel(target, inbox); err == nil {
-		inbox = relative
+// checkWay refuses to file an entry through a link.
+func (r *run) checkWay(i int) error {
+	if r.entries[i].unsure {
+		return checkWay(r.reviewDir, ".")
 	}
-	return filepath.ToSlash(inbox), errors.Join(errTarget, errInbox)
-}
-
-// findInbox undoes recordInbox, and prefers a path as short as the target's.
-func findInbox(target, recorded string) (string, error) {
-	inbox := filepath.FromSlash(recorded)
-	if filepath.IsAbs(inbox) {
-		return inbox, nil
-	}
-	resolved, err := realPath(target)
-	short, long := filepath.Join(target, inbox), filepath.Join(resolved, inbox)
-	if sameFile(short, long) {
-		return short, nil
-	}
-	return long, err
-}
-
-// paths returns an entry's places in the inbox and in the target.
-func (r *run) paths(i int) (inInbox, inTarget string) {
-	e := r.entries[i]
-	return filepath.Join(r.inboxDir, filepath.FromSlash(e.from)), filepath.Join(r.dir, filepath.FromSlash(e.to))
+	return checkWay(r.dir, path.Dir(r.entries[i].to))
 }
 
 // partial names the copy of an entry that is being written beside path.

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+
+	"github.com/gofrs/flock"
 )
 
 const errCrossDevice = syscall.EXDEV
@@ -63,6 +65,9 @@ func syncFolder(dir string) error {
 	}
 	return errors.Join(err, folder.Close())
 }
+
+// folderLock is a lock on the folder itself, so it needs no right to write there.
+func folderLock(dir string) *flock.Flock { return flock.New(dir, flock.SetFlag(os.O_RDONLY)) }
 
 func copyOwner(file *os.File, source fs.FileInfo) {
 	if stat, ok := source.Sys().(*syscall.Stat_t); ok {

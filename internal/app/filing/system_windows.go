@@ -1,10 +1,14 @@
 package filing
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/windows"
 )
 
@@ -22,6 +26,11 @@ func renameNew(from, to string) error {
 
 // syncFolder has nothing to wait for, since renameNew writes through.
 func syncFolder(string) error { return nil }
+
+// folderLock is a lock on a file that stands for the folder, which cannot be locked.
+func folderLock(dir string) *flock.Flock {
+	return flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("doccls-%x.lock", sha256.Sum256([]byte(folded(dir))))))
+}
 
 // copyOwner leaves a copy to inherit its rights from its folder.
 func copyOwner(*os.File, fs.FileInfo) {}

@@ -11,10 +11,12 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"github.com/doccls/doccls/internal/base/unfiled"
 )
 
 // stateFolder is the folder in a target that holds its journals and its lock.
-const stateFolder = ".doccls"
+const stateFolder = unfiled.Folder
 
 // ErrNothingToUndo says that a folder has no journal.
 var ErrNothingToUndo = errors.New("no sort to undo")
@@ -26,6 +28,8 @@ type Target struct {
 	lock *flock.Flock
 	// created counts the folders, from dir upwards, to remove if they are empty.
 	created int
+	// lockedInbox is the inbox whose lock this process holds, or "".
+	lockedInbox string
 
 	// rename is renameNew, and step is called before each change on disk. Tests
 	// put faults there.
@@ -36,9 +40,7 @@ type Target struct {
 // Create makes the folder if it is missing, and locks it.
 func Create(dir string) (*Target, error) {
 	t := &Target{dir: filepath.Clean(dir), rename: renameNew, step: func() {}}
-	for above := t.dir; !exists(above) && above != filepath.Dir(above); above = filepath.Dir(above) {
-		t.created++
-	}
+	t.created = countMissing(t.dir)
 	err := os.MkdirAll(t.dir, 0o777)
 	if err == nil {
 		err = t.takeLock()
@@ -79,7 +81,7 @@ func (t *Target) takeLock() error {
 		}
 		_ = t.lock.Unlock()
 	}
-	return errors.New("another doccls is sorting into this folder or undoing a sort; try again when it has ended")
+	return fmt.Errorf("another doccls is sorting into this folder or undoing a sort; %w", errBusy)
 }
 
 // Close lifts the lock. With no journal left, it leaves nothing of its own.
@@ -95,15 +97,9 @@ func (t *Target) Close() error {
 		_ = os.Remove(t.lock.Path())
 		err = t.lock.Unlock()
 	}
-	dir := state
-	for n := 0; n <= t.created && removeEmpty(dir); n++ {
-		dir = filepath.Dir(dir)
-	}
+	removeEmpty(state, 1+t.created)
 	return err
 }
-
-// removeEmpty removes dir if it is an empty folder.
-func removeEmpty(dir string) bool { return checkFolder(dir) == nil && os.Remove(dir) == nil }
 
 // lastJournal returns the number of the latest journal in a target, or 0.
 func lastJournal(dir string) (last int, err error) {

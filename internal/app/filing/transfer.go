@@ -43,7 +43,7 @@ func (r *run) moveFile(i int, from, to string) error {
 	if err := r.copyFile(i, from, to); err != nil {
 		return err
 	}
-	if !(fingerprint{size: before.Size(), modified: before.ModTime().UnixNano()}).untouched(from) {
+	if !stampOf(before).untouched(from) {
 		if !exists(from) {
 			return nil // The copy is all that is left of it.
 		}

@@ -37,6 +37,11 @@ func (t *Target) Undo(ctx context.Context) (u Undone, err error) {
 	if err != nil {
 		return u, err
 	}
+	lock, err := r.lockInbox()
+	if err != nil {
+		return u, errors.Join(err, r.log.Close())
+	}
+	defer lock.release()
 	u.Copies = r.copy
 	resumed := r.undoing
 	if !resumed {
@@ -53,7 +58,7 @@ func (t *Target) Undo(ctx context.Context) (u Undone, err error) {
 		}
 		failure := r.restore(i, resumed)
 		if inInbox, inTarget := r.paths(i); !errors.Is(failure, errNeverMoved) {
-			u.Moves = append(u.Moves, Move{inTarget, inInbox, failure})
+			u.Moves = append(u.Moves, Move{From: inTarget, To: inInbox, Err: failure})
 		}
 		if _, changed := errors.AsType[change](failure); failure != nil && !changed && !errors.Is(failure, errNeverMoved) {
 			u.Blocked++
@@ -88,7 +93,7 @@ func (r *run) restore(i int, resumed bool) error {
 	case !intact:
 		return change("it has changed since the sort")
 	}
-	if err := checkFolder(filepath.Dir(filedAt)); err != nil {
+	if err := r.checkWay(i); err != nil {
 		return err
 	}
 	switch {

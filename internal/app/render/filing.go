@@ -3,56 +3,104 @@ package render
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"github.com/doccls/doccls/internal/app/filing"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
+// FilingOptions say how to write outcomes.
+type FilingOptions struct {
+	// Duplicates adds the column duplicate_of to CSV.
+	Duplicates bool
+	// Log writes lines that each stand alone, in place of an aligned table.
+	Log bool
+	// Continued leaves out the header of CSV, which an earlier call has written.
+	Continued bool
+}
+
 // Filing writes what happens to each file of an inbox.
-func (s Screen) Filing(rows []filing.Outcome) error {
-	if s.Format == output.FormatJSON {
+func (s Screen) Filing(rows []filing.Outcome, opts FilingOptions) error {
+	switch {
+	case s.Format == output.FormatJSON:
 		for _, row := range rows {
 			if err := output.JSON(s.W, row); err != nil {
 				return err
 			}
 		}
 		return nil
+	case s.Format == output.FormatCSV:
+		return s.table(fullFiling(rows, opts))
+	case len(rows) == 0:
+		return nil
+	case opts.Log:
+		return s.printf("%s", filingLog(rows))
 	}
-	if s.Format == output.FormatTable {
-		return s.briefFiling(rows)
+	return s.table(briefFiling(rows))
+}
+
+func fullFiling(rows []filing.Outcome, opts FilingOptions) *output.Table {
+	columns := []string{"id", "action", "destination", "label", "confidence", "reason"}
+	if opts.Duplicates {
+		columns = append(columns, "duplicate_of")
 	}
-	table := output.NewTable("id", "action", "destination", "label", "confidence", "reason")
+	table := output.NewTable(columns...)
+	if opts.Continued {
+		table = output.NewTable()
+	}
 	for _, row := range rows {
 		confidence := output.Text("")
 		if row.Confidence != nil {
 			confidence = output.Float(*row.Confidence, 2)
 		}
-		table.Add(output.Text(row.ID), output.Text(row.Action), output.Text(*cmp.Or(row.Destination, new(""))),
-			output.Text(*cmp.Or(row.Label, new(""))), confidence, output.Text(row.Reason))
+		cells := []output.Cell{
+			output.Text(row.ID), output.Text(row.Action), output.Text(*cmp.Or(row.Destination, new(""))),
+			output.Text(*cmp.Or(row.Label, new(""))), confidence, output.Text(row.Reason), output.Text(row.DuplicateOf),
+		}
+		table.Add(cells[:len(columns)]...)
 	}
-	return s.table(table)
+	return table
 }
 
-// briefFiling says each thing once, so that a row has a chance of fitting a
-// terminal: a destination shows its label, and a file's name only if that changes.
-func (s Screen) briefFiling(rows []filing.Outcome) error {
-	if len(rows) == 0 {
-		return nil
-	}
+func briefFiling(rows []filing.Outcome) *output.Table {
 	table := output.NewTable("action", "confidence", "id", "destination")
 	for _, row := range rows {
 		var confidence output.Cell
 		if row.Confidence != nil {
 			confidence = output.Percent(*row.Confidence)
 		}
-		where := "(" + row.Reason + ")"
-		if row.Destination != nil {
-			where = *row.Destination
-			if folder, name := filepath.Split(where); name == filepath.Base(row.ID) {
-				where = folder
-			}
-		}
-		table.Add(output.Text(row.Action), confidence, output.Text(row.ID), output.Text(where))
+		table.Add(output.Text(row.Action), confidence, output.Text(row.ID), output.Text(whereTo(row)))
 	}
-	return s.table(table)
+	return table
+}
+
+func filingLog(rows []filing.Outcome) string {
+	var log strings.Builder
+	for _, row := range rows {
+		words := []string{row.Action, row.ID, whereTo(row)}
+		if row.Confidence != nil {
+			words = append(words, output.Share(*row.Confidence))
+		}
+		log.WriteString(output.Line(strings.Join(words, "  ")) + "\n")
+	}
+	return log.String()
+}
+
+// whereTo says each thing once, so that a row has a chance of fitting a terminal:
+// a destination shows its label, and a file's name only if that changes.
+func whereTo(row filing.Outcome) string {
+	if row.Destination == nil {
+		if row.DuplicateOf != "" {
+			return "(" + row.Reason + ": " + row.DuplicateOf + ")"
+		}
+		return "(" + row.Reason + ")"
+	}
+	where := *row.Destination
+	if folder, name := filepath.Split(where); name == filepath.Base(row.ID) {
+		where = folder
+	}
+	if row.Reason != "" {
+		where += " (" + row.Reason + ")"
+	}
+	return where
 }

@@ -1,0 +1,120 @@
+package filing
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+)
+
+// clock drives arrivals by a time of its own, with files that settle in 10 s.
+type clock struct {
+	*testing.T
+	arrivals
+}
+
+func newClock(t *testing.T, j Job) *clock {
+	inbox, err := j.openInbox()
+	must(t, err)
+	return &clock{t, arrivals{inbox: inbox, settle: 10 * time.Second}}
+}
+
+// at looks at the inbox, and requires the batch that is due.
+func (c *clock) at(second int, want ...string) map[string]stamp {
+	c.Helper()
+	now := longAgo.Add(time.Duration(second) * time.Second)
+	must(c, c.look(now, func(string) {}))
+	batch := c.batch(now)
+	if got := slices.Sorted(maps.Keys(batch)); !slices.Equal(got, want) {
+		c.Fatalf("at %d s, %q are due, want %q", second, got, want)
+	}
+	return batch
+}
+
+func TestAFileIsDueOnceItHasStoppedChanging(t *testing.T) {
+	c := newClock(t, inFolder(t, files{"inbox/a": "tax", "inbox/sub/b": "tax", "inbox/c.part": "tax", "inbox/.d/e": "tax"}))
+	c.at(0)
+	write(t, ".", files{"inbox/a": "tax 1"})
+	c.at(9)
+	c.at(11) // b waits a little for a,
+	c.sorted(longAgo, c.at(15, "sub/b"), nil)
+	c.sorted(longAgo, c.at(19, "a"), nil)
+	c.at(1000)
+	must(t, os.RemoveAll("inbox/sub"))
+	if c.at(1001); len(c.files) != 1 {
+		t.Errorf("remembers %d files, and one is there", len(c.files))
+	}
+}
+
+func TestAFileThatIsOpenForWritingIsNotDue(t *testing.T) {
+	c := newClock(t, inFolder(t, files{"inbox/a": "tax"}))
+	file, err := os.OpenFile("inbox/a", os.O_WRONLY, 0)
+	must(t, err)
+	if !openForWriting("inbox/a") {
+		must(t, file.Close())
+		t.Skipf("this file system on %s does not tell", runtime.GOOS)
+	}
+	c.at(0)
+	c.at(100)
+	must(t, file.Close())
+	c.at(200, "a")
+}
+
+func TestAFileWrittenToAfterItWasDueIsNotMovedOrReported(t *testing.T) {
+	j := inFolder(t, files{"inbox/a": "tax"})
+	c := newClock(t, j)
+	c.at(0)
+	batch := c.at(10, "a")
+	write(t, ".", files{"inbox/a": "tax and more"})
+	outcomes, err := j.sort(t.Context(), c.inbox.only(batch), judgeOf("tax"))
+	must(t, err)
+	if news := c.sorted(longAgo, batch, outcomes); len(news) > 0 || !exists("inbox/a") {
+		t.Errorf("got %+v", news)
+	}
+	c.at(11)
+	c.at(21, "a")
+}
+
+func TestWatchReportsAFileOnceAndJudgesItAgainByANewJudge(t *testing.T) {
+	j := inFolder(t, files{"inbox/a": "unsure 1"})
+	j.DuplicatesStay = true
+	isNew := false
+	// Each report leads to the next event. Only the system's events can bring a look.
+	script := []struct {
+		report string
+		then   func()
+	}{
+		{"inbox/a stay low_confidence", func() { write(t, ".", files{"inbox/new/b": "tax 2"}) }},
+		{"inbox/new/b move", func() { isNew = true; write(t, ".", files{"inbox/new/c": "tax 2"}) }},
+		{"inbox/new/c stay duplicate out/tax/b", func() { isNew = true; write(t, ".", files{"out/rent/a": "unsure 1", "inbox/.wake": ""}) }},
+		{"inbox/a stay duplicate out/rent/a", func() {}},
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	err := j.Watch(ctx, Watch{
+		Settle: 20 * time.Millisecond, Poll: time.Hour, Started: func() {},
+		Judge: func() (Judge, bool) {
+			defer func() { isNew = false }()
+			return judgeOf("tax"), isNew
+		},
+		Report: func(outcomes []Outcome) error {
+			for _, o := range outcomes {
+				if len(script) == 0 || brief(o) != script[0].report {
+					t.Fatalf("got %q with %d reports to come", brief(o), len(script))
+				}
+				script[0].then()
+				if script = script[1:]; len(script) == 0 {
+					cancel()
+				}
+			}
+			return nil
+		},
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("ended with %v, and %d reports to come", err, len(script))
+	}
+}
