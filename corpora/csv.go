@@ -198,7 +198,9 @@ func (s *scan) delimited(c *content) error {
 	if h == nil || err != nil {
 		return err
 	}
-	return s.rows(c, func() (Document, error) {
+	s.warnOfAbsent(c.id, h)
+	labels := s.newLabelReader(c.id)
+	return labels.review(s.rows(c, func() (Document, error) {
 		for {
 			cells, err := r.record()
 			if err != nil {
@@ -207,11 +209,11 @@ func (s *scan) delimited(c *content) error {
 			if h.isFiller(cells) {
 				continue
 			}
-			d, err := h.document(cells, false)
+			d, err := h.document(cells, false, labels)
 			if err != nil {
 				err = &badRow{r.taken[0].number, err}
 			}
 			return d, err
 		}
-	})
+	}))
 }

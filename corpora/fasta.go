@@ -51,19 +51,20 @@ func isFASTAComment(line []byte) bool { return len(line) == 0 || line[0] == ';' 
 
 // fasta emits the records of a FASTA file.
 func (s *scan) fasta(c *content) error {
-	r := fastaReader{s: s, lines: s.newLineReader(c, s.maxRow()), fixed: c.labels}
-	column := strings.ToLower(strings.TrimSpace(s.LabelColumn))
+	r := fastaReader{s: s, lines: s.newLineReader(c, s.maxRow()), fixed: c.labels, labels: s.newLabelReader(c.id)}
+	parts := []string{headerColumn, descriptionColumn}
+	chosen := s.labelChoices.among(parts, false)
 	switch {
 	case c.labels != nil: // the file lies in a class folder
-	case column == headerColumn, column == descriptionColumn:
-		r.column = column
+	case len(chosen) == 1:
+		r.column = parts[chosen[0].at]
 	case s.Unlabelled:
-	case column != "" && column != "label":
-		return s.errNoColumn(labelRole, []string{headerColumn, descriptionColumn})
+	case !s.labelChoices.includes("label"):
+		return s.errNoLabels(parts)
 	case !isFASTAName(c.name) && c.size == unknownSize && extension(c.name) == "":
 		return setting.Errorf("FASTA from a pipe has no file name to label it by; give %v", setting.LabelColumn.To(headerColumn))
 	default:
-		r.fixed = r.labels.cell(strings.TrimSuffix(path.Base(c.name), path.Ext(c.name)), false)
+		r.fixed = []string{tidyLabel(strings.TrimSuffix(path.Base(c.name), path.Ext(c.name)))}
 	}
 	return s.rows(c, r.next)
 }
@@ -75,7 +76,7 @@ type fastaReader struct {
 	// The labels come from column, or if that is "" they are fixed.
 	column string
 	fixed  []string
-	labels labelCache
+	labels *labelReader
 
 	// header is the line that opened the next record, without its mark, and start
 	// is its number. That is 0 where no record is open.
@@ -115,9 +116,9 @@ func (r *fastaReader) next() (Document, error) {
 	case start == 0 && fault == nil: // that was the file's first header
 		return r.next()
 	}
-	d := r.document(header)
-	if fault == nil && len(d.Labels) == 0 && !r.s.Unlabelled {
-		fault = &badRow{start, errNoLabel}
+	d, err := r.document(header)
+	if fault == nil && err != nil {
+		fault = &badRow{start, err}
 	}
 	return d, fault
 }
@@ -138,18 +139,18 @@ func (r *fastaReader) add(line []byte) error {
 	return nil
 }
 
-func (r *fastaReader) document(header string) Document {
+func (r *fastaReader) document(header string) (_ Document, err error) {
 	d, description := Document{ID: header, Text: string(r.sequence), Labels: r.fixed}, ""
 	if end := strings.IndexFunc(header, unicode.IsSpace); end >= 0 {
 		d.ID, description = header[:end], strings.TrimSpace(header[end:])
 	}
 	switch {
 	case r.column == headerColumn:
-		d.Labels = r.labels.cell(header, false)
+		d.Labels, err = r.labels.cell(header, false)
 	case r.column == descriptionColumn:
-		d.Labels = r.labels.cell(description, false)
+		d.Labels, err = r.labels.cell(description, false)
 	case description != "":
 		d.Fields = []Field{{descriptionColumn, description}}
 	}
-	return d
+	return d, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -19,29 +20,67 @@ func (r Reader) JSONDecoder() (func(object []byte) (Document, error), error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.newJSONTable().decode, nil
+	return s.newJSONTable("").decode, nil
 }
 
 // json emits the rows of JSON Lines, or of one JSON array of objects.
 func (s *scan) json(c *content) error {
-	t := s.newJSONTable()
+	t := s.newJSONTable(c.id)
 	if head := bytes.TrimLeft(c.peekLine(headSize), jsonSpace); hasPrefix(head, "[") && (startsArray(head) || len(bytes.TrimSpace(head)) == 1) {
-		return t.array(c)
+		return t.review(t.array(c))
 	}
-	return s.lineRows(c, "", t.document)
+	return t.review(s.lineRows(c, "", t.document))
 }
 
 // A jsonTable turns objects into documents.
 type jsonTable struct {
 	s       *scan
+	id      string
+	labels  *labelReader
 	members []member
-	fields  []Field
-	names   map[string]jsonName // by the name as it is written
-	one     labelCache          // for labelRole, by the value as it is written
-	several labelCache          // for labelsRole
+	dotted  []string // the wanted names that may reach into a member
+
+	// Most objects have the names of the one before, and so its header.
+	written []byte // the names as they are written, one after another
+	header  *header
+
+	met []string // the wanted columns that some object had
 }
 
-func (s *scan) newJSONTable() *jsonTable { return &jsonTable{s: s, names: map[string]jsonName{}} }
+func (s *scan) newJSONTable(id string) *jsonTable {
+	t := &jsonTable{s: s, id: id, labels: s.newLabelReader(id)}
+	for _, name := range slices.Concat(slices.Concat(s.textChoices...), slices.Concat(s.labelChoices...), s.expected.Fields) {
+		if strings.Contains(name, ".") {
+			t.dotted = append(t.dotted, strings.ToLower(strings.TrimSpace(name)))
+		}
+	}
+	return t
+}
+
+// review looks back on a table that has ended with err. An object may leave out
+// one of several columns, but a column that all leave out is missing.
+func (t *jsonTable) review(err error) error {
+	if err != nil || t.header == nil || t.s.Unlabelled {
+		return err
+	}
+	t.meet(t.header.names...)
+	switch {
+	case t.s.textChoices.among(t.met, false) == nil:
+		return t.s.errNoText(t.met)
+	case t.s.labelChoices.among(t.met, false) == nil:
+		return t.s.errNoLabels(t.met)
+	}
+	return t.labels.review(nil)
+}
+
+func (t *jsonTable) meet(names ...string) {
+	known := t.met
+	for _, name := range names {
+		if indexOfName(known, name) < 0 {
+			t.met = append(t.met, name)
+		}
+	}
+}
 
 // A guess at another encoding needs the rows nearby, which a lone object lacks.
 var errNotUTF8 = errors.New("the row is not UTF-8")
@@ -63,110 +102,92 @@ func (t *jsonTable) decode(object []byte) (Document, error) {
 		return Document{}, t.s.errTooLong()
 	}
 	d.Key = d.ID
-	return d, nil
-}
-
-type jsonName struct {
-	text string
-	role role
-}
-
-func (t *jsonTable) name(written []byte) jsonName {
-	name, ok := t.names[string(written)]
-	if !ok {
-		name.text, _ = jsonText(written)
-		name.text = strings.TrimSpace(name.text)
-		name.role = t.s.roleOf(name.text)
-		if len(t.names) < 1024 && len(written) < 256 {
-			t.names[string(written)] = name
-		}
-	}
-	return name
+	return t.s.conform(d), nil
 }
 
 func (t *jsonTable) document(object []byte) (d Document, err error) {
 	var ok bool
 	t.members, ok = scanObject(object, t.members[:0])
+	if ok {
+		t.members = t.unnest(t.members)
+	}
 	switch {
 	case len(t.members) > maxColumns:
 		return d, errTooWide
 	case !ok:
 		return d, errNotObject(object)
 	}
-	var (
-		text, label []byte
-		textName    string
-		several     bool
-	)
-	t.fields = t.fields[:0]
-	for _, m := range t.members {
-		switch name := t.name(m.name); {
-		case name.role == textRole:
-			text, textName = m.value, name.text
-		case name.role == labelRole, name.role == labelsRole && label == nil:
-			label, several = m.value, name.role == labelsRole
-		case name.role == idRole:
-			id, _ := jsonText(m.value)
-			d.ID = strings.TrimSpace(id)
-		case name.role == fieldRole && m.value[0] == '"':
-			value, _ := jsonText(m.value)
-			t.fields = append(t.fields, Field{name.text, value})
+	h, err := t.headerOfMembers()
+	if err != nil {
+		return Document{ID: textOf(t.members, "id")}, err
+	}
+	cell := func(at int) string {
+		if at < 0 {
+			return ""
+		}
+		text, _ := jsonText(t.members[at].value)
+		return text
+	}
+	d.ID = strings.TrimSpace(cell(h.id))
+	for _, c := range h.text {
+		if !c.isAbsent() && !isScalar(t.members[c.at].value) {
+			return d, fmt.Errorf("%s is a list or an object, not text", excerpt(h.names[c.at]))
 		}
 	}
-	if text == nil {
-		return d, t.errNoMember(textRole)
-	}
-	d.Text, ok = jsonText(text)
-	if !ok {
-		return d, fmt.Errorf("%s is a list or an object, not text", excerpt(textName))
-	}
-	if fields := withText(t.fields, textName, d.Text); fields != nil {
-		t.fields, d.Fields = fields, append([]Field(nil), fields...)
-	}
-	if label != nil {
-		d.Labels, err = t.labels(label, several)
-	}
-	switch {
-	case t.s.Unlabelled:
-		return d, nil
-	case label == nil:
-		return d, t.errNoMember(labelRole)
-	case err == nil && len(d.Labels) == 0 && !several && label[0] != '[':
-		return d, errNoLabel
+	d.Text, d.Fields = h.content(func(at int) (string, bool) {
+		return cell(at), at >= 0 && t.members[at].value[0] == '"'
+	})
+	if len(h.labels) == 1 {
+		d.Labels, err = t.labels.value(t.members[h.labels[0].at].value, h.several)
+	} else {
+		d.Labels, err = t.labels.marks(h.labels, cell)
 	}
 	return d, err
 }
 
-func (t *jsonTable) labels(value []byte, several bool) ([]string, error) {
-	cache := &t.one
-	if several {
-		cache = &t.several
-	}
-	if labels, ok := cache.known[string(value)]; ok {
-		return labels, nil
-	}
-	var labels []string
-	var err error
-	if value[0] == '[' {
-		labels, err = jsonLabels(value)
-	} else {
-		labels = make([]string, 1)
-		if labels[0], err = jsonLabel(value); several {
-			labels = splitLabels(labels[0], true)
+// unnest appends what lies inside those members that a dotted name leads into.
+// The items of a list are named by number, from 0.
+func (t *jsonTable) unnest(members []member) []member {
+	for i := 0; len(t.dotted) > 0 && i < len(members) && len(members) <= maxColumns; i++ {
+		outer := members[i]
+		if isScalar(outer.value) {
+			continue
+		}
+		prefix := strings.ToLower(strings.TrimSpace(outer.text())) + "."
+		if !slices.ContainsFunc(t.dotted, func(name string) bool { return strings.HasPrefix(name, prefix) }) {
+			continue
+		}
+		for _, inner := range inside(outer.value) {
+			name := slices.Concat(outer.name[:len(outer.name)-1], []byte("."), inner.name[1:])
+			members = append(members, member{name, inner.value})
 		}
 	}
+	return members
+}
+
+func (t *jsonTable) headerOfMembers() (*header, error) {
+	rest, same := t.written, t.header != nil
+	for i := 0; same && i < len(t.members); i++ {
+		rest, same = bytes.CutPrefix(rest, t.members[i].name)
+	}
+	if same && len(rest) == 0 {
+		return t.header, nil
+	}
+	h, err := t.s.newHeader(namesOf(t.members), true)
 	if err != nil {
 		return nil, err
 	}
-	return cache.put(string(value), labels), nil
-}
-
-func (t *jsonTable) errNoMember(missing role) error {
-	names := make([]string, len(t.members))
-	for i, m := range t.members {
-		names[i] = t.name(m.name).text
+	t.s.warnOfAbsent(t.id, h)
+	for _, c := range slices.Concat(h.text, h.labels) {
+		if !c.isAbsent() {
+			t.meet(h.names[c.at])
+		}
 	}
-	return t.s.errNoColumn(missing, names)
+	t.header, t.written = h, t.written[:0]
+	for _, m := range t.members {
+		t.written = append(t.written, m.name...)
+	}
+	return h, nil
 }
 
 // errNotObject has encoding/json say what is wrong with a line.

@@ -18,6 +18,66 @@ const jsonSpace = " \t\r\n"
 // A member is a name and a value as they are written, with any quotes.
 type member struct{ name, value []byte }
 
+// text returns the member's name.
+func (m member) text() string { return unescape(m.name[1 : len(m.name)-1]) }
+
+func namesOf(members []member) []string {
+	names := make([]string, len(members))
+	for i, m := range members {
+		names[i] = m.text()
+	}
+	return names
+}
+
+// find returns the value of the first member with a name, in any case, or nil.
+func find(members []member, name string) []byte {
+	for _, m := range members {
+		if len(m.name) == len(name)+2 && strings.EqualFold(string(m.name[1:len(m.name)-1]), name) {
+			return m.value
+		}
+	}
+	return nil
+}
+
+// textOf returns the trimmed text of the first member with a name, or "".
+func textOf(members []member, name string) string {
+	value := find(members, name)
+	if value == nil {
+		return ""
+	}
+	text, _ := jsonText(value)
+	return strings.TrimSpace(text)
+}
+
+func isScalar(value []byte) bool { return value[0] != '{' && value[0] != '[' }
+
+// inside returns the members of a valid object, or the items of a valid list
+// with their numbers for names. Any other value, and nil, has none.
+func inside(value []byte) (members []member) {
+	closer := byte(']')
+	rest, ok := expect(value, '[')
+	if !ok {
+		closer = '}'
+		rest, ok = expect(value, '{')
+	}
+	for ok && len(rest) > 0 && rest[0] != closer {
+		var m member
+		if closer == ']' {
+			m.name = strconv.AppendQuote(nil, strconv.Itoa(len(members)))
+		} else {
+			m.name = rest[:stringLength(rest)]
+			rest, _ = expect(rest[len(m.name):], ':')
+		}
+		m.value = rest[:valueLength(rest)]
+		if len(m.name) == 0 || len(m.value) == 0 {
+			break
+		}
+		members = append(members, m)
+		rest, ok = expect(rest[len(m.value):], ',')
+	}
+	return members
+}
+
 // scanObject appends the members of the one object that b holds.
 func scanObject(b []byte, members []member) ([]member, bool) {
 	b, ok := expect(b, '{')

@@ -1,12 +1,12 @@
 package corpora
 
 import (
-	"encoding/json"
-	"errors"
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -27,7 +27,7 @@ func (c *labelCache) put(key string, labels []string) []string {
 	var tidy []string
 	seen := map[string]bool{}
 	for _, label := range labels {
-		label = norm.NFC.String(strings.Trim(strings.TrimSpace(label), "\x00"+byteOrderMark))
+		label = tidyLabel(label)
 		if label != "" && !seen[label] {
 			seen[label] = true
 			tidy = append(tidy, strings.Clone(label))
@@ -55,61 +55,57 @@ func (c *labelCache) folder(name string) []string {
 	return c.keep(name, []string{strings.Clone(name)})
 }
 
-// cell returns the labels in a table's cell: a JSON array, or if several is
-// set also a list as people and Python write them, or else one label.
-func (c *labelCache) cell(text string, several bool) []string {
-	if labels, ok := c.known[text]; ok {
-		return labels
-	}
-	return c.put(text, splitLabels(text, several))
-}
-
-func splitLabels(text string, several bool) []string {
-	text = strings.TrimSpace(text)
-	bracketed := strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
-	if bracketed {
-		if labels, err := jsonLabels([]byte(text)); err == nil {
-			return labels
+// tidyLabel drops what cannot be seen from the edges of a label, and spells a
+// whole number or a truth value in one way.
+func tidyLabel(label string) string {
+	label = norm.NFC.String(strings.TrimFunc(label, isPadding))
+	if whole, zeros, _ := strings.Cut(label, "."); zeros != "" && strings.Trim(zeros, "0") == "" {
+		if n, err := strconv.ParseInt(whole, 10, 64); err == nil {
+			return strconv.FormatInt(n, 10)
 		}
 	}
-	if !several {
-		return []string{text}
+	switch label {
+	case "True", "TRUE", "False", "FALSE":
+		return strings.ToLower(label)
 	}
-	if bracketed {
-		text = text[1 : len(text)-1]
+	return label
+}
+
+func isPadding(r rune) bool {
+	const firstTag = 0xE0000 // Tags are invisible too, but they end the emoji of some flags.
+	return r == 0 || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) && r < firstTag
+}
+
+// spellings give a model's classes that could be spelled otherwise, by their own
+// spelling and by the tidy one. A folder's name, for one, is not tidied.
+type spellings map[string]string
+
+func spellingsOf(classes []string) spellings {
+	s := spellings{}
+	for _, class := range classes {
+		tidy := tidyLabel(class)
+		if _, err := strconv.Atoi(tidy); err != nil && tidy == class && !isMark(class) {
+			continue
+		}
+		s[tidy] = cmp.Or(s[tidy], class)
+		s[class] = class
 	}
-	labels := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;|\n", r) })
-	for i := 0; bracketed && i < len(labels); i++ {
-		labels[i] = strings.Trim(labels[i], ` '"`)
+	return s
+}
+
+// apply returns labels as the model spells them.
+func (s spellings) apply(labels []string) []string {
+	for i := 0; len(s) > 0 && i < len(labels); i++ {
+		class, ok := s[labels[i]]
+		if !ok {
+			class, ok = s[tidyLabel(labels[i])]
+		}
+		if ok && class != labels[i] {
+			labels = slices.Clone(labels)
+			labels[i] = class
+		}
 	}
 	return labels
-}
-
-// jsonLabels reads an array of strings, numbers or truth values.
-func jsonLabels(array []byte) ([]string, error) {
-	var items []json.RawMessage
-	if err := json.Unmarshal(array, &items); err != nil {
-		return nil, err
-	}
-	labels := make([]string, len(items))
-	for i, item := range items {
-		var err error
-		if labels[i], err = jsonLabel(item); err != nil {
-			return nil, err
-		}
-	}
-	return labels, nil
-}
-
-func jsonLabel(value []byte) (string, error) {
-	text, ok := jsonText(value)
-	if !ok {
-		return "", errors.New("a label must be a string or a number, or a list of those")
-	}
-	if value[0] != '"' {
-		text = wholeNumber(text)
-	}
-	return text, nil
 }
 
 // wholeNumber writes a number such as +1 or 1.0 as 1. It leaves all else alone.

@@ -30,6 +30,14 @@ type Reader struct {
 	// default to "text", and to "label" or "labels". For a table with no header
 	// they are column numbers, counted from 1.
 	TextColumn, LabelColumn string
+	// Schema can name several columns of each kind. Those that it names take the
+	// place of TextColumn and LabelColumn.
+	Schema *Schema
+	// Expected, which a model supplies, has data read as the model's training
+	// data was, in all that the fields above leave open.
+	Expected *Expected
+	// Listener, if not nil, is told of doubts about the data.
+	Listener Listener
 	// Encoding, such as "windows-1250" or "shift_jis", overrules detection for
 	// text that has no byte-order mark.
 	Encoding string
@@ -128,7 +136,7 @@ func (r Reader) Check() error {
 		return errors.New("a file cannot be read both whole and by lines")
 	}
 	_, err := namedEncoding(r.Encoding)
-	return err
+	return cmp.Or(err, r.given().Check())
 }
 
 // A scan is one pass over a stream. Its methods return errStopped once the
@@ -138,6 +146,12 @@ type scan struct {
 	override  encoding.Encoding // Encoding, or nil
 	yield     func(Document, error) bool
 	documents int
+	doubts    *doubts
+
+	schema                    Schema // what the caller has stated
+	expected                  Expected
+	textChoices, labelChoices choices
+	spellings                 spellings
 }
 
 var errStopped = errors.New("the consumer stopped")
@@ -146,7 +160,8 @@ func (r Reader) newScan() (*scan, error) {
 	if err := r.Check(); err != nil {
 		return nil, err
 	}
-	s := &scan{Reader: r}
+	s := &scan{Reader: r, doubts: &doubts{told: map[string]bool{}}}
+	s.setSchema()
 	s.MaxText = min(cmp.Or(r.MaxText, defaultMaxText), 1<<40)
 	s.MaxDepth = cmp.Or(r.MaxDepth, defaultMaxDepth)
 	s.Threads = parallel.Threads(r.Threads)
@@ -183,7 +198,7 @@ func (s *scan) source(name string, read func() error) error {
 
 func (s *scan) emit(d Document) error {
 	s.documents++
-	if !s.yield(d, nil) {
+	if !s.yield(s.conform(d), nil) {
 		return errStopped
 	}
 	return nil

@@ -5,15 +5,18 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 )
 
 // A sheetReader makes one table of all the sheets that have the wanted columns.
 // Each has its own header, so their titles and their order of columns may differ.
 type sheetReader struct {
-	s     *scan
-	pull  func() (Row, error, bool)
-	found bool // some sheet had a header
+	s      *scan
+	id     string
+	labels *labelReader
+	pull   func() (Row, error, bool)
+	found  bool // some sheet had a header
 
 	sheet  sheet
 	header *header // of the present sheet, once it is found
@@ -33,8 +36,8 @@ type sheet struct {
 func (s *scan) formatsTable(c *content) error {
 	pull, stop := iter.Pull2(s.Formats.Rows(s.formatsFile(c)))
 	defer stop()
-	r := &sheetReader{s: s, pull: pull}
-	err := s.rows(c, r.next)
+	r := &sheetReader{s: s, id: c.id, labels: s.newLabelReader(c.id), pull: pull}
+	err := r.labels.review(s.rows(c, r.next))
 	switch {
 	case err != nil && !r.found:
 		return s.unreadable(c.id, err)
@@ -74,7 +77,7 @@ func (r *sheetReader) next() (Document, error) {
 			continue
 		}
 		r.joinLists(row.Cells)
-		d, err := r.header.document(row.Cells, true)
+		d, err := r.header.document(row.Cells, true, r.labels)
 		if err != nil {
 			err = &badRow{err: err}
 		}
@@ -85,7 +88,7 @@ func (r *sheetReader) next() (Document, error) {
 // joinLists turns each list that is not one of labels into its items, one a line.
 func (r *sheetReader) joinLists(cells []string) {
 	for i, isList := range r.lists[:min(len(r.lists), len(cells))] {
-		if role := r.header.roles[i]; !isList || role == labelRole || role == labelsRole {
+		if !isList || slices.ContainsFunc(r.header.labels, func(c column) bool { return c.at == i }) {
 			continue
 		}
 		var items []string
@@ -105,8 +108,12 @@ func (r *sheetReader) findsData(cells []string) bool {
 		r.header = r.sheet.search.try(r.s, cells)
 		r.sheet.search.rows++
 	}
-	r.found = r.found || r.header != nil
-	return r.header != nil && r.header.numbered
+	if r.header == nil {
+		return false
+	}
+	r.found = true
+	r.s.warnOfAbsent(r.id, r.header)
+	return r.header.numbered
 }
 
 func (r *sheetReader) turnTo(name string) {

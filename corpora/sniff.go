@@ -59,7 +59,7 @@ func (s *scan) tableReader(c *content) func(*content) error {
 // layoutByContent looks at the first lines. A file to be classified needs
 // better evidence than labelled data does, which can only be a table.
 func (s *scan) layoutByContent(c *content) layout {
-	prose := s.Unlabelled && s.TextColumn == "" && extension(c.name) == ".txt"
+	prose := s.Unlabelled && len(s.schema.Text) == 0 && extension(c.name) == ".txt"
 	if head := c.peekLine(headSize); !prose && (startsObject(head) || startsArray(head)) {
 		return jsonRows
 	}
@@ -89,7 +89,7 @@ func (s *scan) layoutByContent(c *content) layout {
 		return libsvmRows
 	case prose:
 		return unknownLayout
-	case s.TextColumn != "" && extension(c.name) != ".txt", s.LabelColumn != "" && !s.Unlabelled:
+	case len(s.schema.Text) > 0 && extension(c.name) != ".txt", len(s.schema.Labels) > 0 && !s.Unlabelled:
 		return delimited
 	case s.Unlabelled:
 		lines = lines[:1]
@@ -127,7 +127,7 @@ func (s *scan) looksLikeHeader(line []byte) bool {
 		cells := bytes.Split(line, []byte{comma})
 		if len(cells) > 1 && slices.ContainsFunc(cells, func(cell []byte) bool {
 			// In prose a space follows a comma: "call, text, or write".
-			return s.roleOf(string(bytes.Trim(cell, `" `))) == textRole && (!s.Unlabelled || !bytes.Contains(line, []byte{comma, ' '}))
+			return s.textChoices.includes(string(bytes.Trim(cell, `" `))) && (!s.Unlabelled || !bytes.Contains(line, []byte{comma, ' '}))
 		}) {
 			return true
 		}

@@ -1,0 +1,32 @@
+package classifier
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/kernel/expr"
+)
+
+// Expected returns how the model's training data was read, and what the model
+// needs of a document. A corpora.Reader that is given it reads other data alike.
+func (m *Model) Expected() *corpora.Expected {
+	if m.empty() {
+		return nil
+	}
+	t := m.trained
+	return &corpora.Expected{Schema: ownSchema(t.Schema), Fields: expr.Fields(t.Kernel), Classes: slices.Clone(t.Labels)}
+}
+
+// ownSchema returns a copy of a schema without the columns that go without
+// saying, so that naming those makes no other model.
+func ownSchema(s corpora.Schema) corpora.Schema {
+	unless := func(usual string, names []string) []string {
+		if len(names) == 1 && strings.EqualFold(names[0], usual) {
+			return nil
+		}
+		return slices.Clone(names)
+	}
+	s.Text, s.Labels = unless("text", s.Text), unless("label", s.Labels)
+	return s
+}

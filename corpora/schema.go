@@ -1,0 +1,105 @@
+package corpora
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/doccls/doccls/internal/base/setting"
+)
+
+// A Schema says which parts of the data are a document's text and its labels.
+// A model remembers the one that it was trained with. The zero Schema takes a
+// table's column "text", and "label" or "labels".
+//
+// Names match in any case. A dotted name, such as "ticket.body", reaches into
+// nested JSON and Parquet. In a table with no header, names are column numbers
+// counted from 1.
+type Schema struct {
+	// Text names the columns of text. Each of several is a field of the
+	// document, whose Text has them all, one under the other.
+	Text []string
+	// Labels names the column of labels. Each of several holds 0 or 1, and
+	// its name is the label.
+	Labels []string
+	// LabelSeparator stands between the labels in one cell.
+	LabelSeparator string
+}
+
+// Expected is what a model expects of the documents that it is given.
+type Expected struct {
+	// Schema is that of its training data.
+	Schema
+	// Fields are those that its kernel reads.
+	Fields []string
+	// Classes are its labels, as it spells them.
+	Classes []string
+}
+
+// Fill returns d with a field for each of several text columns. Its Text stands
+// in for those that it lacks, as a plain file lacks them all.
+func (s Schema) Fill(d Document) Document {
+	if len(s.Text) < 2 {
+		return d
+	}
+	for _, name := range s.Text {
+		if _, ok := d.Field(name); !ok {
+			d.Fields = append(slices.Clip(d.Fields), Field{name, d.Text})
+		}
+	}
+	return d
+}
+
+// Check reports a schema that no table could have.
+func (s Schema) Check() error {
+	names := slices.Concat(s.Text, s.Labels)
+	for i, name := range names {
+		option := setting.TextColumn
+		if i >= len(s.Text) {
+			option = setting.LabelColumn
+		}
+		switch {
+		case strings.TrimSpace(name) == "":
+			return setting.Errorf("a column's name is empty; check %v", option)
+		case indexOfName(names[:i], name) >= 0:
+			return setting.Errorf("the column %q is named twice; check %v", name, option)
+		}
+	}
+	return nil
+}
+
+// given returns the schema that the caller has stated.
+func (r Reader) given() Schema {
+	var s Schema
+	if r.Schema != nil {
+		s = *r.Schema
+	}
+	if len(s.Text) == 0 && r.TextColumn != "" {
+		s.Text = []string{r.TextColumn}
+	}
+	if len(s.Labels) == 0 && r.LabelColumn != "" {
+		s.Labels = []string{r.LabelColumn}
+	}
+	return s
+}
+
+// setSchema settles what the caller has stated with what a model expects.
+// Columns are settled table by table, among the choices.
+func (s *scan) setSchema() {
+	s.schema = s.given()
+	if s.Expected != nil {
+		s.expected = *s.Expected
+	}
+	s.schema.LabelSeparator = cmp.Or(s.schema.LabelSeparator, s.expected.LabelSeparator)
+
+	s.textChoices = choicesOf(s.schema.Text, s.expected.Text, "text")
+	s.labelChoices = choicesOf(s.schema.Labels, s.expected.Labels, "label", "labels")
+	s.spellings = spellingsOf(s.expected.Classes)
+}
+
+// conform makes a document that has been read into what the schema and the
+// model call for.
+func (s *scan) conform(d Document) Document {
+	d.Labels = s.spellings.apply(d.Labels)
+	return s.expected.Fill(s.schema.Fill(d))
+}
