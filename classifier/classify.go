@@ -101,7 +101,7 @@ func (m *Model) judge(doc corpora.Document) (*verdict, error) {
 		v = &verdict{scores: make([]float64, len(m.trained.Labels)), probabilities: make([]float64, len(m.trained.Labels))}
 	}
 	machines := len(m.trained.Outcomes)
-	evidence, err := m.trained.Scorer.Score(doc, v.scores[:machines])
+	evidence, err := m.trained.Scorer.Score(m.trained.Schema.Fill(doc), v.scores[:machines])
 	switch {
 	case err != nil:
 		v.reason = Unreadable

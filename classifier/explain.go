@@ -53,7 +53,7 @@ func (m *Model) Explain(doc corpora.Document, label string) (Explanation, error)
 	if class == len(m.trained.Outcomes) { // the second of two classes shares the first's machine
 		which, sign = 0, -1
 	}
-	parts, err := m.trained.Scorer.Explain(doc, which)
+	parts, err := m.trained.Scorer.Explain(m.trained.Schema.Fill(doc), which)
 	if err != nil {
 		return Explanation{}, err
 	}
@@ -77,7 +77,7 @@ func (m *Model) Vector(doc corpora.Document) ([]corpora.Component, error) {
 	if v, ok := m.trained.Scorer.(interface {
 		Vector(corpora.Document) ([]corpora.Component, error)
 	}); ok {
-		return v.Vector(doc)
+		return v.Vector(m.trained.Schema.Fill(doc))
 	}
 	return nil, errors.New("the model's kernel has no explicit vectors")
 }

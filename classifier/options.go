@@ -1,6 +1,7 @@
 package classifier
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/doccls/doccls/corpora"
@@ -37,6 +38,9 @@ type Options struct {
 	Kernel  string
 	Learner Learner
 	Loss    Loss
+	// Schema is that of the reader which gave the documents. The model remembers
+	// it, and with several text columns the default kernel is a sum over them.
+	Schema corpora.Schema
 	// C weighs the loss against the margin. It is 1 with a Kernel, and otherwise
 	// chosen with the default one.
 	C float64
@@ -90,13 +94,13 @@ func (o Options) Check() error {
 	if _, err := learner.Find(string(o.Learner), string(o.Loss)); err != nil {
 		return err
 	}
-	return o.job().Check()
+	return cmp.Or(o.Schema.Check(), o.job().Check())
 }
 
 // job returns the options as the training driver takes them.
 func (o Options) job() train.Job {
 	job := train.Job{Validation: o.Validate, Recipe: plan.Recipe{
-		Kernel: o.Kernel, Learner: learner.Named(string(o.Learner), string(o.Loss)).Number(),
+		Kernel: o.Kernel, Schema: ownSchema(o.Schema), Learner: learner.Named(string(o.Learner), string(o.Loss)).Number(),
 		Tolerance: o.Tolerance, Seed: o.Seed, Epochs: o.Epochs, Budget: o.Budget, Auto: o.Auto, MaxSize: o.MaxSize,
 		Threads: o.Threads, Memory: o.Memory, MaxSteps: o.MaxSteps, MaxClasses: o.MaxClasses, MaxKernelDepth: o.MaxKernelDepth,
 	}}

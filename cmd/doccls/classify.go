@@ -66,6 +66,7 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	if err != nil {
 		return err
 	}
+	reader.Expected = model.Expected()
 	decider, err := opts.abstain.decider(app, model, classifier.Policy{Top: opts.top})
 	if err != nil {
 		return err

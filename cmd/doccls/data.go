@@ -1,6 +1,9 @@
 package main
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/corpora"
@@ -9,19 +12,21 @@ import (
 
 // dataFlags are the flags of every verb that reads documents.
 type dataFlags struct {
-	textColumn, labelColumn string
-	encoding                string
-	skipBadRows             bool
-	maxText, maxUnpacked    bytesize.Size
-	maxDepth, threads       int
-	formats                 formatFlags
+	schema               corpora.Schema
+	encoding             string
+	skipBadRows          bool
+	maxText, maxUnpacked bytesize.Size
+	maxDepth, threads    int
+	formats              formatFlags
 }
 
 func (d *dataFlags) register(cmd *cobra.Command) {
 	d.maxText = 64 << 20
 	flags := cmd.Flags()
-	flags.StringVar(&d.textColumn, "text-column", "", "`NAME` of a table's text column (default text)")
-	flags.StringVar(&d.labelColumn, "label-column", "", "`NAME` of a table's label column (default label or labels)")
+	flags.StringArrayVar(&d.schema.Text, "text-column", nil, "`NAME` of a table's text column; repeat it for several (default: the model's, or text)")
+	flags.StringArrayVar(&d.schema.Labels, "label-column", nil,
+		"`NAME` of a table's label column; repeat it for one 0/1 column a label (default: the model's, label or labels)")
+	flags.StringVar(&d.schema.LabelSeparator, "label-separator", "", "the `SIGN` between several labels in a cell, such as '#'")
 	flags.StringVar(&d.encoding, "encoding", "", "read text in this `ENCODING`, such as shift_jis (default: detect it)")
 	flags.BoolVar(&d.skipBadRows, "skip-bad-rows", false, "name a malformed table row and go on, instead of failing")
 	flags.Var(&d.maxText, "max-text", "most text in one document")
@@ -31,11 +36,15 @@ func (d *dataFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&d.threads, "threads", 0, "work on `N` threads (default: one a core)")
 }
 
-// reader returns a reader of labelled documents. Set its Unlabelled to read others.
+// reader returns a reader of labelled documents. Set its Unlabelled to read
+// others, and its Expected where there is a model.
 func (d *dataFlags) reader(app *app) (corpora.Reader, error) {
+	// A script may pass an empty name for the default.
+	isEmpty := func(name string) bool { return name == "" }
+	d.schema.Text, d.schema.Labels = slices.DeleteFunc(d.schema.Text, isEmpty), slices.DeleteFunc(d.schema.Labels, isEmpty)
 	reader := corpora.Reader{
-		TextColumn:  d.textColumn,
-		LabelColumn: d.labelColumn,
+		Schema:      &d.schema,
+		Listener:    &doubts{app: app},
 		Encoding:    d.encoding,
 		SkipBadRows: d.skipBadRows,
 		MaxText:     int64(d.maxText),
@@ -55,6 +64,18 @@ func (d *dataFlags) reader(app *app) (corpora.Reader, error) {
 	app.limitThreads(d.threads)
 	err := d.formats.plug(app, &reader)
 	return reader, err
+}
+
+// doubts warns of what a reader assumed, once however often the data is read.
+type doubts struct {
+	app  *app
+	told sync.Map
+}
+
+func (d *doubts) Warn(doubt error) {
+	if _, again := d.told.LoadOrStore(doubt.Error(), true); !again {
+		d.app.warnf("%v", doubt)
+	}
 }
 
 // open is reader.Open, with "-" for standard input. Inputs that cannot be read

@@ -65,6 +65,7 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 	if err != nil {
 		return err
 	}
+	reader.Expected = model.Expected()
 	if labels := model.Info().Labels; opts.label != "" && !slices.Contains(labels, opts.label) {
 		return usagef("the model has no label %q; it has %s", opts.label, output.Excerpt(strings.Join(labels, ", "), 200))
 	}

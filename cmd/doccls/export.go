@@ -50,6 +50,7 @@ func (opts *exportOptions) run(ctx context.Context, app *app, paths []string) er
 	if err != nil {
 		return err
 	}
+	reader.Expected = model.Expected()
 	labels := newRowLabels(app, model.Info().Labels)
 	w := bufio.NewWriterSize(app.stdout, 64<<10)
 	defer func() { _ = w.Flush() }() // app.stdout keeps any error.

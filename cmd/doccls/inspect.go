@@ -50,6 +50,7 @@ func (opts *inspectOptions) run(ctx context.Context, app *app, modelPath string)
 	if err != nil {
 		return err
 	}
+	reader.Expected = model.Expected()
 	info := model.Info()
 	var supportVectors []string
 	if opts.supportVectors {

@@ -51,6 +51,7 @@ func (opts *suggestOptions) run(ctx context.Context, app *app, modelPath string,
 	if err != nil {
 		return err
 	}
+	reader.Expected = model.Expected()
 	labelled, err := app.collect(ctx, app.inputs.Any(reader, opts.except...))
 	if err != nil {
 		return err

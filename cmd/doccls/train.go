@@ -91,7 +91,7 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if err != nil {
 		return err
 	}
-	opts.Threads = opts.data.threads
+	opts.Threads, opts.Schema = opts.data.threads, opts.data.schema
 	opts.Progress = func(p classifier.Progress) { app.progress(p.Stage, p.Done, p.Total) }
 	if len(opts.validate) > 0 {
 		opts.Validate = app.readable(app.open(reader, opts.validate...))

@@ -1,11 +1,16 @@
 package model
 
-import "github.com/doccls/doccls/internal/kernel/expr"
+import (
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/kernel/expr"
+)
 
 // A Model is everything that a model file holds.
 type Model struct {
 	Kernel  expr.Node
 	Options Options
+	// Schema says how the training data was read.
+	Schema corpora.Schema
 	// Lossy says that weights were pruned and quantised.
 	Lossy bool
 	// Labels are in byte order, and Counts gives the training documents of each.

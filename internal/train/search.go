@@ -113,7 +113,7 @@ func (d *Dataset) search(ctx context.Context, r plan.Recipe, progress func(done,
 func (c contest) climb(ctx context.Context, r plan.Recipe, starts []plan.Blend, progress func(done, total int)) (string, error) {
 	leader, least := starts[0], math.Inf(1)
 	challenge := func(rival plan.Blend) error {
-		r.Kernel = rival.String()
+		r.Kernel = r.OverFields(rival.String())
 		_, loss, err := c.enter(ctx, r)
 		if loss < least {
 			leader, least = rival, loss
@@ -141,5 +141,5 @@ func (c contest) climb(ctx context.Context, r plan.Recipe, starts []plan.Blend, 
 			}
 		}
 	}
-	return leader.String(), nil
+	return r.OverFields(leader.String()), nil
 }

@@ -158,7 +158,7 @@ func fitAndCalibrate(ctx context.Context, m *model.Model, extracted extraction, 
 // describe returns a model with all that is known before a fit.
 func describe(census *plan.Census, p plan.Plan) *model.Model {
 	m := &model.Model{
-		Kernel: p.Kernel, Options: p.Settings.Options(), Lossy: p.Compression.Lossy,
+		Kernel: p.Kernel, Schema: p.Schema, Options: p.Settings.Options(), Lossy: p.Compression.Lossy,
 		Labels: census.Labels(), Multi: census.Multi, Documents: census.Documents,
 	}
 	for _, label := range m.Labels {

@@ -20,7 +20,7 @@ func (o Opener) RowsOrWhole(reader corpora.Reader, mayBeWhole func(corpora.Reade
 	}
 	return func(yield func(corpora.Document, error) bool) {
 		for _, path := range paths {
-			mayRetry := path != "-" && reader.TextColumn == ""
+			mayRetry := path != "-" && !namesText(reader)
 			for doc, err := range o.Open(reader, path) {
 				if mayRetry && err != nil && !IsSkip(err) && mayBeWhole(reader, path) {
 					if whole, ok := readWhole(reader, path); ok {
@@ -35,6 +35,10 @@ func (o Opener) RowsOrWhole(reader corpora.Reader, mayBeWhole func(corpora.Reade
 			}
 		}
 	}
+}
+
+func namesText(reader corpora.Reader) bool {
+	return reader.TextColumn != "" || reader.Schema != nil && len(reader.Schema.Text) > 0
 }
 
 func readWhole(reader corpora.Reader, path string) (corpora.Document, bool) {

@@ -45,5 +45,9 @@ func (r Recipe) candidates(shape Shape) []Candidate {
 	if r.Kernel != "" {
 		return []Candidate{{Kernel: r.Kernel, C: 1}}
 	}
-	return Candidates(shape)
+	candidates := Candidates(shape)
+	for i := 0; i < len(candidates) && !shape.Numeric; i++ {
+		candidates[i].Kernel = r.OverFields(candidates[i].Kernel)
+	}
+	return candidates
 }

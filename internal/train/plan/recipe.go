@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
@@ -16,6 +17,7 @@ import (
 type Recipe struct {
 	// Kernel is an expression, or "" for the default rule.
 	Kernel  string
+	Schema  corpora.Schema
 	Learner model.Learner
 	// Cs is a path of values of C, each fit starting from the last.
 	Cs             []float64
@@ -34,6 +36,7 @@ type Recipe struct {
 // A Plan is a recipe with its defaults filled in.
 type Plan struct {
 	Kernel expr.Node
+	Schema corpora.Schema
 	// Form is the kernel's explicit map if the plan trains weights, and nil if
 	// it trains on kernel rows.
 	Form     *expr.Form
@@ -59,7 +62,7 @@ func (r Recipe) resolve(c Candidate) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	p := Plan{Kernel: kernel, Cs: r.Cs, Follows: c.Follows}
+	p := Plan{Kernel: kernel, Schema: r.Schema, Cs: r.Cs, Follows: c.Follows}
 	if len(p.Cs) == 0 {
 		p.Cs = []float64{c.C}
 	}
