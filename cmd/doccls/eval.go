@@ -65,6 +65,7 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	if err != nil {
 		return err
 	}
+	reader.Expected = model.Expected()
 	decider, err := opts.abstain.decider(app, model, classifier.Policy{})
 	if err != nil {
 		return err
