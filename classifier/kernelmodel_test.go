@@ -80,6 +80,7 @@ func TestPerceptronIsTheSameOnWeightsAndOnRows(t *testing.T) {
 	ctx := t.Context()
 	rapid.Check(t, func(t *rapid.T) {
 		docs := exprtest.Documents(t, rapid.IntRange(6, 20).Draw(t, "n"), rapid.IntRange(2, 3).Draw(t, "classes"))
+		docs[1].Text = "" // so that rows have no constant part to take out
 		var models []*classifier.Model
 		for _, kernel := range []string{"words(1..2)", "words(1..2)^1"} {
 			m, err := classifier.Train(ctx, corpora.Slice(docs), classifier.Options{Kernel: kernel, Learner: classifier.Perceptron})
@@ -99,6 +100,27 @@ func TestPerceptronIsTheSameOnWeightsAndOnRows(t *testing.T) {
 			t.Fatalf("on weights %+v, on rows %+v", weights, rows)
 		}
 	})
+}
+
+// A wide Gaussian is nearly constant, and its limit is the kernel inside it.
+func TestPerceptronLearnsAsWellUnderAGaussianOfItsKernel(t *testing.T) {
+	train, test := synthetic(1, 300, 12, false), synthetic(2, 300, 12, false)
+	right := func(kernel string) (n int) {
+		m := mustTrain(t, train, classifier.Options{Kernel: kernel, Learner: classifier.Perceptron})
+		for _, doc := range test {
+			if m.Classify(doc.Text).Label == doc.Labels[0] {
+				n++
+			}
+		}
+		return n
+	}
+	const inner = "norm(words(1..2, idf=1))"
+	want := right(inner)
+	for _, sigma := range []string{"1", "3", "10"} {
+		if got := right("gaussian(" + inner + ", sigma=" + sigma + ")"); got < want-6 || got < 270 {
+			t.Errorf("sigma=%s: %d of 300 right, and %d without the Gaussian", sigma, got, want)
+		}
+	}
 }
 
 func TestTrainKernelRefusesWhatItCannotUse(t *testing.T) {

@@ -143,25 +143,36 @@ func TestCacheStaysWithinItsBudget(t *testing.T) {
 	}
 }
 
-// Novikoff's bound holds for every separator, so it holds for the one that the
-// points were drawn around.
+// squaredLength is the mean over the points that the perceptron samples, to the
+// nearest power of two. Its constant is a sixteenth of that, and its margin twice.
+func squaredLength(p points, seed uint64) float64 {
+	sample, sum := problem.NewOrder(p.Len(), seed).Next()[:min(16, p.Len())], 0.0
+	for _, i := range sample {
+		sum += p.xs[i][0]*p.xs[i][0] + p.xs[i][1]*p.xs[i][1]
+	}
+	return math.Exp2(math.Round(math.Log2(sum / float64(len(sample)))))
+}
+
+// Novikoff's bound, which a margin θ makes (R² + 2θ)/ρ², holds for every
+// separator. So it holds for the one that the points were drawn around.
 func TestPerceptronMistakesStayWithinNovikoffsBound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		all, _ := clouds(rapid.Uint64().Draw(t, "seed"), 60, 2)
 		sin, cos := math.Sincos(rapid.Float64Range(0, 7).Draw(t, "angle"))
 		bias := rapid.Float64Range(-1, 1).Draw(t, "bias")
 		p, targets := points{}, problem.Targets{Classes: 2}
-		radius, rho := 0.0, math.Inf(1)
+		squaredRadius, least := 0.0, math.Inf(1)
 		for _, x := range all.xs {
-			if side := (cos*x[0] + sin*x[1] + bias) / math.Hypot(1, bias); math.Abs(side) > 0.3 {
+			if side := cos*x[0] + sin*x[1] + bias; math.Abs(side) > 0.3 {
 				p.xs, targets.Of = append(p.xs, x), append(targets.Of, []int32{int32(0.5 - math.Copysign(0.5, side))})
-				radius, rho = max(radius, math.Sqrt(x[0]*x[0]+x[1]*x[1]+1)), min(rho, math.Abs(side))
+				squaredRadius, least = max(squaredRadius, x[0]*x[0]+x[1]*x[1]), min(least, math.Abs(side))
 			}
 		}
 		s := rowSettings(model.Perceptron)
-		s.Epochs = 1000
-		m := train(t, p, targets, s)[0]
-		if bound := radius * radius / (rho * rho); !m.Converged || m.Mistakes == 0 || float64(m.Mistakes) > bound {
+		s.Epochs = 10_000
+		m, length := train(t, p, targets, s)[0], squaredLength(p, s.Seed)
+		rho := least / math.Sqrt(1+bias*bias/(length/16))
+		if bound := (squaredRadius + length/16 + 4*length) / (rho * rho); !m.Converged || m.Mistakes == 0 || float64(m.Mistakes) > bound {
 			t.Fatalf("%+v, with the bound %v", m.Outcome, bound)
 		}
 	})
@@ -170,13 +181,15 @@ func TestPerceptronMistakesStayWithinNovikoffsBound(t *testing.T) {
 func TestPerceptronIsTheMeanOfItsWeights(t *testing.T) {
 	p, targets := clouds(3, 50, 3)
 	s := rowSettings(model.Perceptron)
+	length := squaredLength(p, s.Seed)
+	constant := math.Sqrt(length / 16)
 	for class, m := range train(t, p, targets, s) {
 		var w, mean [3]float64
 		order := problem.NewOrder(p.Len(), s.Seed)
 		for range s.Epochs {
 			for _, i := range order.Next() {
-				x, y := [3]float64{p.xs[i][0], p.xs[i][1], 1}, targets.Sign(i, class)
-				wrong := y*(w[0]*x[0]+w[1]*x[1]+w[2]) <= 0
+				x, y := [3]float64{p.xs[i][0], p.xs[i][1], constant}, targets.Sign(i, class)
+				wrong := y*(w[0]*x[0]+w[1]*x[1]+w[2]*x[2]) <= 2*length
 				for d := range w {
 					if wrong {
 						w[d] += y * x[d]
@@ -186,7 +199,7 @@ func TestPerceptronIsTheMeanOfItsWeights(t *testing.T) {
 			}
 		}
 		for i, x := range p.xs {
-			if want := mean[0]*x[0] + mean[1]*x[1] + mean[2]; math.Abs(p.decide(m, i)-want) > 1e-9 {
+			if want := mean[0]*x[0] + mean[1]*x[1] + mean[2]*constant; math.Abs(p.decide(m, i)-want) > 1e-9 {
 				t.Fatalf("class %d scores %v on point %d, want %v", class, p.decide(m, i), i, want)
 			}
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
-// perceptron is the averaged perceptron over K + 1. It uses no tolerance, but a
-// model file records one.
+// perceptron is the averaged perceptron with a margin; see [scale]. It uses no
+// tolerance, but a model file records one.
 var perceptron = Method{
 	Learner: "perceptron", Title: "averaged perceptron",
 	TakesEpochs: true, TakesBudget: true, CountsMistakes: true,
@@ -55,15 +55,15 @@ type separator interface {
 }
 
 // perceive trains machines that walk n examples together. Each adds an example
-// to its weights when it is mistaken, stops after a pass with no mistake, and
-// ends as the mean of its weights after each step. The outcomes hold only
-// Mistakes and Converged.
-func perceive(ctx context.Context, w separator, n, machines int, s problem.Settings, progress func(float64)) ([]model.Outcome, error) {
+// to its weights unless it is right by more than the margin, stops after a pass
+// with no update, and ends as the mean of its weights after each step. The
+// outcomes hold only Mistakes and Converged.
+func perceive(ctx context.Context, w separator, n, machines int, margin float64, s problem.Settings, progress func(float64)) ([]model.Outcome, error) {
 	outcomes, coefficients := make([]model.Outcome, machines), make([]Averaged, n*machines)
 	scores, amounts, steps := make([]float64, machines), make([]float64, machines), make([]float64, machines)
 	order := problem.NewOrder(n, s.Seed)
 	for pass := 0; pass < s.Epochs && !allConverged(outcomes); pass++ {
-		erred := make([]bool, machines)
+		updated := make([]bool, machines)
 		for k, i := range order.Next() {
 			if k%stride == 0 {
 				progress((float64(pass) + float64(k)/float64(n)) / float64(s.Epochs))
@@ -77,9 +77,12 @@ func perceive(ctx context.Context, w separator, n, machines int, s problem.Setti
 				if outcomes[m].Converged {
 					continue
 				}
-				if y := w.sign(i, m); Mistaken(y, score) {
+				y := w.sign(i, m)
+				if y*score <= margin {
 					coefficients[i*machines+m].Update(y, steps[m])
-					amounts[m], erred[m] = y, true
+					amounts[m], updated[m] = y, true
+				}
+				if Mistaken(y, score) {
 					outcomes[m].Mistakes++
 				}
 				steps[m]++
@@ -89,7 +92,7 @@ func perceive(ctx context.Context, w separator, n, machines int, s problem.Setti
 			}
 		}
 		for m := range outcomes {
-			outcomes[m].Converged = !erred[m]
+			outcomes[m].Converged = !updated[m]
 		}
 	}
 	for i := range n {
@@ -116,7 +119,13 @@ func allConverged(outcomes []model.Outcome) bool {
 }
 
 func perceiveWeights(ctx context.Context, b *Block, s problem.Settings, progress func(float64)) (Solution, error) {
-	outcomes, err := perceive(ctx, &blockSeparator{block: b}, len(b.Diagonal), b.Lanes, s, progress)
+	examples, trace := sample(len(b.Diagonal), s), 0.0
+	for _, i := range examples {
+		trace += b.Diagonal[i]
+	}
+	scale := scaleFor(trace/float64(len(examples)), s)
+	w := &blockSeparator{block: b, constant: scale.constant}
+	outcomes, err := perceive(ctx, w, len(b.Diagonal), b.Lanes, scale.margin, s, progress)
 	return Solution{Converged: allConverged(outcomes), Outcomes: func(squaredNorms []float64) []model.Outcome {
 		for lane, squaredNorm := range b.withPrivate(squaredNorms) {
 			outcomes[lane].Margin, outcomes[lane].SupportVectors = margin(squaredNorm), b.support(lane)
@@ -126,8 +135,9 @@ func perceiveWeights(ctx context.Context, b *Block, s problem.Settings, progress
 }
 
 type blockSeparator struct {
-	block *Block
-	row   simd.Row
+	block    *Block
+	row      simd.Row
+	constant float64
 }
 
 func (w *blockSeparator) sign(i, lane int) float64 { return w.block.Sign(i, lane) }
@@ -143,7 +153,7 @@ func (w *blockSeparator) add(_ context.Context, i int, amounts []float64) error 
 	for lane, amount := range amounts {
 		w.row[lane] = float32(amount)
 	}
-	w.block.Move(&w.row, i, 1)
+	w.block.Move(&w.row, i, w.constant)
 	return nil
 }
 
@@ -151,11 +161,20 @@ func perceiveRows(ctx context.Context, k Rows, t problem.Targets, s problem.Sett
 	n := len(t.Of)
 	w := &rowSeparator{targets: t, rows: k.Reader(s.Threads), stored: make([]bool, n), room: cmp.Or(s.Budget, n)}
 	defer w.rows.Close()
+	origin, spread, err := findOrigin(ctx, w.rows, n, sample(n, s))
+	if err != nil {
+		return nil, err
+	}
+	scale := scaleFor(spread, s)
+	w.origin, w.constant, w.room = origin, scale.constant, w.room-len(origin.examples)
+	for _, i := range origin.examples {
+		w.stored[i] = true
+	}
 	for range t.Machines() {
 		w.machines = append(w.machines, expansion{beta: make([]float64, n), dots: make([]float64, n)})
 	}
 	progress := problem.NewMeter(s.Progress).Task(10 * problem.TaskUnits)
-	outcomes, err := perceive(ctx, w, n, len(w.machines), s, progress)
+	outcomes, err := perceive(ctx, w, n, len(w.machines), scale.margin, s, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -179,6 +198,8 @@ func perceiveRows(ctx context.Context, k Rows, t problem.Targets, s problem.Sett
 type rowSeparator struct {
 	targets  problem.Targets
 	rows     RowReader
+	origin   origin
+	constant float64
 	machines []expansion
 	stored   []bool
 	room     int
@@ -201,7 +222,7 @@ func (w *rowSeparator) score(i int, scores []float64) {
 
 func (w *rowSeparator) add(ctx context.Context, i int, amounts []float64) error {
 	for m, amount := range amounts {
-		w.machines[m].bias += amount
+		w.machines[m].bias += float64(amount * w.constant)
 	}
 	if !w.stored[i] {
 		if w.room == 0 {
@@ -214,14 +235,23 @@ func (w *rowSeparator) add(ctx context.Context, i int, amounts []float64) error 
 		return err
 	}
 	for m, amount := range amounts {
-		if amount == 0 {
-			continue
-		}
-		w.machines[m].beta[i] += amount
-		dots := w.machines[m].dots[:len(row)]
-		for j, k := range row {
-			dots[j] += float64(amount * float64(k))
+		if amount != 0 {
+			w.machines[m].add(amount, i, row, &w.origin)
 		}
 	}
 	return nil
+}
+
+// add adds amount·(x − μ) to the weights, where x is example i with this row,
+// and keeps the score at μ as it was.
+func (e *expansion) add(amount float64, i int, row []float32, o *origin) {
+	e.beta[i] += amount
+	for _, j := range o.examples {
+		e.beta[j] -= amount / float64(len(o.examples))
+	}
+	e.bias -= float64(amount * (o.dots[i] - o.squaredNorm))
+	dots, origin := e.dots[:len(row)], o.dots[:len(row)]
+	for j, k := range row {
+		dots[j] += float64(amount * (float64(k) - origin[j]))
+	}
 }
