@@ -1,7 +1,6 @@
 package classifier_test
 
 import (
-	"bytes"
 	"math"
 	"path/filepath"
 	"testing"
@@ -17,16 +16,9 @@ func TestAModelKeepsTheTextRulesThatItWasTrainedWith(t *testing.T) {
 		"rules1/weights.model": {0.6517760611505198, 0.6444882341636632},
 		"rules1/support.model": {0.6500746853547145, 0.638467520863312},
 		"rules2/weights.model": {0.5117787630318746, 0.5117787630318746},
+		"rules2/support.model": {0.5041447153091762, 0.5041447153091762},
 	} {
-		stored, err := classifier.LoadFile(filepath.Join("testdata", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		var saved bytes.Buffer
-		if _, err := stored.WriteTo(&saved); err != nil {
-			t.Fatal(err)
-		}
-		m, err := classifier.Load(saved.Bytes())
+		m, err := classifier.LoadFile(filepath.Join("testdata", name))
 		if err != nil {
 			t.Fatal(err)
 		}

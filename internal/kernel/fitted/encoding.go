@@ -1,8 +1,6 @@
 package fitted
 
 import (
-	"slices"
-
 	"github.com/doccls/doccls/internal/base/wire"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/postings"
@@ -13,15 +11,6 @@ import (
 // expression or the number of points. The kernel must be a parsed one.
 func (c *Collection) Encode(w *wire.Writer) {
 	k := c.kernel
-	var weights [][]byte
-	room := 0
-	for b, base := range k.sparse {
-		encoded, _ := base.weights.MarshalBinary() // it cannot fail
-		weights = append(weights, encoded)
-		room += len(encoded) + int(c.indexes[b].Size())
-	}
-	// Growing once saves copying a large model several times.
-	w.Bytes = slices.Grow(w.Bytes, room+8*c.n*k.slots)
 	w.Float(min(k.maxSteps, 1e300))
 	for _, alphabet := range k.alphabets {
 		wire.Put(w, alphabet)
@@ -30,19 +19,50 @@ func (c *Collection) Encode(w *wire.Writer) {
 		wire.Put(w, slot)
 	}
 	for b, ix := range c.indexes {
-		wire.Put(w, weights[b])
-		ix.Encode(w)
+		ix.Pack(w)
+		packWeights(w, k.sparse[b].weights, ix.Hashes())
 	}
 	for _, strings := range c.strings {
-		for _, s := range strings {
-			wire.Put(w, s.Symbols)
-		}
+		wire.PutBits(w, func(b *wire.BitWriter) {
+			var palette wire.Palette
+			for _, s := range strings {
+				palette.PutList(b, s.Symbols)
+			}
+		})
 	}
 }
 
-// Decode reads a collection of n points, which shares r's bytes. If they are
+// A Decoder reads a collection of n points, which shares r's bytes. If they are
 // not one, it fails r and the result must not be used.
+type Decoder func(r *wire.Reader, node expr.Node, n int) *Collection
+
+// Decode is the [Decoder] of what Encode writes.
 func Decode(r *wire.Reader, node expr.Node, n int) *Collection {
+	index := func() (*postings.Index, []byte) {
+		ix := postings.Unpack(r, n)
+		return ix, unpackWeights(r, ix.Hashes())
+	}
+	strings := func() func() []uint64 {
+		var palette wire.Palette
+		b := wire.GetBits(r)
+		return func() []uint64 { return palette.GetList(b) }
+	}
+	return decode(r, node, n, index, strings)
+}
+
+// DecodeArrays is the [Decoder] of the section SVEC, in which nothing is packed.
+func DecodeArrays(r *wire.Reader, node expr.Node, n int) *Collection {
+	index := func() (*postings.Index, []byte) {
+		weights := wire.Get[uint8](r)
+		return postings.DecodeArrays(r, n), weights
+	}
+	next := func() []uint64 { return wire.Get[uint64](r) }
+	return decode(r, node, n, index, func() func() []uint64 { return next })
+}
+
+// decode reads what the two layouts share. index reads a sparse base with its
+// weights, and strings starts on a pairwise base, whose points it gives in turn.
+func decode(r *wire.Reader, node expr.Node, n int, index func() (*postings.Index, []byte), strings func() func() []uint64) *Collection {
 	maxSteps := r.Float()
 	k := compile(node, func(string) []rune { return wire.Get[int32](r) }, maxSteps)
 	c := &Collection{kernel: k, n: n}
@@ -52,16 +72,18 @@ func Decode(r *wire.Reader, node expr.Node, n int) *Collection {
 		c.slots = append(c.slots, slot)
 	}
 	for _, b := range k.sparse {
+		ix, weights := index()
 		b.weights = b.weighting.Fit(nil, nil)
-		r.Check(b.weights.UnmarshalBinary(wire.Get[uint8](r)) == nil)
-		c.indexes = append(c.indexes, postings.Decode(r, n))
+		r.Check(b.weights.UnmarshalBinary(weights) == nil)
+		c.indexes = append(c.indexes, ix)
 	}
 	for _, b := range k.pairwise {
-		var strings []*sequence.String
-		for len(strings) < n && r.Err() == nil {
-			strings = append(strings, b.Prepare(wire.Get[uint64](r)))
+		var prepared []*sequence.String
+		next := strings()
+		for len(prepared) < n && r.Err() == nil {
+			prepared = append(prepared, b.Prepare(next()))
 		}
-		c.strings = append(c.strings, strings)
+		c.strings = append(c.strings, prepared)
 	}
 	return c
 }

@@ -67,14 +67,53 @@ func TestRowsEqualPairwiseInnerProducts(t *testing.T) {
 			keep, kept = append(keep, d), append(kept, vectors[d])
 		}
 		var w wire.Writer
-		ix.Subset(keep, rapid.Bool().Draw(t, "prune")).Encode(&w)
+		ix.Subset(keep, rapid.Bool().Draw(t, "prune")).Pack(&w)
 		r := wire.NewReader(w.Bytes)
-		sub := Decode(r, len(keep))
+		sub := Unpack(r, len(keep))
 		if r.Err() != nil {
 			t.Fatal(r.Err())
 		}
 		checkRow(t, sub, sub.Query(stranger), stranger, kept, -1, 0, len(keep))
 	})
+}
+
+// Roaring keeps 65,536 neighbours as a run, and counts in containers of that size.
+func TestLongListsSurviveStoringAtEachContainerBoundary(t *testing.T) {
+	for _, shared := range []int{leastBitmap - 1, leastBitmap, 4096, 4097, 65535, 65536, 65537} {
+		vectors := make([]ngram.Vector, columnShare*shared+1)
+		x := ngram.Vector{Hashes: []uint64{7}, Values: []float64{2}}
+		for d := range shared {
+			vectors[d] = x
+		}
+		ix, err := Build(t.Context(), vectors, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var packed, arrays wire.Writer
+		ix.Pack(&packed)
+		putArrays(&arrays, ix)
+		r := wire.NewReader(append(packed.Bytes, arrays.Bytes...))
+		for _, read := range []*Index{Unpack(r, len(vectors)), DecodeArrays(r, len(vectors))} {
+			if r.Err() != nil {
+				t.Fatalf("%d documents share a feature: %v", shared, r.Err())
+			}
+			checkRow(t, read, read.Query(x), x, vectors, -1, 0, len(vectors))
+		}
+	}
+}
+
+// putArrays writes an index as the section SVEC holds it.
+func putArrays(w *wire.Writer, ix *Index) {
+	wire.Put(w, ix.hashes)
+	wire.Put(w, ix.starts)
+	wire.Put(w, ix.docs)
+	wire.Put(w, ix.values)
+	wire.Put(w, ix.columns)
+	w.Int(len(ix.bitmaps))
+	for _, b := range ix.bitmaps {
+		encoded, _ := b.ToBytes() // writing to memory cannot fail
+		wire.Put(w, encoded)
+	}
 }
 
 func FuzzDecode(f *testing.F) {
@@ -88,15 +127,27 @@ func FuzzDecode(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	var w wire.Writer
-	ix.Encode(&w)
-	f.Add(w.Bytes)
+	var packed, arrays wire.Writer
+	ix.Pack(&packed)
+	putArrays(&arrays, ix)
+	f.Add(packed.Bytes)
+	f.Add(arrays.Bytes)
+	for _, b := range ix.bitmaps {
+		b.RunOptimize()
+	}
+	var runs wire.Writer
+	putArrays(&runs, ix)
+	f.Add(runs.Bytes)
 	f.Fuzz(func(t *testing.T, b []byte) {
-		r := wire.NewReader(b)
-		if ix := Decode(r, n); r.Err() == nil {
-			all := ngram.Vector{Hashes: ix.hashes, Values: make([]float64, len(ix.hashes))}
-			q := ix.Query(all)
-			if ix.Row(q, 0, make([]float64, n)); len(q.IDs) != ix.Features() {
+		for _, decode := range []func(*wire.Reader, int) *Index{Unpack, DecodeArrays} {
+			r := wire.NewReader(b)
+			ix := decode(r, n)
+			if r.Err() != nil {
+				continue
+			}
+			q := ix.Query(ngram.Vector{Hashes: ix.hashes, Values: make([]float64, len(ix.hashes))})
+			ix.Row(q, 0, make([]float64, n))
+			if len(q.IDs) != ix.Features() {
 				t.Fatalf("found %d of %d features", len(q.IDs), ix.Features())
 			}
 		}

@@ -38,11 +38,36 @@ func released(t *testing.T) map[string][]byte {
 	return files
 }
 
-func TestAReleasedModelIsWrittenAgainByteForByte(t *testing.T) {
+func TestReleasedWeightsAreWrittenAgainByteForByte(t *testing.T) {
 	for name, b := range released(t) {
 		m, err := Decode(b)
-		if err != nil || VersionOf(b) != 1 || !bytes.Equal(Encode(m), b) {
-			t.Errorf("%s: error %v, or other bytes", name, err)
+		if err != nil || VersionOf(b) != 1 {
+			t.Fatalf("%s: version %d, error %v", name, VersionOf(b), err)
+		}
+		if _, explicit := m.Scorer.(*weights.Model); explicit && !bytes.Equal(Encode(m), b) {
+			t.Errorf("%s: other bytes", name)
+		}
+	}
+}
+
+func TestReleasedSupportVectorsScoreTheSameOncePacked(t *testing.T) {
+	for _, name := range []string{"gaussian.model", "strings.model"} {
+		b := released(t)[name]
+		m, err := Decode(b)
+		if err != nil {
+			t.Fatal(err)
+		}
+		packed, err := Decode(Encode(m))
+		if err != nil || len(Encode(packed)) > len(b)/2 {
+			t.Fatalf("%s: error %v, or %d bytes became %d", name, err, len(b), len(Encode(m)))
+		}
+		for _, text := range testenv.Texts(5, 20, 3) {
+			got, want := make([]float64, len(m.Outcomes)), make([]float64, len(m.Outcomes))
+			_, err1 := packed.Scorer.Score(corpora.Document{Text: text}, got)
+			_, err2 := m.Scorer.Score(corpora.Document{Text: text}, want)
+			if err := errors.Join(err1, err2); err != nil || !slices.Equal(got, want) {
+				t.Errorf("%s, %q: got %v, want %v (%v)", name, text, got, want, err)
+			}
 		}
 	}
 }

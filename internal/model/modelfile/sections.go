@@ -29,7 +29,9 @@ var descriptions = []struct {
 
 const (
 	tagWeights = "WGHT"
-	tagSupport = "SVEC"
+	tagSupport = "SVC2"
+	// tagArrays is read and not written: it is support vectors with nothing packed.
+	tagArrays = "SVEC"
 )
 
 // Encode returns the file for a result. With no scorer, that is all of the file
@@ -71,7 +73,10 @@ func Decode(b []byte) (*model.Model, error) {
 		contents[i], _ = take(d.tag)
 	}
 	scorer, explicit := take(tagWeights)
-	if !explicit {
+	decodeSupport := support.Decode
+	if arrays, ok := take(tagArrays); ok && !explicit {
+		scorer, decodeSupport = arrays, support.DecodeArrays
+	} else if !explicit {
 		scorer, _ = take(tagSupport)
 	}
 	for _, s := range sections {
@@ -91,7 +96,7 @@ func Decode(b []byte) (*model.Model, error) {
 		}
 	}
 	if !explicit {
-		r.Scorer, err = support.Decode(scorer, r.Kernel, len(r.Outcomes))
+		r.Scorer, err = decodeSupport(scorer, r.Kernel, len(r.Outcomes))
 	} else if form, ok := expr.Explicit(r.Kernel); ok {
 		r.Scorer, err = weights.Decode(scorer, form, len(r.Outcomes))
 	} else {

@@ -112,6 +112,15 @@ func (m *Model) Bytes() []byte {
 // Decode reads what Bytes wrote for this kernel and number of machines. The
 // result shares b, which must not change.
 func Decode(b []byte, kernel expr.Node, machines int) (*Model, error) {
+	return decode(b, kernel, machines, fitted.Decode)
+}
+
+// DecodeArrays is Decode for the section SVEC, whose vectors are not packed.
+func DecodeArrays(b []byte, kernel expr.Node, machines int) (*Model, error) {
+	return decode(b, kernel, machines, fitted.DecodeArrays)
+}
+
+func decode(b []byte, kernel expr.Node, machines int, vectors fitted.Decoder) (*Model, error) {
 	r := wire.NewReader(b)
 	m := new(Model)
 	for n := r.Count(); len(m.keys) < n && r.Err() == nil; {
@@ -123,7 +132,7 @@ func Decode(b []byte, kernel expr.Node, machines int) (*Model, error) {
 			!slices.ContainsFunc(f.Support, func(s int32) bool { return s < 0 || int(s) >= len(m.keys) }))
 		m.machines = append(m.machines, f)
 	}
-	m.support = fitted.Decode(r, kernel, len(m.keys))
+	m.support = vectors(r, kernel, len(m.keys))
 	r.Check(r.Len() == 0)
 	if r.Err() != nil {
 		return nil, r.Err()

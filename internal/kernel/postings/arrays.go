@@ -6,23 +6,10 @@ import (
 	"github.com/doccls/doccls/internal/base/wire"
 )
 
-// Encode appends the index to w.
-func (ix *Index) Encode(w *wire.Writer) {
-	wire.Put(w, ix.hashes)
-	wire.Put(w, ix.starts)
-	wire.Put(w, ix.docs)
-	wire.Put(w, ix.values)
-	wire.Put(w, ix.columns)
-	w.Int(len(ix.bitmaps))
-	for _, b := range ix.bitmaps {
-		encoded, _ := b.ToBytes() // writing to memory cannot fail
-		wire.Put(w, encoded)
-	}
-}
-
-// Decode reads an index of n documents, which shares r's bytes. If they are
-// not one, it fails r and the result must not be used.
-func Decode(r *wire.Reader, n int) *Index {
+// DecodeArrays reads an index of n documents as the section SVEC holds it: its
+// arrays as they lie in memory. The result shares r's bytes. If they are not an
+// index, it fails r and the result must not be used.
+func DecodeArrays(r *wire.Reader, n int) *Index {
 	ix := &Index{n: n}
 	ix.hashes = wire.Get[uint64](r)
 	ix.starts = wire.Get[uint32](r)
@@ -42,11 +29,6 @@ func Decode(r *wire.Reader, n int) *Index {
 }
 
 func decodeBitmap(encoded []byte, n int) (*roaring.Bitmap, bool) {
-	// Encode writes no run containers, whose absence this cookie marks.
-	const cookie = "\x3a\x30\x00\x00"
-	if len(encoded) < 8 || string(encoded[:4]) != cookie {
-		return nil, false
-	}
 	b := roaring.New()
 	_, err := b.FromUnsafeBytes(encoded)
 	return b, err == nil && b.Validate() == nil && !b.IsEmpty() && int(b.Maximum()) < n
