@@ -31,6 +31,12 @@ func (f *File) checkData(key string, d Data) error {
 	case d.TestShare != 0 && (d.Demo || len(d.Test) > 0):
 		return f.Errorf(key+".test_share", "this data set already has a test split")
 	}
+	for field := range reflect.TypeFor[Data]().Fields() {
+		_, atTop := f.places.exact(keyOf(field))
+		if _, here := f.places.find(key + "." + keyOf(field)); here && atTop {
+			return f.Errorf(key+"."+keyOf(field), "the top of the file gives this for all data; remove either")
+		}
+	}
 	for i, path := range d.Test {
 		if slices.Contains(d.Train, path) {
 			return f.Errorf(fmt.Sprintf("%s.test[%d]", key, i), `%q is training data too; use "test_share" to set a part of it aside`, path)

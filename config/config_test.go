@@ -90,6 +90,10 @@ var faults = []struct{ path, text, want string }{
 	{"x.yaml", "c: [1, 0]", `x.yaml:1: c[1]: want a number above 0, not 0`},
 	{"x.yaml", "c: [1, 1.0]", `c[1]: "1" is listed twice`},
 	{"x.yaml", "c: '4'", `c: want a number, not the text "4"`},
+	{"x.yaml", "min_confidence: [0.8, tax=80]", `x.yaml:1: min_confidence[1]: want a fraction from 0 to 1`},
+	{"x.yaml", "settle: '5'", `settle: want a time such as 30s`},
+	{"x.yaml", "extract: antiword", `extract: want EXT=COMMAND`},
+	{"x.yaml", "encoding: big5\ndata:\n  train: a\n  encoding: gbk", `x.yaml:4: data.encoding: the top of the file gives this`},
 	{"x.yaml", "auto: 1", `auto: want true or false, not 1`},
 	{"x.yaml", "max_size: large", `x.yaml:1: max_size: `},
 	{"x.yaml", "learner: percepton", `x.yaml:1: learner: unknown value "percepton"; did you mean "perceptron"?`},
@@ -156,6 +160,7 @@ func FuzzParse(f *testing.F) {
 			if err == nil {
 				// Joining can make two paths equal, and JSON has fewer whole numbers.
 				file.Data, file.Validate, file.Seed, file.Epochs, file.Budget, file.Threads = nil, nil, nil, 0, 0, 0
+				file.MaxClasses, file.MaxKernelDepth, file.MaxDepth = 0, 0, 0
 				parse(t, "x.json", asJSON(t, file))
 			} else if fault := (*config.Error)(nil); !errors.As(err, &fault) {
 				t.Errorf("%s: %v is not an *Error", path, err)

@@ -7,9 +7,10 @@ package config
 //   - The first paragraph of its comment describes it in schema.json, which
 //     "go test ./config -update" writes.
 //   - Under --config it sets the flag of the same name, in each verb that has one,
-//     unless its flag tag is "-". A flag's variable follows from the flag.
+//     unless its flag tag is "-" or names the one verb that it is for. A flag's
+//     variable follows from the flag. Every flag of train and sort has a key.
 
-// A File is an experiment file. A zero field was not given, and means the
+// A File is an experiment file, or the settings of an archive. A zero field was not given, and means the
 // default. A File encoded as JSON is itself a valid experiment file.
 type File struct {
 	// Where an editor finds this schema. doccls ignores it.
@@ -58,10 +59,72 @@ type File struct {
 	MaxSize string `json:"max_size,omitempty" want:"size"`
 	// For doccls train only: recent documents to calibrate on.
 	Validate []string `json:"validate,omitempty" want:"path"`
+	// For doccls train only: the most classes that the data may have.
+	MaxClasses int `json:"max_classes,omitempty" want:"1 or more"`
+	// For doccls train only: how deep the kernel may be nested.
+	MaxKernelDepth int `json:"max_kernel_depth,omitempty" want:"1 or more"`
+	// For doccls train only: the bound on the steps of a subsequence or mismatch kernel.
+	MaxSteps float64 `json:"max_steps,omitempty" want:"positive"`
+	// The model that doccls train writes, and that doccls sort reads if it is given none.
+	Output string `json:"output,omitempty" want:"path" flag:"train"`
+
+	// A table's columns of text.
+	TextColumn []string `json:"text_column,omitempty"`
+	// A table's column of labels, or its columns of 0 and 1, one a label.
+	LabelColumn []string `json:"label_column,omitempty"`
+	// The sign between several labels in a cell.
+	LabelSeparator string `json:"label_separator,omitempty"`
+	// The text's encoding, where detection gets it wrong.
+	Encoding string `json:"encoding,omitempty"`
+	// Skip malformed table rows and name them, rather than fail.
+	SkipBadRows bool `json:"skip_bad_rows,omitempty"`
+	// The most text in one document, such as 64MB.
+	MaxText string `json:"max_text,omitempty" want:"size"`
+	// The most data unpacked from one file, such as 1GB.
+	MaxUnpacked string `json:"max_unpacked,omitempty" want:"size"`
+	// How deep containers may lie inside containers.
+	MaxDepth int `json:"max_depth,omitempty" want:"1 or more"`
+	// Programs that read other formats, each as EXT=COMMAND.
+	Extract []string `json:"extract,omitempty" want:"converter"`
+	// The most time for one PDF, or one run of a converter, such as 30s.
+	ExtractTimeout string `json:"extract_timeout,omitempty" want:"duration"`
+	// The folder that keeps extracted text.
+	Cache string `json:"cache,omitempty" want:"path"`
+	// Neither read nor write the cache.
+	NoCache bool `json:"no_cache,omitempty"`
+
+	// The confidence below which there is no answer: P, or LABEL=P for one label.
+	MinConfidence []Word `json:"min_confidence,omitempty" want:"confidence"`
+	// Answer only when sure enough to be right this share of the time.
+	Precision float64 `json:"precision,omitempty" want:"share"`
+	// How results are written. The default is table.
+	Format string `json:"format,omitempty" want:"format"`
+
+	// The folder that doccls sort files if it is given none. It is never learned as a class.
+	Inbox string `json:"inbox,omitempty" want:"path" flag:"-"`
+	// For doccls sort: the folder that holds the class folders.
+	Into string `json:"into,omitempty" want:"path" flag:"sort"`
+	// For doccls sort: the folder for unsure files. It is never learned as a class.
+	UnsureInto string `json:"unsure_into,omitempty" want:"path" flag:"sort"`
+	// For doccls sort: carry the plan out.
+	Apply bool `json:"apply,omitempty" flag:"sort"`
+	// For doccls sort: copy the files, and leave the inbox as it is.
+	Copy bool `json:"copy,omitempty" flag:"sort"`
+	// For doccls sort: what a file does whose bytes are in the archive.
+	Duplicates string `json:"duplicates,omitempty" want:"duplicates" flag:"sort"`
+	// For doccls sort: keep running, and sort files as they arrive.
+	Watch bool `json:"watch,omitempty" flag:"sort"`
+	// For doccls sort: how long a watched file must stay unchanged, such as 5s.
+	Settle string `json:"settle,omitempty" want:"duration" flag:"sort"`
+	// For doccls sort: the time between looks at a watched inbox, such as 10s.
+	Poll string `json:"poll,omitempty" want:"duration" flag:"sort"`
 
 	path   string
 	places places
 }
+
+// A Word is a value that a file may give as a number or as text.
+type Word string
 
 // Data is one data set. LoadFile joins a relative path to the file's folder.
 type Data struct {

@@ -102,6 +102,10 @@ func (g generator) value(typ reflect.Type, r rule) *jsonschema.Schema {
 	if err := json.Unmarshal([]byte("{"+r.schema+"}"), &s); err != nil {
 		g.t.Fatal(err)
 	}
+	if typ == reflect.TypeFor[Word]() {
+		s.Types = []string{"number", "string"}
+		return &s
+	}
 	s.Type = map[reflect.Kind]string{
 		reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Uint64: "integer", reflect.Float64: "number",
 	}[typ.Kind()]

@@ -147,6 +147,9 @@ func strictly(from, to reflect.Value) (any, error) {
 			want = "keys with values, among " + strings.Join(keysOf(to.Type(), "")[""], ", ")
 		}
 	case reflect.String:
+		if number && to.Type() == reflect.TypeFor[Word]() {
+			return fmt.Sprint(value), nil
+		}
 		if from.Kind() != reflect.String {
 			want = "text in quotes"
 		}

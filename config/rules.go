@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/doccls/doccls/internal/base/bytesize"
@@ -27,14 +29,19 @@ var rules = map[string]rule{
 		func(x float64) bool { return 0 < x && x < 1 }),
 	"share or all": numbers("a share above 0 and at most 1", `"exclusiveMinimum": 0, "maximum": 1`,
 		func(x float64) bool { return 0 < x && x <= 1 }),
-	"1 or more": atLeast(1),
-	"2 or more": atLeast(2),
-	"learner":   oneOf(learner.Names()...),
-	"loss":      oneOf(learner.Losses()...),
-	"metric":    oneOf("accuracy", "macro_f1"),
-	"kernel":    texts(validKernel, ""),
-	"size":      texts(validSize, ""),
-	"name":      texts(validDataName, `"maxLength": 60`),
+	"1 or more":  atLeast(1),
+	"2 or more":  atLeast(2),
+	"learner":    oneOf(learner.Names()...),
+	"loss":       oneOf(learner.Losses()...),
+	"metric":     oneOf("accuracy", "macro_f1"),
+	"kernel":     texts(validKernel, ""),
+	"size":       texts(validSize, ""),
+	"name":       texts(validDataName, `"maxLength": 60`),
+	"format":     oneOf("table", "json", "csv"),
+	"duplicates": oneOf("stay", "file"),
+	"duration":   texts(validDuration, `"pattern": "^([0-9.]+[a-zµ]+)+$"`),
+	"converter":  texts(validConverter, `"pattern": ".=."`),
+	"confidence": texts(validConfidence, `"minimum": 0, "maximum": 1, "pattern": "(^|=) *[0-9.]+$"`),
 	// A relative path is also joined to the file's folder.
 	"path": texts(validPath, `"minLength": 1`),
 }
@@ -84,6 +91,28 @@ func validKernel(s string) error {
 func validSize(s string) error {
 	_, err := bytesize.Parse(s)
 	return err
+}
+
+func validDuration(s string) error {
+	if d, err := time.ParseDuration(s); err != nil || d <= 0 {
+		return fmt.Errorf("want a time such as 30s or 2m, not %q", s)
+	}
+	return nil
+}
+
+func validConverter(s string) error {
+	if extension, command, _ := strings.Cut(s, "="); extension == "" || command == "" {
+		return fmt.Errorf(`want EXT=COMMAND, such as "doc=antiword {}", not %q`, s)
+	}
+	return nil
+}
+
+func validConfidence(s string) error {
+	p, err := strconv.ParseFloat(strings.TrimSpace(s[strings.LastIndexByte(s, '=')+1:]), 64)
+	if err != nil || !(0 <= p && p <= 1) {
+		return fmt.Errorf("want a fraction from 0 to 1, such as 0.8, or LABEL=0.8, not %q", s)
+	}
+	return nil
 }
 
 func validPath(s string) error {

@@ -29,7 +29,7 @@ func TestSchemaAndParseAgreeOnValues(t *testing.T) {
 	// Expressions, sizes and names have a syntax that the schema leaves out.
 	templates := []string{`{"unknown": @}`, `{"validation": {"folds": @}}`, `{"validation": {"holdout": @}}`, `{"validation": {"x": @}}`}
 	for key := range root.Properties {
-		if !slices.Contains([]string{"kernel", "memory", "max_size"}, key) {
+		if !slices.Contains([]string{"kernel", "memory", "max_size", "max_text", "max_unpacked"}, key) {
 			templates = append(templates, `{"`+key+`": @}`)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/input"
 	"github.com/doccls/doccls/internal/app/render"
@@ -33,8 +34,8 @@ type app struct {
 	// stderr takes warnings and progress.
 	stderr *statusWriter
 	format output.Format
-	// configData is the training data that --config names.
-	configData []string
+	// config is the file that --config names, or an empty one.
+	config *config.File
 
 	started bool // the command line was understood, and a verb began
 	skipped atomic.Int64
@@ -48,6 +49,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 		stdout: &resultWriter{w: stdout, columns: terminalColumns(stdout), status: status},
 		stderr: status,
 		format: output.FormatTable,
+		config: new(config.File),
 	}
 	a.inputs = input.Opener{Stdin: stdin, TakenWhole: func(cause error) { a.notef("%v. Taking it as one document.", cause) }}
 	return a

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,7 +17,9 @@ import (
 // A configValue is what a file gives for one key.
 type configValue struct {
 	key, flag string
-	values    []string
+	// verb is the only one that the key is for, or "".
+	verb   string
+	values []string
 }
 
 // flagKeys returns the keys of a section of the file that stand for flags, each
@@ -27,7 +30,7 @@ func flagKeys[T config.File | config.Data](prefix string, section T) (keys []con
 			continue
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		key := configValue{key: prefix + name, flag: strings.ReplaceAll(name, "_", "-")}
+		key := configValue{key: prefix + name, flag: strings.ReplaceAll(name, "_", "-"), verb: field.Tag.Get("flag")}
 		if value.Kind() == reflect.Slice {
 			for i := range value.Len() {
 				key.values = append(key.values, fmt.Sprint(value.Index(i)))
@@ -41,8 +44,8 @@ func flagKeys[T config.File | config.Data](prefix string, section T) (keys []con
 }
 
 // applyConfig sets the flags of cmd that are not yet Changed from the file at
-// path, and returns the training data that the file names.
-func applyConfig(cmd *cobra.Command, path string) (data []string, err error) {
+// path, and returns the file.
+func applyConfig(cmd *cobra.Command, path string) (*config.File, error) {
 	f, err := config.LoadFile(path)
 	if err != nil {
 		return nil, err
@@ -71,15 +74,40 @@ func applyConfig(cmd *cobra.Command, path string) (data []string, err error) {
 		if d.Demo && needsData {
 			return nil, f.Errorf("data[0].demo", "the embedded corpus is for doccls experiment; name DATA to train on")
 		}
-		settings, data = append(settings, reading...), d.Train
+		settings = append(settings, reading...)
 	}
-	return data, applySettings(cmd, f, settings)
+	return f, applySettings(cmd, f, settings)
+}
+
+// trainingData returns the data that --config names.
+func (a *app) trainingData() []string {
+	if len(a.config.Data) == 0 {
+		return nil
+	}
+	return a.config.Data[0].Train
+}
+
+// modelAndInbox fills in the arguments of sort that are left to --config.
+func (a *app) modelAndInbox(args []string) []string {
+	model, inbox := a.config.Output, a.config.Inbox
+	if model != "" && (len(args) == 0 || len(args) == 1 && isFolder(args[0])) {
+		args = append([]string{model}, args...)
+	}
+	if inbox != "" && len(args) == 1 {
+		args = append(args, inbox)
+	}
+	return args
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func applySettings(cmd *cobra.Command, f *config.File, settings []configValue) error {
 	for _, s := range settings {
 		flag := cmd.Flags().Lookup(s.flag)
-		if flag == nil || flag.Changed {
+		if flag == nil || flag.Changed || s.verb != "" && s.verb != cmd.Name() {
 			continue
 		}
 		_, repeatable := flag.Value.(pflag.SliceValue)

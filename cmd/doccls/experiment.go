@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -38,7 +37,7 @@ interruption, the same command resumes.`,
 			return takes("FILE")(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return opts.run(cmd.Context(), app, args)
+			return opts.run(cmd, app, args)
 		},
 	}
 	cmd.Flags().StringVarP(&opts.dir, "output", "o", "", "write the results to this `DIR`")
@@ -49,7 +48,7 @@ interruption, the same command resumes.`,
 	return cmd
 }
 
-func (opts *experimentOptions) run(ctx context.Context, app *app, args []string) error {
+func (opts *experimentOptions) run(cmd *cobra.Command, app *app, args []string) error {
 	switch {
 	case opts.starter:
 		app.printf("%s", config.Starter())
@@ -64,11 +63,15 @@ func (opts *experimentOptions) run(ctx context.Context, app *app, args []string)
 	if err != nil {
 		return err
 	}
+	// The keys that say how to read all data reach the experiment as flags do.
+	if err := applySettings(cmd, file, flagKeys("", *file)); err != nil {
+		return err
+	}
 	reader, err := opts.data.reader(app)
 	if err != nil {
 		return err
 	}
-	results, err := experiment.Run(ctx, file, experiment.Options{
+	results, err := experiment.Run(cmd.Context(), file, experiment.Options{
 		Dir: opts.dir, Version: release(), Reader: reader, Threads: opts.data.threads,
 		Progress: app.progress, Skip: app.skip, Note: func(line string) { app.notef("%s", line) },
 	})

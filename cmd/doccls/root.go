@@ -36,7 +36,7 @@ skipped, 130 interrupted.`,
 			}
 			if configFile != "" {
 				var err error
-				if app.configData, err = applyConfig(cmd, configFile); err != nil {
+				if app.config, err = applyConfig(cmd, configFile); err != nil {
 					return err
 				}
 			}
@@ -126,10 +126,8 @@ func takes(names ...string) cobra.PositionalArgs {
 		if len(args) < len(names) && !strings.HasPrefix(names[len(args)], "[") {
 			return fmt.Errorf("%s is missing: doccls %s", strings.TrimSuffix(names[len(args)], "..."), cmd.Use)
 		}
-		if len(args) > 0 && len(names) > 0 && names[0] == "MODEL" {
-			if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
-				return fmt.Errorf("%s is a folder, not a doccls model; the model comes first: doccls %s", args[0], cmd.Use)
-			}
+		if len(args) > 0 && len(names) > 0 && names[0] == "MODEL" && isFolder(args[0]) {
+			return fmt.Errorf("%s is a folder, not a doccls model; the model comes first: doccls %s", args[0], cmd.Use)
 		}
 		if len(args) > len(names) && (len(names) == 0 || !strings.Contains(names[len(names)-1], "...")) {
 			return fmt.Errorf("unexpected argument %q: doccls %s", args[len(names)], cmd.Use)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/config"
@@ -34,6 +35,22 @@ func TestEveryConfigKeyIsAFlagOrSaysThatItIsNone(t *testing.T) {
 		if !someVerbHas(key.flag) {
 			t.Errorf(`no verb has --%s; add it, or tag %s with flag:"-"`, key.flag, key.key)
 		}
+	}
+}
+
+func TestEveryFlagOfTrainAndSortIsAConfigKey(t *testing.T) {
+	keys, root := flagKeys("", config.File{}), newRootCommand(newApp(nil, io.Discard, io.Discard))
+	for _, name := range []string{"train", "sort"} {
+		verb, _, err := root.Find([]string{name})
+		noError(t, err)
+		check := func(flag *pflag.Flag) {
+			i := slices.IndexFunc(keys, func(k configValue) bool { return k.flag == flag.Name && (k.verb == "" || k.verb == name) })
+			if i < 0 && flag.Name != "config" {
+				t.Errorf("%s --%s has no key; add a field to config.File, and run go test ./config -update", name, flag.Name)
+			}
+		}
+		verb.LocalFlags().VisitAll(check)
+		verb.InheritedFlags().VisitAll(check)
 	}
 }
 

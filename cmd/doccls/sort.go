@@ -31,12 +31,17 @@ func newSortCommand(app *app) *cobra.Command {
 		Short: "File an inbox into one folder a class",
 		Long: `Print a plan for filing INBOX into one folder a class, and with --apply carry it
 out. Files that the model is unsure of stay. Nothing is overwritten, a sort that
-was stopped resumes when run again, and "doccls undo DIR" takes it back.`,
+was stopped resumes when run again, and "doccls undo DIR" takes it back.
+
+With --config, the keys "output" and "inbox" stand for MODEL and INBOX.`,
 		Example: `  doccls sort mail.model inbox/ --into archive/ --precision 0.95
   doccls sort mail.model inbox/ --into archive/ --precision 0.95 --apply
   doccls sort --config archive.yaml --apply --watch`,
-		Args: takes("MODEL", "INBOX"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			args = app.modelAndInbox(args)
+			if err := takes("MODEL", "INBOX")(cmd, args); err != nil {
+				return usageError{err}
+			}
 			opts.Inbox = args[1]
 			return opts.run(cmd.Context(), app, args[0])
 		},

@@ -45,7 +45,7 @@ An earlier model at MODEL is replaced only once the new one is complete.`,
   doccls train mail/ --kernel 'norm(words(3))' --c 4 -o trigrams.model`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				args = app.configData
+				args = app.trainingData()
 			}
 			if err := takes("DATA...")(cmd, args); err != nil {
 				return usageError{err}
