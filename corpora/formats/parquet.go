@@ -7,7 +7,7 @@ import (
 	library "github.com/parquet-go/parquet-go"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/corpora/formats/internal/parquet"
+	"github.com/doccls/doccls/internal/base/parquet"
 )
 
 // parquetText adds the names of the columns, and then all the values.

@@ -1,0 +1,125 @@
+package parquet
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"reflect"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/encoding"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+// groupSize is how many bytes of a row group a Writer holds.
+const groupSize = 8 << 20
+
+// A Row holds the values of one row.
+type Row = parquet.Row
+
+// A Writer writes rows of a File to another with the same schema and metadata.
+type Writer struct {
+	out     *switchedWriter
+	writer  *parquet.Writer
+	schema  []format.SchemaElement
+	flushed int64
+}
+
+type switchedWriter struct{ io.Writer }
+
+// NewWriter starts a file like f.
+func (f *File) NewWriter(w io.Writer) (_ *Writer, err error) {
+	defer blameFile(&err)
+	options := []parquet.WriterOption{
+		parquet.NewSchema(f.Root().Name(), plainNode{f.Root()}),
+		parquet.Compression(f.codec()),
+		parquet.DataPageVersion(1),
+	}
+	for _, pair := range f.Metadata().KeyValueMetadata {
+		options = append(options, parquet.KeyValueMetadata(pair.Key, pair.Value))
+	}
+	out := &switchedWriter{w}
+	return &Writer{out: out, writer: parquet.NewWriter(out, options...), schema: f.Metadata().Schema}, nil
+}
+
+// codec is that of the first column, or Snappy for one that few can read.
+func (f *File) codec() compress.Codec {
+	groups := f.Metadata().RowGroups
+	if len(groups) > 0 && len(groups[0].Columns) > 0 {
+		codec := groups[0].Columns[0].MetaData.Codec
+		if slices.Contains([]format.CompressionCodec{format.Uncompressed, format.Gzip, format.Zstd, format.Brotli}, codec) {
+			return parquet.LookupCompressionCodec(codec)
+		}
+	}
+	return &parquet.Snappy
+}
+
+// Fits reports whether f's rows can be written.
+func (w *Writer) Fits(f *File) bool {
+	return reflect.DeepEqual(w.schema[1:], f.Metadata().Schema[1:]) // The root's name means nothing.
+}
+
+// Write adds a row.
+func (w *Writer) Write(row Row) error {
+	_, err := w.writer.WriteRows([]Row{row})
+	if err != nil || w.writer.Size()-w.flushed < groupSize {
+		return err
+	}
+	err = w.writer.Flush()
+	w.flushed = w.writer.Size()
+	return err
+}
+
+// Close ends the file. parquet-go writes a schema in its own words, and only
+// the types that it knows, so the footer is caught and gets the original.
+func (w *Writer) Close() error {
+	if err := w.writer.Flush(); err != nil {
+		return err
+	}
+	var end bytes.Buffer
+	out := w.out.Writer
+	w.out.Writer = &end
+	if err := w.writer.Close(); err != nil {
+		return err
+	}
+	b := end.Bytes()
+	tail := len(b) - 8
+	start := tail - int(binary.LittleEndian.Uint32(b[tail:]))
+	var meta format.FileMetaData
+	if err := thrift.Unmarshal(new(thrift.CompactProtocol), b[start:tail], &meta); err != nil {
+		return err
+	}
+	meta.Schema = w.schema
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &meta)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(slices.Concat(b[:start], footer, binary.LittleEndian.AppendUint32(nil, uint32(len(footer))), b[tail+4:]))
+	return err
+}
+
+// A plainNode is a column without the encoding and codec that it was read in,
+// not all of which parquet-go can write.
+type plainNode struct{ parquet.Node }
+
+func (plainNode) Encoding() encoding.Encoding { return &parquet.Plain }
+func (plainNode) Compression() compress.Codec { return nil }
+
+func (n plainNode) Fields() []parquet.Field {
+	fields := slices.Clone(n.Node.Fields())
+	for i, field := range fields {
+		fields[i] = plainField{plainNode{field}, field}
+	}
+	return fields
+}
+
+type plainField struct {
+	plainNode
+	field parquet.Field
+}
+
+func (f plainField) Name() string                           { return f.field.Name() }
+func (f plainField) Value(base reflect.Value) reflect.Value { return f.field.Value(base) }
