@@ -24,7 +24,7 @@ func (f *File) check() error {
 
 func (f *File) checkData(key string, d Data) error {
 	switch {
-	case d.Demo && len(d.Train)+len(d.Test) > 0:
+	case d.Demo && len(d.Train)+len(d.Validation)+len(d.Test) > 0:
 		return f.Errorf(key+".demo", "the embedded corpus has its own train and test; remove either")
 	case !d.Demo && len(d.Train) == 0:
 		return f.Errorf(key, `no training data; give "train" a path, or set "demo" to true`)
@@ -40,6 +40,11 @@ func (f *File) checkData(key string, d Data) error {
 	for i, path := range d.Test {
 		if slices.Contains(d.Train, path) {
 			return f.Errorf(fmt.Sprintf("%s.test[%d]", key, i), `%q is training data too; use "test_share" to set a part of it aside`, path)
+		}
+	}
+	for i, path := range d.Validation {
+		if slices.Contains(d.Train, path) || slices.Contains(d.Test, path) {
+			return f.Errorf(fmt.Sprintf("%s.validation[%d]", key, i), "%q is training or test data too", path)
 		}
 	}
 	return f.checkValues(key+".", reflect.ValueOf(d))

@@ -48,7 +48,8 @@ type File struct {
 	Validation Validation `json:"validation,omitzero" flag:"-"`
 	// What picks the winner. The default is accuracy.
 	//
-	// It is "accuracy" or "macro_f1".
+	// It is "accuracy", "macro_f1", "micro_f1", "roc_auc", "average_precision", or
+	// "precision_at_K" or "recall_at_K" with 1, 3 or 5 for K.
 	Metric string `json:"metric,omitempty" want:"metric" flag:"-"`
 	// Shares of the training documents with which to try each candidate again.
 	LearningCurve []float64 `json:"learning_curve,omitempty" want:"share or all" flag:"-"`
@@ -134,12 +135,16 @@ type Data struct {
 	Demo bool `json:"demo,omitempty" flag:"-"`
 	// Training data: folders, archives or tables, relative to this file.
 	Train []string `json:"train,omitempty" want:"path" flag:"-"`
+	// Data on which to compare the candidates, in place of splits of train.
+	Validation []string `json:"validation,omitempty" want:"path" flag:"-"`
 	// Test data, read only once the winner is chosen.
 	Test []string `json:"test,omitempty" want:"path" flag:"-"`
 	// In place of test: the share of train to set aside.
 	TestShare float64 `json:"test_share,omitempty" want:"share" flag:"-"`
 	// Use a stratified sample of about this many training documents.
 	Sample int `json:"sample,omitempty" want:"2 or more" flag:"-"`
+	// A column or field, such as an author. Splits keep documents that share its value on one side.
+	GroupColumn string `json:"group_column,omitempty" flag:"-"`
 
 	// The table's column that holds the text.
 	TextColumn string `json:"text_column,omitempty"`

@@ -16,6 +16,7 @@ data:
   #   train: tickets.csv  # a table, or a folder or archive of class folders
   #   test: recent.csv    # read only once the winner is chosen
   #   test_share: 0.2     # in place of test: set this share of train aside
+  #   group_column: user  # never split one user's documents
   #   text_column: body
   #   label_column: queue
 
@@ -34,7 +35,7 @@ c: [0.5, 2, 8]            # for the SVM only
 # and keep duplicates on one side.
 validation:
   folds: 5                # or, for one split: holdout: 0.2
-metric: accuracy          # or macro_f1
+metric: accuracy          # or macro_f1, roc_auc, average_precision, recall_at_3...
 seed: 1                   # each further seed repeats it all with other splits
 
 # Try each candidate again with these shares of the training documents.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -98,7 +99,12 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	if old == nil {
 		result, err = evaluate.Model(ctx, model, docs, settings)
 	} else {
-		result, err = evaluate.Compare(ctx, model, old, held, settings)
+		var oldDocs []corpora.Document
+		oldDocs, err = readAs(ctx, app, old, reader, paths, held)
+		if err != nil {
+			return fmt.Errorf("--against: %w", err)
+		}
+		result, err = evaluate.Compare(ctx, model, old, held, oldDocs, settings)
 	}
 	if err != nil {
 		return err
@@ -124,6 +130,20 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 		app.notef("Wrote %s", opts.report)
 	}
 	return app.screen().Evaluation(result)
+}
+
+// readAs returns held, or reads it again if old takes its text from other columns.
+func readAs(ctx context.Context, app *app, old *classifier.Model, reader corpora.Reader, paths []string, held []corpora.Document) ([]corpora.Document, error) {
+	expected, its := *reader.Expected, old.Expected()
+	if slices.Equal(expected.Text, its.Text) {
+		return held, nil
+	}
+	if slices.Contains(paths, "-") {
+		return nil, usagef("the models read different columns, and standard input cannot be read twice; give a file")
+	}
+	expected.Text, expected.Fields = its.Text, its.Fields
+	reader.Expected = &expected
+	return app.collect(ctx, app.open(reader, paths...))
 }
 
 // checkReportPath refuses a path that cannot be written, or that is an input.

@@ -27,8 +27,9 @@ type Against struct {
 	BrokenIDs []string `json:"broken_ids"`
 }
 
-// Compare is [Model] with Against filled in.
-func Compare(ctx context.Context, model, old *classifier.Model, docs []corpora.Document, opts classifier.EvaluateOptions) (Evaluation, error) {
+// Compare is [Model] with Against filled in. oldDocs are the same documents, with
+// the text that the old model reads.
+func Compare(ctx context.Context, model, old *classifier.Model, docs, oldDocs []corpora.Document, opts classifier.EvaluateOptions) (Evaluation, error) {
 	var before, after []bool
 	var ids []string
 	opts.Each = func(r classifier.Result, right bool) { after, ids = append(after, right), append(ids, r.ID) }
@@ -38,7 +39,7 @@ func Compare(ctx context.Context, model, old *classifier.Model, docs []corpora.D
 	}
 	opts.MaxScores = 1 // The old model's ranking is not shown.
 	opts.Each = func(_ classifier.Result, right bool) { before = append(before, right) }
-	m, err := old.EvaluateWith(ctx, corpora.Slice(docs), opts)
+	m, err := old.EvaluateWith(ctx, corpora.Slice(oldDocs), opts)
 	if err != nil {
 		return e, fmt.Errorf("the old model: %w", err)
 	}

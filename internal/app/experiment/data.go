@@ -10,12 +10,16 @@ import (
 
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/train"
 )
 
-// load reads a data set's training documents. The test split comes as a
-// function, so that nothing can look at it before the winner is chosen.
-func (r run) load(ctx context.Context, d config.Data) (train []corpora.Document, test func() ([]corpora.Document, error), err error) {
+// parts are a data set's documents. The test split comes as a function, so that
+// nothing can look at it before the winner is chosen.
+type parts struct {
+	train, validation []corpora.Document
+	readTest          func() ([]corpora.Document, error)
+}
+
+func (r run) load(ctx context.Context, d config.Data) (p parts, err error) {
 	reader := r.Reader
 	reader.TextColumn, reader.LabelColumn, reader.Encoding, reader.SkipBadRows = d.TextColumn, d.LabelColumn, d.Encoding, d.SkipBadRows
 	reader.Threads = r.design.threads
@@ -23,25 +27,29 @@ func (r run) load(ctx context.Context, d config.Data) (train []corpora.Document,
 	if d.Demo {
 		trainDocs, testDocs = corpora.Demo()
 	}
-	if train, err = r.collect(ctx, d.Name, trainDocs); err != nil {
-		return nil, nil, err
+	if p.train, err = r.collect(ctx, d.Name, trainDocs); err != nil {
+		return p, err
 	}
 	if d.TestShare > 0 {
 		var aside []corpora.Document
-		if train, aside, err = r.part(train, d.TestShare); err != nil {
-			return nil, nil, err
+		if p.train, aside, err = r.part(p.train, d.TestShare, d.GroupColumn); err != nil {
+			return p, err
 		}
 		if len(aside) == 0 {
-			return nil, nil, fmt.Errorf(`%d documents are too few to set a test split aside; add some, or raise "test_share"`, len(train))
+			return p, fmt.Errorf(`%d documents, or their groups, are too few to set a test split aside; add some, or raise "test_share"`, len(p.train))
 		}
 		testDocs = corpora.Slice(aside)
 	}
-	if 0 < d.Sample && d.Sample < len(train) {
-		if train, _, err = r.part(train, 1-float64(d.Sample)/float64(len(train))); err != nil {
-			return nil, nil, err
+	if 0 < d.Sample && d.Sample < len(p.train) {
+		if p.train, _, err = r.part(p.train, 1-float64(d.Sample)/float64(len(p.train)), ""); err != nil {
+			return p, err
 		}
 	}
-	return train, func() ([]corpora.Document, error) { return r.collect(ctx, d.Name, testDocs) }, nil
+	if len(d.Validation) > 0 {
+		p.validation, err = r.collect(ctx, d.Name, reader.Open(d.Validation...))
+	}
+	p.readTest = func() ([]corpora.Document, error) { return r.collect(ctx, d.Name, testDocs) }
+	return p, err
 }
 
 func (r run) collect(ctx context.Context, name string, docs iter.Seq2[corpora.Document, error]) ([]corpora.Document, error) {
@@ -66,9 +74,10 @@ func (r run) collect(ctx context.Context, name string, docs iter.Seq2[corpora.Do
 	return all, nil
 }
 
-// part sets a share of each class aside, with duplicates on one side.
-func (r run) part(docs []corpora.Document, share float64) (kept, aside []corpora.Document, err error) {
-	data, err := train.NewDataset(docs, r.design.threads)
+// part sets a share of each class aside, with duplicates on one side, and the
+// groups of a column if one is named.
+func (r run) part(docs []corpora.Document, share float64, column string) (kept, aside []corpora.Document, err error) {
+	data, _, err := r.design.dataset(docs, column)
 	if err != nil {
 		return nil, nil, err
 	}

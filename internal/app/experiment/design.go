@@ -46,7 +46,9 @@ func newDesign(f *config.File, opts Options) (design, error) {
 	p.Loss = orDefault(p.Loss, learner.Default().Loss)
 	p.Seed = orDefault(p.Seed, 0)
 	p.Metric = cmp.Or(p.Metric, "accuracy")
-	p.Validation = cmp.Or(p.Validation, config.Validation{Folds: 5})
+	if splitsAny(f) {
+		p.Validation = cmp.Or(p.Validation, config.Validation{Folds: 5})
+	}
 	p.C = slices.Sorted(slices.Values(p.C)) // Each fit starts from that of the C before.
 	p.LearningCurve = slices.Sorted(slices.Values(p.LearningCurve))
 	p.Data = slices.Clone(p.Data)
@@ -78,22 +80,34 @@ func checkFile(f *config.File) error {
 	case f.MaxSize != "":
 		return f.Errorf("max_size", trainOnly)
 	case f.Validate != nil:
-		return f.Errorf("validate", trainOnly)
+		return f.Errorf("validate", trainOnly+`, or give a data set its own "validation"`)
+	case !splitsAny(f) && f.Validation != config.Validation{}:
+		return f.Errorf("validation", "every data set has its own validation split, so nothing is left to split; remove either")
 	}
 	for i, d := range f.Data {
-		for k, path := range slices.Concat(d.Train, d.Test) {
-			key := fmt.Sprintf("data[%d].train[%d]", i, k)
-			if k >= len(d.Train) {
-				key = fmt.Sprintf("data[%d].test[%d]", i, k-len(d.Train))
-			}
-			if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-				return f.Errorf(key, "%s does not exist; paths are relative to the experiment file", path)
-			} else if err != nil {
-				return f.Errorf(key, "%w", err)
-			}
+		err := cmp.Or(checkPaths(f, i, "train", d.Train), checkPaths(f, i, "validation", d.Validation), checkPaths(f, i, "test", d.Test))
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func checkPaths(f *config.File, data int, split string, paths []string) error {
+	for k, path := range paths {
+		key := fmt.Sprintf("data[%d].%s[%d]", data, split, k)
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return f.Errorf(key, "%s does not exist; paths are relative to the experiment file", path)
+		} else if err != nil {
+			return f.Errorf(key, "%w", err)
+		}
+	}
+	return nil
+}
+
+// splitsAny reports whether a data set comes without a validation split.
+func splitsAny(f *config.File) bool {
+	return slices.ContainsFunc(f.Data, func(d config.Data) bool { return len(d.Validation) == 0 })
 }
 
 func orDefault[T any](values []T, fallback T) []T {
@@ -109,6 +123,9 @@ func (p design) fingerprint(version string) string {
 	p.Title, p.Data = version, slices.Clone(p.Data)
 	for i := range p.Data {
 		p.Data[i].Train, p.Data[i].Test = nil, nil
+		if len(p.Data[i].Validation) > 0 {
+			p.Data[i].Validation = []string{"given"}
+		}
 	}
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(indented(p.File))))
 }
@@ -168,9 +185,10 @@ func (p design) recipe(t task, threads int) plan.Recipe {
 	}
 }
 
-func (p design) modelName(d config.Data) string {
+// fileName names a file of which each data set has its own.
+func (p design) fileName(stem string, d config.Data, extension string) string {
 	if len(p.Data) == 1 {
-		return "best.model"
+		return stem + extension
 	}
-	return "best-" + d.Name + ".model"
+	return stem + "-" + d.Name + extension
 }

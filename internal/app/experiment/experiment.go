@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/doccls/doccls/classifier"
@@ -70,7 +71,7 @@ func Run(ctx context.Context, file *config.File, opts Options) (*Results, error)
 			return nil, fmt.Errorf("%s: %w", data.Name, err)
 		}
 		results.DataSets = append(results.DataSets, result)
-		page.Sections = append(page.Sections, p.section(result, study))
+		page.Sections = append(page.Sections, p.section(data, result, study))
 	}
 	for _, out := range []struct {
 		name  string
@@ -85,15 +86,12 @@ func Run(ctx context.Context, file *config.File, opts Options) (*Results, error)
 
 func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.Study, error) {
 	result := DataSet{Name: data.Name}
-	train, readTest, err := r.load(ctx, data)
+	parts, err := r.load(ctx, data)
 	if err != nil {
 		return result, nil, err
 	}
-	result.Train = describe(train)
-	if err := r.journal.pin(data.Name, "train", result.Train.SHA256); err != nil {
-		return result, nil, err
-	}
-	if result.Trials, result.Ranking, err = r.validate(ctx, data.Name, train); err != nil {
+	train := parts.train
+	if err := r.compare(ctx, data, parts, &result); err != nil {
 		return result, nil, err
 	}
 
@@ -105,14 +103,15 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.St
 	info := model.Info()
 	result.Labels = info.Labels
 	result.Winner = Winner{
-		Candidate: result.Ranking[0].Candidate, Seed: r.design.Seed[0], Model: r.design.modelName(data),
+		Candidate: result.Ranking[0].Candidate, Seed: r.design.Seed[0],
+		Model: r.design.fileName("best", data, ".model"), Answers: r.design.fileName("answers", data, ".csv"),
 		Fit: Fit{FittedKernel: info.Kernel, FittedC: info.C, Features: info.Features, Bytes: info.Size, Seconds: time.Since(began).Seconds()},
 	}
 	if !result.Winner.method().TakesC {
 		result.Winner.FittedC = 0
 	}
 
-	test, err := readTest()
+	test, err := parts.readTest()
 	if err != nil {
 		return result, nil, err
 	}
@@ -125,9 +124,36 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.St
 	if err != nil {
 		return result, nil, err
 	}
-	m := study.Metrics
-	result.Winner.Scores, result.Winner.Interval = Scores{m.Accuracy, m.MacroF1, m.MicroF1, m.ECE}, study.Interval
+	result.Winner.Scores, result.Winner.Interval = testScores(study.Metrics), study.Interval
+	result.Baseline.Test = always(result.Baseline.Label, test)
+	err = atomicfile.Write(filepath.Join(r.Dir, result.Winner.Answers), func(w io.Writer) error { return writeAnswers(w, test, study.Answers) })
+	if err != nil {
+		return result, nil, err
+	}
 	return result, study, model.Save(filepath.Join(r.Dir, result.Winner.Model))
+}
+
+// compare fills in all of result that comes before the winner is trained.
+func (r run) compare(ctx context.Context, d config.Data, parts parts, result *DataSet) error {
+	result.Train = describe(parts.train)
+	if err := r.journal.pin(d.Name, "train", result.Train.SHA256); err != nil {
+		return err
+	}
+	if parts.validation != nil {
+		result.Validation, result.ValidationInTrain = describe(parts.validation), repeated(parts.train, parts.validation)
+		if err := r.journal.pin(d.Name, "validation", result.Validation.SHA256); err != nil {
+			return err
+		}
+	}
+	docs := slices.Concat(parts.train, parts.validation)
+	data, splits, err := r.design.splits(d, docs, len(parts.train))
+	if err != nil {
+		return err
+	}
+	largest := largestClass(parts.train)
+	result.Baseline = Baseline{Label: largest, Validation: always(largest, heldOut(docs, splits))}
+	result.Trials, result.Ranking, err = r.validate(ctx, d.Name, data, splits, len(parts.train))
+	return err
 }
 
 // train fits a candidate as "doccls train" would.

@@ -11,14 +11,14 @@ import (
 // A standing gathers one candidate's outcomes.
 type standing struct {
 	Rank
-	trials int
+	trials []outcome
 	// right counts, for each document, the seeds under which it was answered rightly.
 	right []int
 }
 
 // rank orders the candidates by the trials that had all their training
 // documents, best first. Of equals, the one that was tried first wins.
-func rank(outcomes []outcome, documents int, metric string) []Rank {
+func rank(outcomes []outcome, documents int, metric Metric) []Rank {
 	var standings []*standing
 	asked := make([]int, documents) // Every candidate is asked about the same ones.
 	for _, o := range outcomes {
@@ -30,8 +30,7 @@ func rank(outcomes []outcome, documents int, metric string) []Rank {
 			i, standings = len(standings), append(standings, &standing{Rank: Rank{Candidate: o.Candidate}, right: make([]int, documents)})
 		}
 		s := standings[i]
-		s.trials++
-		s.MacroF1, s.MicroF1, s.ECE, s.Seconds = s.MacroF1+o.MacroF1, s.MicroF1+o.MicroF1, s.ECE+o.ECE, s.Seconds+o.Seconds
+		s.trials, s.Seconds = append(s.trials, o), s.Seconds+o.Seconds
 		for k, doc := range o.held {
 			if o.Right[k] == '1' {
 				s.right[doc]++
@@ -44,20 +43,12 @@ func rank(outcomes []outcome, documents int, metric string) []Rank {
 
 	// A further seed asks about the same documents again, so it must not narrow
 	// the interval as new documents would.
-	answers := sum(asked)
 	distinct := len(slices.DeleteFunc(asked, func(n int) bool { return n == 0 }))
 	for _, s := range standings {
-		n := float64(s.trials)
-		s.MacroF1, s.MicroF1, s.ECE, s.Seconds = s.MacroF1/n, s.MicroF1/n, s.ECE/n, s.Seconds/n
-		s.Accuracy = float64(sum(s.right)) / float64(answers)
+		s.Scores, s.Spread, s.Seconds = summary(s.trials), spread(s.trials, metric), s.Seconds/float64(len(s.trials))
 		s.Documents, s.Interval = distinct, report.Wilson(s.Accuracy, distinct)
 	}
-	slices.SortStableFunc(standings, func(a, b *standing) int {
-		if metric == "macro_f1" {
-			return cmp.Compare(b.MacroF1, a.MacroF1)
-		}
-		return cmp.Compare(b.Accuracy, a.Accuracy)
-	})
+	slices.SortStableFunc(standings, func(a, b *standing) int { return cmp.Compare(metric.Of(b.Scores), metric.Of(a.Scores)) })
 
 	ps := make([]float64, len(standings))
 	for i, s := range standings {
@@ -77,14 +68,6 @@ func rank(outcomes []outcome, documents int, metric string) []Rank {
 		ranking[i].P = ps[i]
 	}
 	return ranking
-}
-
-func sum(counts []int) int {
-	total := 0
-	for _, n := range counts {
-		total += n
-	}
-	return total
 }
 
 // holm corrects p-values for their number, by Holm's step-down method.

@@ -11,7 +11,6 @@ import (
 	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/train/learner"
-	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 // formatVersion is that of results.json. Within a version, fields may be added
@@ -33,11 +32,16 @@ type DataSet struct {
 	Labels []string `json:"labels"`
 	Train  Split    `json:"train"`
 	Test   Split    `json:"test"`
+	// Validation is the data set's own split, if it has one.
+	Validation Split `json:"validation,omitzero"`
+	// ValidationInTrain counts as TestInTrain does.
+	ValidationInTrain int `json:"validation_in_train,omitempty"`
 	// TestInTrain counts the test documents whose text is also in Train.
-	TestInTrain int     `json:"test_in_train"`
-	Winner      Winner  `json:"winner"`
-	Ranking     []Rank  `json:"ranking"`
-	Trials      []Trial `json:"trials"`
+	TestInTrain int      `json:"test_in_train"`
+	Winner      Winner   `json:"winner"`
+	Baseline    Baseline `json:"baseline"`
+	Ranking     []Rank   `json:"ranking"`
+	Trials      []Trial  `json:"trials"`
 }
 
 // A Split identifies a list of documents.
@@ -75,16 +79,6 @@ func (c Candidate) family() Candidate {
 	c.C = 0
 	return c
 }
-
-// Scores are fractions, as "doccls eval" defines them.
-type Scores struct {
-	Accuracy float64 `json:"accuracy"`
-	MacroF1  float64 `json:"macro_f1"`
-	MicroF1  float64 `json:"micro_f1"`
-	ECE      float64 `json:"ece"`
-}
-
-func scoresOf(m metrics.Metrics) Scores { return Scores{m.Accuracy, m.MacroF1, m.MicroF1, m.ECE} }
 
 // A Fit describes a trained candidate, with its defaults resolved.
 type Fit struct {
@@ -124,6 +118,7 @@ type Rank struct {
 	Worse   int     `json:"worse"`
 	P       float64 `json:"p"`
 	Seconds float64 `json:"seconds"`
+	Spread  *Spread `json:"spread,omitempty"`
 }
 
 // A Winner is the first of the ranking, trained on all training documents and
@@ -131,8 +126,9 @@ type Rank struct {
 type Winner struct {
 	Candidate
 	Seed uint64 `json:"seed"`
-	// Model is the name of its file, beside results.json.
-	Model string `json:"model"`
+	// Model and Answers are the names of files beside results.json.
+	Model   string `json:"model"`
+	Answers string `json:"answers"`
 	Scores
 	Interval report.Interval `json:"interval"`
 	Fit
@@ -155,9 +151,13 @@ func indented(f config.File) string {
 
 // WriteCSV writes one row for each trial, and one for each winner's test.
 func (r *Results) WriteCSV(w io.Writer) error {
-	table := output.NewTable("data", "split", "kernel", "learner", "loss", "c", "seed", "fold", "share",
+	columns := []string{"data", "split", "kernel", "learner", "loss", "c", "seed", "fold", "share",
 		"train_documents", "held_documents", "accuracy", "macro_f1", "micro_f1", "ece",
-		"fitted_kernel", "fitted_c", "features", "bytes", "seconds", "converged", "train_sha256", "version")
+		"fitted_kernel", "fitted_c", "features", "bytes", "seconds", "converged", "train_sha256", "version"}
+	for _, m := range rankingMetrics {
+		columns = append(columns, m.Key)
+	}
+	table := output.NewTable(columns...)
 	number := func(x float64) output.Cell { return output.Float(x, 0) } // exact in CSV
 	optional := func(x float64) output.Cell {
 		if x == 0 {
@@ -167,11 +167,15 @@ func (r *Results) WriteCSV(w io.Writer) error {
 	}
 	for _, d := range r.DataSets {
 		add := func(split string, t Trial, converged string) {
-			table.Add(output.Text(d.Name), output.Text(split), output.Text(t.Kernel), output.Text(t.Learner), output.Text(t.Loss),
+			row := []output.Cell{output.Text(d.Name), output.Text(split), output.Text(t.Kernel), output.Text(t.Learner), output.Text(t.Loss),
 				optional(t.C), output.Text(strconv.FormatUint(t.Seed, 10)), optional(float64(t.Fold)), number(t.Share),
 				output.Int(t.TrainDocuments), output.Int(t.HeldDocuments), number(t.Accuracy), number(t.MacroF1), number(t.MicroF1), number(t.ECE),
 				output.Text(t.FittedKernel), optional(t.FittedC), output.Int(t.Features), output.Text(strconv.FormatInt(t.Bytes, 10)), number(t.Seconds),
-				output.Text(converged), output.Text(d.Train.SHA256), output.Text(r.Version))
+				output.Text(converged), output.Text(d.Train.SHA256), output.Text(r.Version)}
+			for _, m := range rankingMetrics {
+				row = append(row, number(m.Of(t.Scores)))
+			}
+			table.Add(row...)
 		}
 		for _, t := range d.Trials {
 			add("validation", t, strconv.FormatBool(t.Converged))

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/output"
 )
@@ -13,24 +14,33 @@ import (
 const maxCurves = 6
 
 // section puts a data set's results in the report's terms.
-func (p design) section(d DataSet, study *report.Study) report.Section {
+func (p design) section(data config.Data, d DataSet, study *report.Study) report.Section {
 	validation := fmt.Sprintf("%d-fold cross-validation", p.Validation.Folds)
 	if p.Validation.Folds == 0 {
 		validation = fmt.Sprintf("a hold-out of %.4g%%", 100*p.Validation.HoldOut)
 	}
-	if len(p.Seed) > 1 {
-		validation += fmt.Sprintf(" with %d seeds", len(p.Seed))
+	if len(data.Validation) > 0 {
+		validation = "a given split of " + output.Count(d.Validation.Documents, "document")
+	} else if data.GroupColumn != "" {
+		validation += fmt.Sprintf(", grouped by %q", data.GroupColumn)
 	}
-	metric := map[string]string{"accuracy": "accuracy", "macro_f1": "macro-F1"}[p.Metric]
+	if len(p.Seed) > 1 {
+		validation += fmt.Sprintf(", under %d seeds", len(p.Seed))
+	}
+	metric := MetricNamed(p.Metric)
 	s := report.Section{
 		Name: d.Name, Study: study, Notes: d.Caveats(),
-		Method: fmt.Sprintf("%s ranked by %s in %s on %s. Only the winner met the test split.",
-			output.Count(len(d.Ranking), "candidate"), metric, validation, output.Count(d.Train.Documents, "training document")),
+		Method: fmt.Sprintf("%s ranked by %s in %s, with %s. Only the winner met the test split.",
+			output.Count(len(d.Ranking), "candidate"), metric.Name, validation, output.Count(d.Train.Documents, "training document")),
+	}
+	s.Baseline = report.Baseline{Label: d.Baseline.Label, Accuracy: d.Baseline.Validation.Accuracy, MacroF1: d.Baseline.Validation.MacroF1}
+	if !metric.AlwaysShown() || len(p.Seed) > 1 {
+		s.Metric = metric.Name
 	}
 	drawn := map[Candidate]bool{}
 	for _, r := range d.Ranking {
 		s.Ranking = append(s.Ranking, report.Rank{Kernel: r.Kernel, Learner: r.Method(),
-			Accuracy: r.Accuracy, MacroF1: r.MacroF1, Interval: r.Interval, P: r.P, Seconds: r.Seconds})
+			Accuracy: r.Accuracy, MacroF1: r.MacroF1, Interval: r.Interval, P: r.P, Seconds: r.Seconds, Metric: r.Shown(metric)})
 		if c := curve(d.Trials, r.Candidate); len(c.Points) > 1 && !drawn[r.family()] && len(s.Curves) < maxCurves {
 			drawn[r.family()] = true // with its best C
 			s.Curves = append(s.Curves, c)
@@ -39,12 +49,25 @@ func (p design) section(d DataSet, study *report.Study) report.Section {
 	return s
 }
 
+// Shown returns the metric's value for a reader, with its spread over the seeds.
+func (r Rank) Shown(metric Metric) string {
+	shown := fmt.Sprintf("%.3f", metric.Of(r.Scores))
+	if r.Spread != nil {
+		shown += fmt.Sprintf(" ± %.3f", r.Spread.SD)
+	}
+	return shown
+}
+
 // Caveats returns what a reader should know before trusting the figures.
 func (d DataSet) Caveats() []string {
 	var caveats []string
 	if d.TestInTrain > 0 {
 		caveats = append(caveats, fmt.Sprintf("The training data holds the text of %s, which flatters the test figures.",
 			output.Count(d.TestInTrain, "test document")))
+	}
+	if d.ValidationInTrain > 0 {
+		caveats = append(caveats, fmt.Sprintf("The training data holds the text of %s, which flatters the ranking.",
+			output.Count(d.ValidationInTrain, "validation document")))
 	}
 	finished := func(t Trial) bool { return t.Converged || t.method().CountsMistakes }
 	if n := len(slices.DeleteFunc(slices.Clone(d.Trials), finished)); n > 0 {

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/doccls/doccls/internal/model"
@@ -26,7 +27,7 @@ func try(ctx context.Context, data *train.Dataset, t task, recipe plan.Recipe) (
 	if t.share < 1 {
 		s.Train = data.HoldOut(s.Train, 1-t.share, t.seed).Train
 	}
-	p, err := recipe.Resolve(data.Shape(s.Train))
+	p, err := data.Choose(ctx, recipe, s.Train)
 	if err != nil {
 		return nil, err
 	}
@@ -74,21 +75,24 @@ func judge(data *train.Dataset, held []int, fit train.Trial) (Scores, string) {
 		return labels
 	}
 	var tally metrics.Tally
+	ranking := metrics.NewRanking(len(data.Labels), math.MaxInt) // The fit holds as many scores.
 	right := make([]byte, len(held))
 	p := make([]float64, len(data.Labels))
 	for i, doc := range held {
 		var chosen []int32
+		var confidences []float64
 		confidence := 0.0
 		if fit.Known[i] {
 			calibrations[i%2].Probabilities(fit.Scores[i], p)
-			chosen, confidence = calibrations[i%2].Chosen(p), slices.Max(p)
+			chosen, confidences, confidence = calibrations[i%2].Chosen(p), p, slices.Max(p)
 		}
 		truth := data.Targets.Of[doc]
 		tally.Add(names(truth), names(chosen), confidence)
+		ranking.Add(truth, 0, confidences)
 		right[i] = '0'
 		if slices.Equal(truth, slices.Sorted(slices.Values(chosen))) {
 			right[i] = '1'
 		}
 	}
-	return scoresOf(tally.Result()), string(right)
+	return trialScores(tally.Result(), ranking), string(right)
 }

@@ -2,24 +2,15 @@ package experiment
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/train"
 )
-
-// A split parts the training documents, by their indices.
-type split struct {
-	seed uint64
-	// fold counts from 1.
-	fold        int
-	train, held []int
-}
 
 // A task is the unit of work and of the journal: one family's path of C on a
 // share of one split.
@@ -35,15 +26,7 @@ func (t task) key(data string) string {
 }
 
 // validate tries every candidate, and ranks them.
-func (r run) validate(ctx context.Context, name string, docs []corpora.Document) ([]Trial, []Rank, error) {
-	data, err := train.NewDataset(docs, r.design.threads)
-	if err != nil {
-		return nil, nil, err
-	}
-	splits, err := r.design.splits(data, len(docs))
-	if err != nil {
-		return nil, nil, err
-	}
+func (r run) validate(ctx context.Context, name string, data *train.Dataset, splits []split, training int) ([]Trial, []Rank, error) {
 	// Slow and quick tasks alternate, which steadies the estimate of the time left.
 	var tasks []task
 	shares := slices.Compact(append(slices.Clone(r.design.LearningCurve), 1))
@@ -55,12 +38,16 @@ func (r run) validate(ctx context.Context, name string, docs []corpora.Document)
 		}
 	}
 	r.Note(fmt.Sprintf("%s: %s on %s%s", name, output.Count(countTrials(tasks), "trial"),
-		output.Count(len(docs), "training document"), r.resuming(name, tasks)))
+		output.Count(training, "training document"), r.resuming(name, tasks)))
 	outcomes, err := r.perform(ctx, name, "trials", data, tasks)
 	if err != nil {
 		return nil, nil, err
 	}
-	ranking := rank(outcomes, len(docs), r.design.Metric)
+	metric := MetricNamed(r.design.Metric)
+	ranking := rank(outcomes, len(data.Targets.Of), metric)
+	if math.IsNaN(metric.Of(ranking[0].Scores)) {
+		return nil, nil, fmt.Errorf(`%s needs held-out documents with a label and without it; add some, or change "metric"`, metric.Name)
+	}
 
 	if len(r.design.LearningCurve) == 0 {
 		// The report still gets a curve, for less than the price of one fit.
@@ -83,28 +70,6 @@ func (r run) validate(ctx context.Context, name string, docs []corpora.Document)
 		trials[i] = o.Trial
 	}
 	return trials, ranking, nil
-}
-
-func (p design) splits(data *train.Dataset, documents int) ([]split, error) {
-	var splits []split
-	all := data.All()
-	for _, seed := range p.Seed {
-		if p.Validation.Folds == 0 {
-			s := data.HoldOut(all, p.Validation.HoldOut, seed)
-			splits = append(splits, split{seed, 1, s.Train, s.Test})
-			continue
-		}
-		if p.Validation.Folds > documents {
-			return nil, fmt.Errorf(`%d training documents cannot make %d folds; lower "folds"`, documents, p.Validation.Folds)
-		}
-		for i, held := range data.Folds(all, p.Validation.Folds, seed) {
-			splits = append(splits, split{seed, i + 1, data.Leaving(all, held).Train, held})
-		}
-	}
-	if slices.ContainsFunc(splits, func(s split) bool { return len(s.train) == 0 || len(s.held) == 0 }) {
-		return nil, errors.New(`there are too few distinct training documents to split them as "validation" says`)
-	}
-	return splits, nil
 }
 
 func countTrials(tasks []task) int {

@@ -15,6 +15,7 @@ import (
 	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/dev/chromium"
+	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
 const (
@@ -58,6 +59,12 @@ func writePage(t *testing.T, classes int) string {
 		},
 		Curves: []report.Curve{{Name: script, Points: []report.CurvePoint{{Documents: 10, Accuracy: 0.5}, {Documents: 100, Accuracy: 0.9}}}},
 	}}}
+	return save(t, page)
+}
+
+// save returns the address of a page's file.
+func save(t *testing.T, page report.Page) string {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := atomicfile.Write(path, page.Write); err != nil {
 		t.Fatal(err)
@@ -126,5 +133,58 @@ func TestPageWorksInChromium(t *testing.T) {
 	seen, requests, complaints := visit(browser, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String(), chromium.Wide)
 	if seen.Title != "ran" || seen.Injected != 2 || len(requests) != 2 || len(complaints) == 0 {
 		t.Errorf("a bad page went unnoticed: %+v, %q, %q", seen, requests, complaints)
+	}
+}
+
+// legibility measures what a reader meets first, and the text in the charts.
+const legibility = `({
+	Verdict: document.querySelector(".card .verdict p").innerText,
+	VerdictBottom: document.querySelector(".verdict p").getBoundingClientRect().bottom,
+	Thresholds: document.querySelectorAll(".card:first-child .thresholds tbody tr").length,
+	Classes: document.querySelectorAll(".classes tbody tr").length,
+	Names: [...document.querySelectorAll(".confusion text")].map(t => t.textContent).filter(name => /_/.test(name)),
+	Smallest: Math.min(...[...document.querySelectorAll("svg text")].map(t =>
+		parseFloat(getComputedStyle(t).fontSize) * Math.hypot(t.getScreenCTM().a, t.getScreenCTM().b))),
+})`
+
+func TestBanking77IsReadableInAWideAndANarrowWindow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains on a corpus")
+	}
+	folder := testenv.Shared(t, "corpora/banking77")
+	browser := chromium.Start(t)
+	model, err := classifier.Train(t.Context(), corpora.Open(filepath.Join(folder, "train.jsonl.gz")), classifier.Options{Kernel: "norm(words(1))"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var test []corpora.Document
+	for doc, err := range corpora.Open(filepath.Join(folder, "test.jsonl.gz")) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		test = append(test, doc)
+	}
+	study, err := report.NewStudy(t.Context(), model, test, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := save(t, report.Page{Title: "banking77", Sections: []report.Section{{Study: study}}})
+	for _, width := range []int64{chromium.Wide, chromium.Narrow} {
+		seen, requests, complaints := visit(browser, address, width)
+		if seen.Overflow > 0 || len(seen.Drawn) != 5 || len(requests) != 1 || len(complaints) > 0 {
+			t.Errorf("%d pixels: %d too wide, drawn %q, requests %q, console %q", width, seen.Overflow, seen.Drawn, requests, complaints)
+		}
+		got := chromium.Evaluate[struct {
+			Verdict                 string
+			Names                   []string
+			Thresholds, Classes     int
+			VerdictBottom, Smallest float64
+		}](browser, legibility)
+		// Each name stands once on each axis.
+		distinct := len(slices.Compact(slices.Sorted(slices.Values(got.Names))))
+		opens := strings.Contains(got.Verdict, "of 3,080 test documents, which is clearly better") && got.VerdictBottom < 400
+		if !opens || got.Thresholds != 9 || got.Classes != 77 || got.Smallest < 8 || distinct < 15 || 2*distinct != len(got.Names) {
+			t.Errorf("%d pixels: %+v", width, got)
+		}
 	}
 }

@@ -16,13 +16,19 @@ const (
 	// Strongest n-grams come from a sample of about maxExplained documents, but
 	// of no fewer than leastExplained of each class.
 	maxExplained, leastExplained = 1000, 20
+	// maxListed bounds the rows of the table of classes.
+	maxListed = 1000
 )
 
 // A Class is one class's figures, with the n-grams that count most for it.
 type Class struct {
 	classifier.ClassMetrics
-	Grams []string
+	Separation *classifier.Separation
+	Grams      []string
 }
+
+// Listed returns the classes that the page has room for.
+func (s *Study) Listed() []Class { return s.Classes[:min(len(s.Classes), maxListed)] }
 
 func (s *Study) classes(ctx context.Context, model *classifier.Model, docs []corpora.Document, threads int) ([]Class, error) {
 	explained := sample(docs, max(maxExplained, leastExplained*len(s.Metrics.Classes)))
@@ -47,7 +53,7 @@ func (s *Study) classes(ctx context.Context, model *classifier.Model, docs []cor
 	}
 	out := make([]Class, len(s.Metrics.Classes))
 	for i, figures := range s.Metrics.Classes {
-		out[i] = Class{figures, grams[figures.Label]}
+		out[i] = Class{figures, s.Metrics.Separations[i], grams[figures.Label]}
 	}
 	slices.SortStableFunc(out, func(a, b Class) int { return cmp.Compare(a.F1, b.F1) })
 	return out, nil

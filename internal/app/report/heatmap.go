@@ -20,6 +20,9 @@ import (
 // maxLabelled is the most classes whose names and counts fit in a heat map.
 const maxLabelled = 20
 
+// maxOverview is the most classes that have a pixel each in the map of all.
+const maxOverview = 400
+
 // A cell counts the documents of one class that were taken for another.
 type cell struct {
 	truth, answer, count int
@@ -29,7 +32,7 @@ type cell struct {
 
 // A confusion is what the page shows of a confusion matrix.
 type confusion struct {
-	// Labelled has all classes or, if Overview is there, the most confused.
+	// Labelled has the most confused classes, and Overview all if they are more, and fit.
 	Labelled, Overview template.HTML
 	// Classes and Width are those of Labelled, which is drawn in pixels.
 	Classes, Width int
@@ -63,18 +66,20 @@ func heatMaps(c classifier.Confusion) confusion {
 	for i := range shown {
 		shown[i] = i
 	}
-	if len(labels) > maxLabelled {
+	if maxLabelled < len(labels) && len(labels) <= maxOverview {
 		p := newPlot("Answer", "Truth")
 		p.Add(heatMap{labels: labels, cells: cells, shown: shown})
 		nameAxes(p, len(shown), nil)
 		out.Overview = render(p, 480, 480, "overview", "Confusion matrix of all classes")
+	}
+	if len(labels) > maxLabelled {
 		shown = mostConfused(wrong, shown)
 	}
 
 	var names []string
 	longest := 0
 	for _, class := range shown {
-		names = append(names, output.Excerpt(labels[class], 24))
+		names = append(names, shorten(labels[class]))
 		longest = max(longest, output.Width(names[len(names)-1]))
 	}
 	p := newPlot("Answer", "Truth")
@@ -90,6 +95,17 @@ func heatMaps(c classifier.Confusion) confusion {
 	}
 	out.Labelled = render(p, vg.Length(out.Width), vg.Length(side*len(shown)+margin), "confusion", "Confusion matrix")
 	return out
+}
+
+// shorten keeps both ends of a long name, since like names differ at either.
+func shorten(name string) string {
+	const width, tail = 30, 12
+	letters := []rune(name)
+	if output.Width(name) <= width || len(letters) <= 2*tail {
+		return output.Excerpt(name, width)
+	}
+	end := output.Line(string(letters[len(letters)-tail:]))
+	return output.Excerpt(name, max(width-output.Width(end), tail)) + end
 }
 
 // mostConfused picks classes pair by pair, so that each stands by its rival.

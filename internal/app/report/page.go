@@ -35,7 +35,10 @@ type Section struct {
 	// Ranking, best first, and Curves are empty for a model on its own.
 	Ranking []Rank
 	Curves  []Curve
-	Study   *Study
+	// Metric, if not empty, heads a further column of the Ranking.
+	Metric   string
+	Baseline Baseline
+	Study    *Study
 }
 
 // A Rank is a candidate's result on validation data.
@@ -48,6 +51,14 @@ type Rank struct {
 	// P is the p-value of a paired test against the first rank.
 	P       float64
 	Seconds float64
+	// Metric is the text in the Section's column of that name.
+	Metric string
+}
+
+// A Baseline is what always answering the largest class gets on validation data.
+type Baseline struct {
+	Label             string
+	Accuracy, MacroF1 float64
 }
 
 // A Curve is a learning curve.

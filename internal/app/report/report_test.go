@@ -10,6 +10,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // The interval's ends are the two p with (share − p)² = z² p(1 − p)/n.
@@ -63,6 +64,21 @@ func TestCutsNeverPartEqualConfidences(t *testing.T) {
 	want := []cut{{1, 0.25, 1}, {0.5, 0.75, 2.0 / 3}, {0, 1, 0.5}}
 	if got := cuts(fourAnswers); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestThresholdsCountTheAnswersThatReachThem(t *testing.T) {
+	rows := (&Study{Answers: fourAnswers}).Thresholds()
+	want := []Threshold{{0, 3, 1, 0.75, 2.0 / 3}, {0.3, 3, 1, 0.75, 2.0 / 3}, {0.5, 3, 1, 0.75, 2.0 / 3}, {0.6, 1, 0, 0.25, 1}}
+	if !slices.Equal(rows[:4], want) {
+		t.Errorf("got %v, want %v", rows, want)
+	}
+}
+
+func TestLongNamesKeepTheEndsThatTellThemApart(t *testing.T) {
+	a, b := shorten("balance_not_updated_after_bank_transfer"), shorten("balance_not_updated_after_cheque_or_cash_deposit")
+	if a == b || output.Width(b) > 30 || shorten("short") != "short" {
+		t.Errorf("got %q and %q", a, b)
 	}
 }
 

@@ -37,6 +37,9 @@ type Answer struct {
 	Label      string
 	Confidence float64
 	Right      bool
+	// Given is the whole answer, and Exact says that it is just the true labels.
+	Given classifier.Answer
+	Exact bool
 }
 
 // A Mistake is a wrong answer.
@@ -52,8 +55,8 @@ func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Docum
 	}
 	threads = parallel.Threads(threads)
 	s := &Study{Info: model.Info()}
-	note := func(r classifier.Result, _ bool) {
-		s.Answers = append(s.Answers, Answer{cmp.Or(r.Label, "nothing"), r.Confidence, slices.Contains(r.Truth, r.Label)})
+	note := func(r classifier.Result, exact bool) {
+		s.Answers = append(s.Answers, Answer{cmp.Or(r.Label, "nothing"), r.Confidence, slices.Contains(r.Truth, r.Label), r.Answer, exact})
 	}
 	var err error
 	s.Metrics, err = model.EvaluateWith(ctx, corpora.Slice(docs), classifier.EvaluateOptions{Threads: threads, Each: note})

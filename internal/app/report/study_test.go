@@ -82,3 +82,19 @@ func TestMistakesAreWrongAnswersMostConfidentFirst(t *testing.T) {
 		t.Errorf("got %+v", m)
 	}
 }
+
+func TestVerdictDoesNotFlatterAModelThatMissesARareClass(t *testing.T) {
+	fruit := slices.Repeat(labelled("fruit: apple"), 98)
+	for want, test := range map[string][]corpora.Document{
+		"right on 98.0% of 100 test documents, which is no better than always answering the largest class (98.0%)": slices.Concat(
+			fruit, labelled("vehicle: apple", "vehicle: apple")),
+		`It finds no document of 1 class: "vehicle"`: slices.Concat(fruit, labelled("vehicle: apple")),
+		"is not clearly better than":                 slices.Concat(fruit, labelled("vehicle: truck")),
+		"is clearly better than":                     slices.Concat(fruit, slices.Repeat(labelled("vehicle: truck"), 50)),
+		"confidence is too high":                     slices.Repeat(labelled("vehicle: apple"), 50),
+	} {
+		if got := strings.Join(study(t, "norm(words(1))", test).Verdict(), " "); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
