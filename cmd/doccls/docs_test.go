@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -18,7 +20,7 @@ import (
 
 var (
 	// A fenced block, and the comment on the line above it.
-	fencedBlock = regexp.MustCompile("(?ms)(?:^ *<!-- (not run|exit|file): ([^\n]*?) -->\n+)?^ *```(\\w*)\n(.*?)^ *```$")
+	fencedBlock = regexp.MustCompile("(?ms)(?:^ *<!-- (not run|exit|file|until): ([^\n]*?) -->\n+)?^ *```(\\w*)\n(.*?)^ *```$")
 	// Commands that fetch, build or test the checkout.
 	checkoutCommand = regexp.MustCompile(`(?m)^ *(go |git clone |cd doccls\b|\.ci/run).*$`)
 )
@@ -30,6 +32,7 @@ var (
 //	<!-- not run: REASON -->   it needs outside data or tools
 //	<!-- exit: N -->           it must end with status N
 //	<!-- file: NAME -->        it is saved as NAME
+//	<!-- until: TEXT -->       it keeps running, and is stopped once it has printed TEXT
 func TestCommandsInTheDocsRun(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the docs' commands are for a POSIX shell")
@@ -50,10 +53,13 @@ func TestCommandsInTheDocsRun(t *testing.T) {
 
 func runPage(t *testing.T, root, page string) {
 	dir, cache := t.TempDir(), t.TempDir()
-	shell := func(script string, want int) {
+	command := func(script string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "XDG_CACHE_HOME="+cache, "GORACE=atexit_sleep_ms=0")
-		if out, err := cmd.CombinedOutput(); exitCode(err) != want {
+		return cmd
+	}
+	shell := func(script string, want int) {
+		if out, err := command(script).CombinedOutput(); exitCode(err) != want {
 			t.Fatalf("want exit status %d, got %v, from\n%s\n%s", want, err, script, out)
 		}
 	}
@@ -72,6 +78,8 @@ func runPage(t *testing.T, root, page string) {
 			noError(t, fileTree{argument: body}.write(dir))
 		case directive == "not run":
 			t.Logf("not run, as it %s:\n%s", argument, body)
+		case directive == "until":
+			runUntil(t, command("DOCCLS_SETTLE=50ms exec "+body), argument)
 		case language == "sh":
 			status := 0
 			if directive == "exit" {
@@ -82,6 +90,25 @@ func runPage(t *testing.T, root, page string) {
 		case language == "bash" || language == "shell" || language == "console" || language == "" && strings.Contains(body, "doccls "):
 			t.Errorf("mark this block sh to have it run, or text if it is not commands:\n%s", body)
 		}
+	}
+}
+
+// runUntil interrupts a command once a line of its output has this text.
+func runUntil(t *testing.T, cmd *exec.Cmd, text string) {
+	out, err := cmd.StdoutPipe()
+	noError(t, err)
+	cmd.Stderr = cmd.Stdout
+	noError(t, cmd.Start())
+	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
+	var printed strings.Builder
+	for lines, stopped := bufio.NewScanner(out), false; lines.Scan(); {
+		printed.WriteString(lines.Text() + "\n")
+		if !stopped && strings.Contains(lines.Text(), text) {
+			stopped = cmd.Process.Signal(os.Interrupt) == nil
+		}
+	}
+	if err := cmd.Wait(); exitCode(err) != exitInterrupted {
+		t.Fatalf("%v ended with %v before it printed %q:\n%s", cmd, err, text, &printed)
 	}
 }
 

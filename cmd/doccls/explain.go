@@ -46,7 +46,7 @@ list every contribution: with the bias, they add up to the score.`,
 	flags.StringVar(&opts.label, "label", "", "explain the score of this `LABEL`, not the answer's")
 	flags.IntVar(&opts.shown.Top, "top", 8, "show `K` n-grams on each side")
 	flags.BoolVar(&opts.shown.Whole, "whole", false, "show all of a long text, not only what surrounds the marks")
-	flags.StringArrayVar(&opts.paths, "data", nil, "also list the most similar documents in this labelled `DATA`")
+	flags.StringArrayVar(&opts.paths, "data", nil, "also list the most similar documents in this `DATA`, labelled or not")
 	flags.IntVar(&opts.similar, "similar", 5, "list `K` similar documents")
 	flags.BoolVar(&opts.lines, "lines", false, "take each line of PATH as a document")
 	opts.data.register(cmd)
@@ -71,7 +71,7 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 	}
 	explainer := explain.Explainer{Model: model, Label: opts.label, Similar: opts.similar}
 	if len(opts.paths) > 0 {
-		docs, err := app.collect(ctx, app.open(reader, opts.paths...))
+		docs, err := app.collect(ctx, app.inputs.Any(reader, opts.paths...))
 		if err != nil {
 			return err
 		}

@@ -109,6 +109,7 @@ func (opts *sortOptions) judge(app *app, reader corpora.Reader, modelPath string
 	if err != nil {
 		return filing.Judge{}, err
 	}
+	reader.Expected = model.Expected()
 	answer := func(ctx context.Context, inbox fs.FS) (results []classifier.Result, err error) {
 		for decision, err := range decider.DecideAll(ctx, reader.OpenFS(inbox, "."), reader.Threads) {
 			if err != nil {

@@ -79,7 +79,8 @@ func (x Explainer) Explain(doc corpora.Document) (Explanation, error) {
 	}
 	neighbours, err := x.Index.Search(doc, x.Similar)
 	for _, n := range neighbours {
-		e.Similar = append(e.Similar, similarDocument{n.Document.ID, n.Document.Labels, n.Similarity, output.Excerpt(n.Document.Text, 200)})
+		labels := append([]string{}, n.Document.Labels...) // a list in JSON, even if there are none
+		e.Similar = append(e.Similar, similarDocument{n.Document.ID, labels, n.Similarity, output.Excerpt(n.Document.Text, 200)})
 	}
 	return e, err
 }

@@ -44,8 +44,11 @@ func (s Screen) Explanation(found explain.Explanation, opts ExplanationOptions, 
 		text.WriteString("\nMost similar documents, by cosine\n")
 	}
 	for _, d := range e.Similar {
-		fmt.Fprintf(&text, "%.3f  %s (%s)\n       %s\n",
-			d.Similarity, output.Line(d.ID), output.Line(strings.Join(d.Labels, ", ")), output.Excerpt(d.Excerpt, 72))
+		name := d.ID
+		if len(d.Labels) > 0 {
+			name += " (" + strings.Join(d.Labels, ", ") + ")"
+		}
+		fmt.Fprintf(&text, "%.3f  %s\n       %s\n", d.Similarity, output.Line(name), output.Excerpt(d.Excerpt, 72))
 	}
 	return s.printf("%s", &text)
 }
