@@ -7,6 +7,7 @@ import (
 
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/train/calibrate"
+	"github.com/doccls/doccls/internal/train/metrics"
 	"github.com/doccls/doccls/internal/train/plan"
 )
 
@@ -55,12 +56,30 @@ func (d *Dataset) race(ctx context.Context, plans []plan.Plan, splits []Split) (
 		if err != nil {
 			return plan.Plan{}, Trial{}, err
 		}
-		loss := calibrate.Brier(trials[0].Answers)
+		loss := d.raceLoss(trials[0].Answers)
 		if i == 0 || loss < (1-raceMargin)*least {
 			leader, least, best = i, loss, trials[0]
 		}
 	}
 	return plans[leader], best, nil
+}
+
+// raceLoss is the Brier score or, for two classes of sequences, the share of
+// pairs that are ranked wrongly. There the Brier score goes to the kernel that is
+// surest of close relatives, and not to the one that finds distant ones.
+func (d *Dataset) raceLoss(a calibrate.Answers) float64 {
+	if d.census.Shape().Polymer == plan.NoPolymer || d.Targets.Machines() > 1 {
+		return calibrate.Brier(a)
+	}
+	ranking := metrics.NewRanking(d.Targets.Classes, math.MaxInt)
+	for i, scores := range a.Scores {
+		ranking.Add(a.Targets.Of[i], 0, scores)
+	}
+	_, separation := ranking.Separations()
+	if separation == nil {
+		return calibrate.Brier(a)
+	}
+	return 1 - separation.ROCAUC
 }
 
 // sharedLeaves returns the leaves of the plans that are sure to be tried. Indexed

@@ -96,7 +96,12 @@ func (d *Dataset) search(ctx context.Context, r plan.Recipe, progress func(done,
 	found, path := r, []float64{1. / 16, 1. / 4, 1, 4, 16, 64}
 	found.Kernel, found.Cs = start.Kernel.String(), start.Cs
 	if r.Kernel == "" && !shape.Numeric {
-		if found.Kernel, err = c.climb(ctx, found, plan.Blends(shape), progress); err != nil {
+		if shape.Polymer == plan.NoPolymer {
+			found.Kernel, err = c.climb(ctx, found, plan.Blends(shape), progress)
+		} else {
+			found.Kernel, err = c.race(ctx, r)
+		}
+		if err != nil {
 			return r, err
 		}
 		usual := start.Settings.C
@@ -106,6 +111,19 @@ func (d *Dataset) search(ctx context.Context, r plan.Recipe, progress func(done,
 		return found, nil
 	}
 	return c.withBestC(ctx, found, path)
+}
+
+// race returns the kernel that wins among a recipe's rivals.
+func (c contest) race(ctx context.Context, r plan.Recipe) (string, error) {
+	rivals, err := r.Rivals(c.data.census.Shape())
+	if err != nil {
+		return "", err
+	}
+	winner, _, err := c.data.race(ctx, rivals, c.splits)
+	if err != nil {
+		return "", err
+	}
+	return winner.Kernel.String(), nil
 }
 
 // climb starts from the best of some blends, makes each of the moves that helps,

@@ -15,6 +15,9 @@ func Candidates(s Shape) []Candidate {
 	if s.Numeric {
 		return []Candidate{{Kernel: "linear", C: 1}}
 	}
+	if s.Polymer != NoPolymer {
+		return sequenceCandidates(s, false)
+	}
 	var candidates []Candidate
 	for _, b := range Blends(s) {
 		candidates = append(candidates, Candidate{b.String(), b.c, b.follows})
@@ -46,6 +49,9 @@ func (r Recipe) candidates(shape Shape) []Candidate {
 		return []Candidate{{Kernel: r.Kernel, C: 1}}
 	}
 	candidates := Candidates(shape)
+	if r.Auto && shape.Polymer != NoPolymer {
+		candidates = sequenceCandidates(shape, true)
+	}
 	for i := 0; i < len(candidates) && !shape.Numeric; i++ {
 		candidates[i].Kernel = r.OverFields(candidates[i].Kernel)
 	}

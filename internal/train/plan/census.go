@@ -34,6 +34,7 @@ type Census struct {
 	// Unspaced is how far Chinese and Japanese characters outweigh other letters
 	// at the starts of the documents.
 	Unspaced int64
+	Residues Residues
 }
 
 const mostFields = 1 << 12
@@ -53,6 +54,7 @@ func (c *Census) Add(doc *corpora.Document) {
 	c.Documents++
 	c.Bytes += int64(len(doc.Text))
 	c.Unspaced += unspaced(doc.Text)
+	c.Residues.add(doc.Text)
 	c.Components += int64(len(doc.Vector))
 	if n := len(doc.Vector); n > 0 {
 		c.Coordinates = max(c.Coordinates, doc.Vector[n-1].Index)
@@ -109,6 +111,7 @@ func (c *Census) Merge(o *Census) {
 	c.FieldBytes += o.FieldBytes
 	c.Components += o.Components
 	c.Unspaced += o.Unspaced
+	c.Residues.merge(o.Residues)
 	c.Coordinates, c.Multi = max(c.Coordinates, o.Coordinates), c.Multi || o.Multi
 	c.Unlabelled, c.Blank = cmp.Or(c.Unlabelled, o.Unlabelled), cmp.Or(c.Blank, o.Blank)
 	for label, n := range o.Counts {
@@ -154,6 +157,7 @@ func (c *Census) Shape() Shape {
 	return Shape{
 		Documents: c.Documents, Classes: len(c.Counts), Bytes: c.Bytes,
 		Numeric: c.Components > 0 && c.Bytes == 0, Multi: c.Multi, Unspaced: c.Unspaced > 0,
+		Polymer: c.Residues.polymer(c.Documents),
 	}
 }
 

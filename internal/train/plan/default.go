@@ -17,6 +17,7 @@ type Shape struct {
 	Multi bool
 	// Unspaced says that most of the text is Chinese or Japanese, whose words are single characters.
 	Unspaced bool
+	Polymer  Polymer
 }
 
 // A Blend is a member of the family of kernels that the default and the search
