@@ -1,6 +1,8 @@
 package copies
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -76,6 +78,35 @@ func TestTheIndexFindsWhatAllPairsDo(t *testing.T) {
 		check(copies.InOther, data, func(int) []corpora.Document { return other })
 		check(copies.InData, other, func(int) []corpora.Document { return data })
 	})
+}
+
+// The fields are filled with so many values that few pairs, or none, reach the
+// threshold, though all come close to it.
+func TestDocumentsThatShareAFormAreNotComparedPairByPair(t *testing.T) {
+	const n, fields = 2000, 6
+	for _, values := range []int{30, 1 << 30} {
+		random := rand.New(rand.NewPCG(1, 1))
+		docs, words := make([]corpora.Document, n), make([]string, 120)
+		for d := range docs {
+			for i := range words {
+				words[i] = fmt.Sprint("w", i)
+			}
+			for field := range fields {
+				words[5+9*field] = fmt.Sprint("v", random.IntN(values))
+			}
+			docs[d].Text = strings.Join(words, " ")
+		}
+		x := &index{threshold: 0.85, split: n}
+		if err := x.post(t.Context(), x.group(docs, nil), 1); err != nil {
+			t.Fatal(err)
+		}
+		for d := range docs {
+			x.match(d, 0, d)
+		}
+		if compared := x.compared.Load(); compared > 5*n {
+			t.Errorf("with %d values a field, %d pairs were compared", values, compared)
+		}
+	}
 }
 
 func TestEqualNumericRowsAreCopies(t *testing.T) {
