@@ -14,6 +14,7 @@ type Description struct {
 	Loss          Loss     `json:"loss,omitempty"`
 	C             float64  `json:"c,omitempty"`
 	Seed          uint64   `json:"seed"`
+	Balanced      bool     `json:"balanced,omitempty"`
 	Labels        []string `json:"labels"`
 	MultiLabel    bool     `json:"multi_label"`
 	Documents     int      `json:"documents"`
@@ -47,7 +48,7 @@ type MachineDescription struct {
 // itself, whose Dimensions can be +Inf.
 func (info Info) Description() Description {
 	d := Description{
-		FormatVersion: info.FormatVersion, Kernel: info.Kernel, Learner: info.Learner, Loss: info.Loss, Seed: info.Seed,
+		FormatVersion: info.FormatVersion, Kernel: info.Kernel, Learner: info.Learner, Loss: info.Loss, Seed: info.Seed, Balanced: info.Balanced,
 		Labels: info.Labels, MultiLabel: info.MultiLabel, Documents: info.Documents, Features: info.Features, Bytes: info.Size,
 	}
 	if !math.IsInf(info.Dimensions, 0) {

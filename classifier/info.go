@@ -24,6 +24,8 @@ type Info struct {
 	Seed         uint64
 	// Pruned says that weights were dropped and quantised.
 	Pruned bool
+	// Balanced says that the answers aim at macro-F1.
+	Balanced bool `json:",omitempty"`
 
 	// Labels are in byte order, and Counts gives each one's training documents.
 	Labels     []string
@@ -73,7 +75,7 @@ func (m *Model) Info() Info {
 	info := Info{
 		FormatVersion: modelfile.VersionOf(m.file), Size: int64(len(m.file)),
 		Kernel: t.Kernel.String(), Learner: Learner(method.Learner), Loss: Loss(method.Loss),
-		C: s.C, Tolerance: s.Tolerance, Seed: s.Seed, Pruned: t.Lossy,
+		C: s.C, Tolerance: s.Tolerance, Seed: s.Seed, Pruned: t.Lossy, Balanced: t.Calibration.Balanced,
 		Labels: slices.Clone(t.Labels), Counts: slices.Clone(t.Counts), MultiLabel: t.Multi, Documents: t.Documents,
 		Features: t.Scorer.Features(), Dimensions: expr.Dimensions(t.Kernel, t.Sizes),
 		HeldOut: HeldOut{t.HeldOut.Documents, float64(t.HeldOut.Right) / float64(max(1, t.HeldOut.Documents))},

@@ -19,6 +19,7 @@ type Model struct {
 	file     []byte
 	trained  *model.Model
 	warnings []error
+	outlook  Outlook
 	scratch  sync.Pool // of *verdict
 }
 

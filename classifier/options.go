@@ -33,7 +33,7 @@ const (
 // Options say how to train. The zero value of each is its default.
 type Options struct {
 	// Kernel is an expression such as "norm(words(1..3, weight=tfidf))". The
-	// default is chosen by the amount of text and the length of the documents,
+	// default is chosen by the shape of the data and on held-out documents,
 	// and its weights are pruned and quantised. A kernel given here stays exact.
 	Kernel  string
 	Learner Learner
@@ -58,6 +58,11 @@ type Options struct {
 	// Auto searches for the kernel and C, or for the one that is not given, by
 	// cross-validation on the training documents.
 	Auto bool
+	// Balanced aims at macro-F1, where small classes count as much as large ones.
+	// Each class's score gets an offset, chosen on held-out answers, and confidence
+	// is that of the shifted scores. With several labels a document, each gets
+	// the threshold that is best for its own F1.
+	Balanced bool
 	// Validate replaces held-out training documents as the source of confidence
 	// and thresholds. Give recent documents where the data drifts.
 	Validate iter.Seq2[corpora.Document, error]
@@ -101,7 +106,7 @@ func (o Options) Check() error {
 func (o Options) job() train.Job {
 	job := train.Job{Validation: o.Validate, Recipe: plan.Recipe{
 		Kernel: o.Kernel, Schema: ownSchema(o.Schema), Learner: learner.Named(string(o.Learner), string(o.Loss)).Number(),
-		Tolerance: o.Tolerance, Seed: o.Seed, Epochs: o.Epochs, Budget: o.Budget, Auto: o.Auto, MaxSize: o.MaxSize,
+		Tolerance: o.Tolerance, Seed: o.Seed, Epochs: o.Epochs, Budget: o.Budget, Auto: o.Auto, Balanced: o.Balanced, MaxSize: o.MaxSize,
 		Threads: o.Threads, Memory: o.Memory, MaxSteps: o.MaxSteps, MaxClasses: o.MaxClasses, MaxKernelDepth: o.MaxKernelDepth,
 	}}
 	if o.C != 0 {

@@ -22,12 +22,16 @@ func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts Op
 	if err != nil {
 		return nil, err
 	}
-	// Going through the file's bytes makes a trained model the same as a loaded one.
+	return modelOf(result)
+}
+
+// modelOf goes through the file's bytes, which makes a trained model the same as a loaded one.
+func modelOf(result train.Result) (*Model, error) {
 	m, err := Load(result.File)
 	if err != nil {
 		return nil, err
 	}
-	m.warnings = result.Warnings
+	m.warnings, m.outlook = result.Warnings, result.Outlook
 	return m, nil
 }
 
@@ -35,6 +39,6 @@ func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts Op
 // of steps. Info says which machines did.
 var ErrNotConverged = train.ErrNotConverged
 
-// Warnings returns what Train noticed: each *corpora.SkipError, and doubts about
+// Warnings returns what Train or Calibrate noticed: each *corpora.SkipError, and doubts about
 // the data or the fit. A loaded model has none.
 func (m *Model) Warnings() []error { return slices.Clone(m.warnings) }

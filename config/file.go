@@ -54,6 +54,8 @@ type File struct {
 	// Shares of the training documents with which to try each candidate again.
 	LearningCurve []float64 `json:"learning_curve,omitempty" want:"share or all" flag:"-"`
 
+	// Aim at macro-F1, where small classes count as much as large ones.
+	Balanced bool `json:"balanced,omitempty"`
 	// For doccls train only: search for the kernel and C.
 	Auto bool `json:"auto,omitempty"`
 	// For doccls train only: the bound on the model's size, such as 2MB.

@@ -125,7 +125,7 @@ func newSparkTrainCommand(app *app) *cobra.Command {
 			rounds := int64(cluster.Rounds)
 			app.notef("%d rounds; each sent about %s to every executor and brought %s back", rounds, output.Size(cluster.Sent/rounds), output.Size(cluster.Received/rounds))
 			return render.Screen{W: app.stderr, Format: app.format}.Training(render.Training{
-				Path: opts.path, Info: model.Info(), Options: opts.Options, Skipped: skipped, Took: time.Since(began),
+				Path: opts.path, Info: model.Info(), Outlook: result.Outlook, Options: opts.Options, Skipped: skipped, Took: time.Since(began),
 			})
 		},
 	}
@@ -139,13 +139,14 @@ func newSparkTrainCommand(app *app) *cobra.Command {
 	flags.Uint64Var(&opts.Seed, "seed", 0, "seed `N` of the hold-out and of the solver's order")
 	flags.Var((*bytesize.Size)(&opts.MaxSize), "max-size", "prune the model to fit this size")
 	flags.Var((*bytesize.Size)(&opts.Memory), "memory", "about the most memory of each process")
+	flags.BoolVar(&opts.Balanced, "balanced", false, balancedUsage)
 	flags.IntVar(&opts.MaxClasses, "max-classes", 0, "refuse data with more than `N` classes")
 	return cmd
 }
 
 // sparkJob returns the job for the flags of "spark train".
 func sparkJob(o classifier.Options) train.Job {
-	r := plan.Recipe{Kernel: o.Kernel, Tolerance: o.Tolerance, Seed: o.Seed, MaxSize: o.MaxSize, Memory: o.Memory, MaxClasses: o.MaxClasses}
+	r := plan.Recipe{Kernel: o.Kernel, Tolerance: o.Tolerance, Seed: o.Seed, Balanced: o.Balanced, MaxSize: o.MaxSize, Memory: o.Memory, MaxClasses: o.MaxClasses}
 	if o.C != 0 {
 		r.Cs = []float64{o.C}
 	}

@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"iter"
 	"os"
 	"runtime/debug"
@@ -16,9 +12,7 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/render"
-	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/bytesize"
-	"github.com/doccls/doccls/internal/model/modelfile"
 	"github.com/doccls/doccls/internal/train/learner"
 )
 
@@ -59,6 +53,7 @@ An earlier model at MODEL is replaced only once the new one is complete.`,
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.path, "output", "o", "", "write the model to `MODEL`")
 	flags.BoolVar(&opts.Auto, "auto", false, "search for the best kernel and C, and print the winning flags")
+	flags.BoolVar(&opts.Balanced, "balanced", false, balancedUsage)
 	flags.StringArrayVar(&opts.validate, "validate", nil, "calibrate confidence on this `DATA`, not on held-out training documents")
 	flags.Var((*bytesize.Size)(&opts.MaxSize), "max-size", "prune the model to fit this size, such as 2MB")
 	flags.StringVar(&opts.Kernel, "kernel", "", "kernel `EXPR`, such as 'norm(words(1..3))' (default: chosen from the data)")
@@ -78,6 +73,8 @@ An earlier model at MODEL is replaced only once the new one is complete.`,
 	completeWith(cmd, "loss", learner.Losses()...)
 	return cmd
 }
+
+const balancedUsage = "aim at macro-F1, where small classes count as much as large ones"
 
 // choices words a flag's values, of which the first is the default.
 func choices(names []string) string { return learner.OneOf(names) + " (default " + names[0] + ")" }
@@ -99,14 +96,9 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if err := opts.Check(); err != nil {
 		return usageError{err}
 	}
-	toStdout := opts.path == "-" || isFile(app.stdout.w, opts.path) && atomicfile.IsStream(opts.path)
-	if toStdout && app.stdout.columns > 0 {
-		return usagef("a model is not text, so it is not written to a terminal; give -o a file")
-	}
-	if !toStdout {
-		if err := checkModelPath(opts.path); err != nil {
-			return err
-		}
+	destination, err := app.modelDestination(opts.path)
+	if err != nil {
+		return err
 	}
 
 	docs := app.readable(app.open(reader, paths...))
@@ -120,27 +112,16 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if err != nil {
 		return err
 	}
-	for _, warning := range model.Warnings() {
-		app.warnf("%v", warning)
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
 	// Giving the heap back takes as long as saving, and would otherwise follow
 	// it, when the process ends.
 	go debug.FreeOSMemory()
-	screen := app.screen()
-	if toStdout {
-		screen.W = app.stderr
-		_, err = model.WriteTo(app.stdout)
-	} else {
-		err = model.Save(opts.path)
-	}
+	screen, err := destination.save(ctx, model)
 	if err != nil {
 		return err
 	}
 	return screen.Training(render.Training{
-		Path: opts.path, Info: model.Info(), Options: opts.Options, Skipped: int(app.skipped.Load()), Took: time.Since(began),
+		Path: opts.path, Info: model.Info(), Outlook: model.Outlook(), Options: opts.Options,
+		Skipped: int(app.skipped.Load()), Took: time.Since(began),
 	})
 }
 
@@ -157,39 +138,4 @@ func collectingLess(docs iter.Seq2[corpora.Document, error]) iter.Seq2[corpora.D
 		defer debug.SetGCPercent(debug.SetGCPercent(100))
 		docs(yield)
 	}
-}
-
-// checkModelPath refuses, before any time is spent, a path that cannot be
-// written or that holds something other than a model, such as the data itself.
-func checkModelPath(path string) error {
-	if err := atomicfile.Check(path); err != nil || atomicfile.IsStream(path) {
-		return err
-	}
-	file, err := os.Open(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	head, err := io.ReadAll(io.LimitReader(file, 64))
-	if err == nil && len(head) > 0 && !bytes.HasPrefix(head, []byte(modelfile.Magic)) {
-		return fmt.Errorf("%s exists and is not a model; give -o another name, or remove it first", path)
-	}
-	return err
-}
-
-// isFile reports whether w is the open file at path.
-func isFile(w io.Writer, path string) bool {
-	file, ok := w.(*os.File)
-	if !ok {
-		return false
-	}
-	open, err := file.Stat()
-	if err != nil {
-		return false
-	}
-	named, err := os.Stat(path)
-	return err == nil && os.SameFile(open, named) && path != os.DevNull
 }

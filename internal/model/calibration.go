@@ -11,6 +11,7 @@ import (
 // With one label a document they are softmax(β·scores), where
 // ln β = Sharpness + Slope·(the best score, within ±1). The order of the classes
 // never changes, and a document that no machine claims gets a flatter answer.
+// Offsets, if there are any, are added to the scores first.
 //
 // With several labels, each class has a Curve of its own.
 type Calibration struct {
@@ -18,6 +19,9 @@ type Calibration struct {
 	Curves           []Curve
 	// Optional says that a document may have no label at all.
 	Optional bool
+	// Balanced says that the Offsets, or the thresholds of the Curves, aim at macro-F1.
+	Balanced bool
+	Offsets  []float64
 }
 
 // A Curve gives a label the probability 1/(1 + exp(−(A·score + B))), and
@@ -35,12 +39,23 @@ func ClassScores(scores []float64, machines int) {
 // Probabilities writes each class's probability to p.
 func (c Calibration) Probabilities(scores, p []float64) {
 	if c.Curves == nil {
-		c.Softmax(scores, p)
+		c.Softmax(c.Shift(scores, p), p)
 		return
 	}
 	for i, curve := range c.Curves {
 		p[i] = Logistic(float64(curve.A*scores[i]) + curve.B)
 	}
+}
+
+// Shift returns the scores plus the offsets, which it writes to room if there are any.
+func (c Calibration) Shift(scores, room []float64) []float64 {
+	if c.Offsets == nil {
+		return scores
+	}
+	for i, offset := range c.Offsets {
+		room[i] = scores[i] + offset
+	}
+	return room
 }
 
 // Softmax writes the probabilities of exclusive classes to p, and returns β, and the best score within ±1.

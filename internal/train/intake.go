@@ -99,19 +99,25 @@ func (in *intake) close() {
 	}
 }
 
+var errNoValidation = errors.New("no validation document has one of the training labels")
+
 // readValidation returns the validation documents, or nil if the job has none.
-func (job Job) readValidation(ctx context.Context, census *plan.Census) (docs []corpora.Document, skipped []error, err error) {
+// labels are those of training, in byte order.
+func (job Job) readValidation(ctx context.Context, labels []string) (docs []corpora.Document, skipped []error, err error) {
 	if job.Validation == nil {
 		return nil, nil, nil
 	}
 	trained := false
 	skipped, err = each(ctx, job.Validation, func(int, int) {}, func(doc corpora.Document) error {
 		docs = append(docs, doc)
-		trained = trained || slices.ContainsFunc(doc.Labels, func(label string) bool { return census.Counts[label] > 0 })
+		trained = trained || slices.ContainsFunc(doc.Labels, func(label string) bool {
+			_, known := slices.BinarySearch(labels, label)
+			return known
+		})
 		return nil
 	})
 	if err == nil && !trained {
-		err = errors.New("no validation document has one of the training labels")
+		err = errNoValidation
 	}
 	return docs, skipped, err
 }

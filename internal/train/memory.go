@@ -44,8 +44,7 @@ type inMemory struct {
 
 func (x inMemory) holdOut(ctx context.Context) (calibrate.Answers, error) {
 	splits := x.data.calibrationSplits(x.plan, x.data.All())
-	splits = append(splits[min(len(x.raced), len(splits)):], x.data.repeatedSplits(x.plan)...)
-	trials, err := x.data.Try(ctx, x.half(0), splits...)
+	trials, err := x.data.Try(ctx, x.half(0), splits[min(len(x.raced), len(splits)):]...)
 	if err != nil {
 		return calibrate.Answers{}, err
 	}

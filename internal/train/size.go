@@ -54,7 +54,10 @@ func sizeBesideWeights(census *plan.Census, p plan.Plan) int64 {
 	m.Outcomes, m.HeldOut.Answers = make([]model.Outcome, census.Machines()), make([]float32, p.Answers)
 	if m.Multi {
 		m.Calibration.Curves = make([]model.Curve, len(m.Labels))
+	} else if p.Balanced {
+		m.Calibration.Offsets = make([]float64, len(m.Labels))
 	}
+	m.Calibration.Balanced = p.Balanced
 	return int64(len(modelfile.Encode(m)))
 }
 

@@ -114,8 +114,12 @@ func (s Split) Usable() bool { return len(s.Train) > 0 && len(s.Test) > 0 }
 // A held-out part is a fifth of the documents, or about mostHeld if that is fewer.
 const leastFolds, mostHeld = 5, 5000
 
-// Data is small, and all of it is scored, up to mostHeld documents and this many bytes.
-const smallText = 16 << 20
+const (
+	// Data is small, and all of it is scored, up to mostHeld documents and smallText bytes.
+	smallText = 16 << 20
+	// Below tinyData documents, the luck of one deal into folds would show.
+	tinyData = 200
+)
 
 // calibrationSplits holds out one fifth of the documents after another, until
 // they are enough to calibrate on. On large data that is a single, smaller part.
@@ -124,12 +128,17 @@ func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
 	switch {
 	case p.Form == nil: // the cost of kernel rows is quadratic, so settle for less
 		enough, mostTrained = 200, max(2000, len(docs)/3)
+	case len(docs) < tinyData && d.census.Bytes <= smallText/8:
+		return d.repeatedSplits(docs)
 	case d.Targets.Multi: // each class needs a threshold of its own
 		enough = mostHeld
 	case len(docs) <= mostHeld && d.census.Bytes <= smallText:
 		enough = len(docs)
 	}
-	splits := firstSplits(d.crossValidation(docs, p.Settings.Seed), enough)
+	if p.Balanced { // the small classes decide, and few of the answers are theirs
+		enough = min(10*enough, mostAnswers)
+	}
+	splits := firstSplits(d.crossValidation(docs, max(leastFolds, len(docs)/mostHeld), p.Settings.Seed), enough)
 	for i, s := range splits {
 		if len(s.Train) > mostTrained {
 			splits[i].Train = d.HoldOut(s.Train, 1-float64(mostTrained)/float64(len(s.Train)), p.Settings.Seed).Train
@@ -138,10 +147,10 @@ func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
 	return splits
 }
 
-// crossValidation yields the splits that test on each random fold in turn.
-func (d *Dataset) crossValidation(docs []int, seed uint64) iter.Seq[Split] {
+// crossValidation yields the splits that test on each of k random folds in turn.
+func (d *Dataset) crossValidation(docs []int, k int, seed uint64) iter.Seq[Split] {
 	return func(yield func(Split) bool) {
-		for _, fold := range d.Folds(docs, max(leastFolds, len(docs)/mostHeld), seed) {
+		for _, fold := range d.Folds(docs, k, seed) {
 			s := d.Around(docs, fold)
 			if s.Usable() && !yield(s) {
 				return
@@ -161,16 +170,15 @@ func firstSplits(splits iter.Seq[Split], documents int) (first []Split) {
 	return first
 }
 
-// repeatedSplits returns further rounds of cross-validation, with other folds,
-// for data so small that one round's answers depend on the luck of the deal.
-func (d *Dataset) repeatedSplits(p plan.Plan) (splits []Split) {
-	const mostRounds, documents, text = 10, 1000, 4 << 20 // over all rounds
-	if p.Form == nil {
-		return nil
-	}
-	rounds := min(mostRounds, documents/len(d.docs), int(text/max(1, d.census.Bytes)))
-	for round := 1; round < rounds; round++ {
-		splits = slices.AppendSeq(splits, d.crossValidation(d.All(), p.Settings.Seed+uint64(round)<<48))
+// repeatedSplits returns several rounds of cross-validation for tiny data. Where
+// it can, a fold holds one document of each class, so that no class is trained
+// on fewer for being tested. The deals take no seed: the estimate should depend
+// on the data alone.
+func (d *Dataset) repeatedSplits(docs []int) (splits []Split) {
+	const rounds, mostFolds = 3, 10
+	k := min(max(len(docs)/d.Targets.Classes, leastFolds), mostFolds)
+	for round := range uint64(rounds) {
+		splits = slices.AppendSeq(splits, d.crossValidation(docs, k, round<<48))
 	}
 	return splits
 }

@@ -29,6 +29,7 @@ type Job struct {
 // A Result is a model's file, and what training noticed.
 type Result struct {
 	File     []byte
+	Outlook  calibrate.Outlook
 	Warnings []error
 }
 
@@ -81,7 +82,7 @@ func (job Job) run(ctx context.Context, src source) (Result, error) {
 	if err := cmp.Or(census.Check(), job.CheckClasses(len(census.Counts))); err != nil {
 		return Result{}, err
 	}
-	validation, skipped, err := job.readValidation(ctx, census)
+	validation, skipped, err := job.readValidation(ctx, census.Labels())
 	if err != nil {
 		return Result{}, err
 	}
@@ -95,13 +96,16 @@ func (job Job) run(ctx context.Context, src source) (Result, error) {
 		return Result{}, job.inTermsOfFile(err, plans[0])
 	}
 	m := describe(census, p)
-	if err := fitAndCalibrate(ctx, m, extracted, p, validation); err != nil {
+	answers, err := fitAndAnswer(ctx, m, extracted, p, validation)
+	if err != nil {
 		return Result{}, job.inTermsOfFile(err, p)
 	}
 	if err := checkFit(m, p); err != nil {
 		return Result{}, err
 	}
-	return Result{modelfile.Encode(m), append(skipped, warnings(m, p)...)}, nil
+	outlook := calibrate.Assess(m, answers, calibrate.Goal{Balanced: p.Balanced, Keep: p.Answers})
+	outlook.Recipes = len(plans)
+	return Result{modelfile.Encode(m), outlook, append(skipped, warnings(m, p)...)}, nil
 }
 
 // plans chooses the recipe, by trial fits where it asks for them, and resolves it
@@ -134,25 +138,20 @@ func (job Job) plans(ctx context.Context, src source) ([]plan.Plan, error) {
 	return rivals, census.CheckFields(rivals[0].Kernel)
 }
 
-// fitAndCalibrate gives m the machines of all documents, and a calibration from
-// answers on documents that were not seen: held-out ones, or else validation.
-func fitAndCalibrate(ctx context.Context, m *model.Model, extracted extraction, p plan.Plan, validation []corpora.Document) (err error) {
-	var answers calibrate.Answers
+// fitAndAnswer gives m the machines of all documents. It returns answers on
+// documents that were not seen: held-out ones, or else validation.
+func fitAndAnswer(ctx context.Context, m *model.Model, extracted extraction, p plan.Plan, validation []corpora.Document) (calibrate.Answers, error) {
 	if validation == nil {
-		if answers, err = extracted.holdOut(ctx); err != nil {
-			return err
+		answers, err := extracted.holdOut(ctx)
+		if err != nil {
+			return answers, err
 		}
+		return answers, extracted.fitAll(ctx, m)
 	}
 	if err := extracted.fitAll(ctx, m); err != nil {
-		return err
+		return calibrate.Answers{}, err
 	}
-	if validation != nil {
-		if answers, err = Score(ctx, m.Scorer, validation, TargetsOf(validation, m.Labels, m.Multi), p.Settings.Threads); err != nil {
-			return err
-		}
-	}
-	m.Calibration, m.HeldOut = calibrate.Assess(answers, p.Answers)
-	return nil
+	return Score(ctx, m.Scorer, validation, TargetsOf(validation, m.Labels, m.Multi), p.Settings.Threads)
 }
 
 // describe returns a model with all that is known before a fit.

@@ -158,7 +158,7 @@ func (p design) path(family Candidate) []float64 {
 
 // options returns the settings with which to train a candidate.
 func (p design) options(c Candidate) classifier.Options {
-	opts := classifier.Options{Learner: classifier.Learner(c.Learner), Seed: p.Seed[0], Threads: p.threads, Memory: p.memory}
+	opts := classifier.Options{Learner: classifier.Learner(c.Learner), Seed: p.Seed[0], Balanced: p.Balanced, Threads: p.threads, Memory: p.memory}
 	if c.Kernel != defaultKernel {
 		opts.Kernel = c.Kernel
 	}
@@ -181,7 +181,7 @@ func (p design) recipe(t task, threads int) plan.Recipe {
 	opts := p.options(t.family)
 	return plan.Recipe{
 		Kernel: opts.Kernel, Learner: t.family.method().Number(), Cs: t.cs, Tolerance: opts.Tolerance,
-		Epochs: opts.Epochs, Budget: opts.Budget, Seed: t.seed, Threads: threads, Memory: opts.Memory,
+		Epochs: opts.Epochs, Budget: opts.Budget, Seed: t.seed, Balanced: opts.Balanced, Threads: threads, Memory: opts.Memory,
 	}
 }
 

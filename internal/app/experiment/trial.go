@@ -49,23 +49,29 @@ func try(ctx context.Context, data *train.Dataset, t task, recipe plan.Recipe) (
 		if !t.family.method().TakesC {
 			o.FittedC = 0
 		}
-		o.Scores, o.Right = judge(data, t.held, fit)
+		o.Scores, o.Right = judge(data, s, fit, recipe.Balanced)
 	}
 	return outcomes, nil
 }
 
 // judge scores a fit's answers. Each half of the held-out documents is answered
 // with a calibration learned on the other half: one learned on the same
-// documents would flatter both the calibration error and, with several labels
-// a document, the thresholds.
-func judge(data *train.Dataset, held []int, fit train.Trial) (Scores, string) {
+// documents would flatter both the calibration error and any thresholds
+// or offsets.
+func judge(data *train.Dataset, s train.Split, fit train.Trial, balanced bool) (Scores, string) {
+	held := s.Test
 	var calibrations [2]model.Calibration
 	for half := range calibrations {
 		var others []int
 		for i := 1 - half; i < len(held); i += 2 {
 			others = append(others, i)
 		}
-		calibrations[half] = calibrate.Fit(pick(fit.Scores, others), data.Targets.Subset(pick(held, others)))
+		scores, targets := pick(fit.Scores, others), data.Targets.Subset(pick(held, others))
+		if balanced {
+			calibrations[half] = calibrate.Balance(scores, targets, data.Counts(s.Train))
+		} else {
+			calibrations[half] = calibrate.Fit(scores, targets)
+		}
 	}
 	names := func(classes []int32) []string {
 		labels := make([]string, len(classes))

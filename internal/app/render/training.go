@@ -1,14 +1,11 @@
 package render
 
 import (
-	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/train/learner"
 )
@@ -17,6 +14,7 @@ import (
 type Training struct {
 	Path    string
 	Info    classifier.Info
+	Outlook classifier.Outlook
 	Options classifier.Options
 	Skipped int
 	Took    time.Duration
@@ -36,19 +34,6 @@ type TrainingRecord struct {
 	Seconds   float64  `json:"seconds"`
 }
 
-// heldOut is a model's accuracy on documents that its calibration fit did not see.
-type heldOut struct {
-	Documents int     `json:"documents"`
-	Accuracy  float64 `json:"accuracy"`
-}
-
-func heldOutOf(info classifier.Info) *heldOut {
-	if info.HeldOut.Documents == 0 {
-		return nil
-	}
-	return &heldOut{info.HeldOut.Documents, info.HeldOut.Accuracy}
-}
-
 // Training writes the summary of a run of train.
 func (s Screen) Training(t Training) error {
 	switch s.Format {
@@ -64,32 +49,29 @@ func (t Training) record() TrainingRecord {
 	info := t.Info
 	return TrainingRecord{
 		Model: t.Path, Bytes: info.Size, Documents: info.Documents, Skipped: t.Skipped, Labels: info.Labels,
-		Kernel: info.Kernel, Learner: string(info.Learner), Flags: trainingFlags(info), HeldOut: heldOutOf(info),
+		Kernel: info.Kernel, Learner: string(info.Learner), Flags: trainingFlags(info), HeldOut: heldOutOf(t.Outlook),
 		Seconds: t.Took.Seconds(),
 	}
 }
 
 func (r TrainingRecord) table() *output.Table {
-	var heldDocuments, heldAccuracy output.Cell
+	var heldDocuments, heldAccuracy, baseline, macroF1 output.Cell
 	if r.HeldOut != nil {
 		heldDocuments, heldAccuracy = output.Int(r.HeldOut.Documents), output.Percent(r.HeldOut.Accuracy)
+		baseline, macroF1 = output.Percent(r.HeldOut.Baseline), output.Float(r.HeldOut.MacroF1, 3)
 	}
 	table := output.NewTable("model", "bytes", "documents", "skipped", "classes",
-		"kernel", "learner", "held_out_documents", "held_out_accuracy", "seconds")
+		"kernel", "learner", "held_out_documents", "held_out_accuracy", "seconds", "held_out_baseline", "held_out_macro_f1")
 	table.Add(output.Text(r.Model), output.Int(int(r.Bytes)), output.Int(r.Documents), output.Int(r.Skipped), output.Int(len(r.Labels)),
-		output.Text(r.Kernel), output.Text(r.Learner), heldDocuments, heldAccuracy, output.Float(r.Seconds, 3))
+		output.Text(r.Kernel), output.Text(r.Learner), heldDocuments, heldAccuracy, output.Float(r.Seconds, 3), baseline, macroF1)
 	return table
 }
 
 func (t Training) facts(columns int) facts {
 	f := newFacts()
 	f.add("Read", "%s in %s", output.Count(t.Info.Documents, "document"), describeClasses(t.Info))
-	if t.Skipped > 0 {
-		f.add("Skipped", "%s, named above", output.Count(t.Skipped, "input"))
-	} else {
-		f.add("Skipped", "nothing")
-	}
-	if t.Options.Auto {
+	f.addSkipped(t.Skipped)
+	if t.Options.Auto || t.Outlook.Recipes > 1 {
 		f.add("Best", "%s", trainingFlags(t.Info))
 	} else {
 		f.addKernel(t.Info.Kernel, columns)
@@ -99,9 +81,17 @@ func (t Training) facts(columns int) facts {
 	if t.Options.Validate != nil {
 		source = "validation document"
 	}
-	f.add("Expect", "%s", describeAccuracy(t.Info, source))
+	f.addOutlook(t.Outlook, t.Info.MultiLabel, source)
 	f.add("Wrote", "%s (%s) in %s", t.Path, output.Size(t.Info.Size), output.Duration(t.Took))
 	return f
+}
+
+func (f facts) addSkipped(inputs int) {
+	if inputs > 0 {
+		f.add("Skipped", "%s, named above", output.Count(inputs, "input"))
+	} else {
+		f.add("Skipped", "nothing")
+	}
 }
 
 // trainingFlags returns the flags that choose this model's kernel and learner.
@@ -116,6 +106,9 @@ func trainingFlags(info classifier.Info) string {
 	if method.TakesC {
 		flags += " --c " + strconv.FormatFloat(info.C, 'g', -1, 64)
 	}
+	if info.Balanced {
+		flags += " --balanced"
+	}
 	return flags
 }
 
@@ -125,7 +118,11 @@ func methodOf(info classifier.Info) *learner.Method {
 
 func describeLearner(info classifier.Info) string {
 	method := methodOf(info)
-	return method.Title + method.Particulars(info.C)
+	text := method.Title + method.Particulars(info.C)
+	if info.Balanced {
+		text += ", balanced"
+	}
+	return text
 }
 
 // describeClasses counts the classes and names the first few.
@@ -136,18 +133,4 @@ func describeClasses(info classifier.Info) string {
 	}
 	names := strings.Join(info.Labels[:min(len(info.Labels), 50)], ", ")
 	return count + ": " + output.Excerpt(names, 38)
-}
-
-func describeAccuracy(info classifier.Info, source string) string {
-	n, accuracy := info.HeldOut.Documents, info.HeldOut.Accuracy
-	if n == 0 {
-		return "unknown: too few documents to hold any out"
-	}
-	right := "right"
-	if info.MultiLabel {
-		right = "with every label right"
-	}
-	interval := report.Wilson(accuracy, n)
-	return fmt.Sprintf("%s %s (%.0f–%.0f%%), from %s", output.Share(accuracy), right,
-		math.Floor(100*interval.Low), math.Min(100, math.Ceil(100*interval.High)), output.Count(n, source))
 }

@@ -19,12 +19,15 @@ var descriptions = []struct {
 	tag   string
 	write func(*wire.Writer, *model.Model)
 	read  func(*wire.Reader, *model.Model) error
+	// needed, if not nil, says which models have the section.
+	needed func(*model.Model) bool
 }{
-	{"OPTS", writeOptions, readOptions},
-	{"DATA", writeData, readData},
-	{"MACH", writeOutcomes, readOutcomes},
-	{"CALI", writeCalibration, readCalibration},
-	{"HELD", writeHeldOut, readHeldOut},
+	{"OPTS", writeOptions, readOptions, nil},
+	{"DATA", writeData, readData, nil},
+	{"MACH", writeOutcomes, readOutcomes, nil},
+	{"CALI", writeCalibration, readCalibration, nil},
+	{"HELD", writeHeldOut, readHeldOut, nil},
+	{"BALA", writeBalance, readBalance, isBalanced},
 }
 
 const (
@@ -39,6 +42,9 @@ const (
 func Encode(r *model.Model) []byte {
 	var sections []section
 	for _, d := range descriptions {
+		if d.needed != nil && !d.needed(r) {
+			continue
+		}
 		var w wire.Writer
 		d.write(&w, r)
 		sections = append(sections, section{d.tag, required, w.Bytes})
@@ -87,6 +93,9 @@ func Decode(b []byte) (*model.Model, error) {
 
 	r := new(model.Model)
 	for i, d := range descriptions {
+		if d.needed != nil && contents[i] == nil {
+			continue
+		}
 		in := wire.NewReader(contents[i])
 		err := d.read(in, r)
 		if in.Err() != nil {

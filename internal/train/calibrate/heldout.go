@@ -1,11 +1,9 @@
 package calibrate
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
-	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
@@ -58,30 +56,6 @@ func (a Answers) Answered() (docs []int, scores [][]float64) {
 		}
 	}
 	return docs, scores
-}
-
-// Assess calibrates on the answers, and records how they fared. The record
-// keeps at most limit of them.
-func Assess(a Answers, limit int) (model.Calibration, model.HeldOut) {
-	answered, scores := a.Answered()
-	calibration := Fit(scores, a.Targets.Subset(answered))
-	record := model.HeldOut{Documents: len(a.Scores)}
-	confidences, p := make([]float32, len(a.Scores)), make([]float64, a.Targets.Classes)
-	for _, i := range answered {
-		calibration.Probabilities(a.Scores[i], p)
-		chosen, best := calibration.Chosen(p), model.Best(p)
-		slices.Sort(chosen)
-		if slices.Equal(chosen, a.Targets.Of[i]) {
-			record.Right++
-		}
-		confidences[i] = float32(p[best] * a.Targets.Sign(i, best))
-	}
-	slices.SortStableFunc(confidences, func(x, y float32) int { return cmp.Compare(math.Abs(float64(y)), math.Abs(float64(x))) })
-	kept := min(limit, len(confidences))
-	for i := range kept {
-		record.Answers = append(record.Answers, confidences[i*len(confidences)/kept])
-	}
-	return calibration, record
 }
 
 // Brier returns the mean squared error of the calibrated probabilities. It

@@ -21,8 +21,8 @@ type decision struct {
 // With calibrated probabilities, the threshold that maximises F1 is half of
 // that F1, which is far steadier than the best cut in a small sample. Each class
 // gets the mean of its own such threshold, which serves macro-F1, and the pooled
-// one, which serves micro-F1.
-func fitCurves(scores [][]float64, t problem.Targets) model.Calibration {
+// one, which serves micro-F1; or, if balanced, its own.
+func fitCurves(scores [][]float64, t problem.Targets, balanced bool) model.Calibration {
 	n := len(scores)
 	all := make([]decision, 0, n*t.Classes)
 	for c := range t.Classes {
@@ -32,7 +32,7 @@ func fitCurves(scores [][]float64, t problem.Targets) model.Calibration {
 	}
 	scale := max(1, typicalSize(scores)/2)
 	pooled := platt(all, scale, [2]float64{3, 0}, 0.5)
-	calibration := model.Calibration{Curves: make([]model.Curve, t.Classes)}
+	calibration := model.Calibration{Curves: make([]model.Curve, t.Classes), Balanced: balanced}
 	own := make([]float64, t.Classes)
 	for c := range t.Classes {
 		decisions := all[c*n:][:n]
@@ -46,6 +46,9 @@ func fitCurves(scores [][]float64, t problem.Targets) model.Calibration {
 	overall := bestF1(all)
 	for c := range calibration.Curves {
 		calibration.Curves[c].Threshold = (own[c] + overall) / 4
+		if balanced {
+			calibration.Curves[c].Threshold = own[c] / 2
+		}
 	}
 	calibration.Optional = slices.ContainsFunc(t.Of, func(classes []int32) bool { return len(classes) == 0 })
 	return calibration

@@ -12,7 +12,7 @@ import (
 // see, whose classes are t. With few documents it stays near a cautious guess.
 func Fit(scores [][]float64, t problem.Targets) model.Calibration {
 	if t.Multi {
-		return fitCurves(scores, t)
+		return fitCurves(scores, t, false)
 	}
 	// As in Platt scaling, the target gives the other classes a little, so that
 	// a handful of right answers does not justify certainty.

@@ -26,6 +26,8 @@ type Block struct {
 	Diagonal, Private []float64
 	// Positive has, by document, a bit for each lane in which it is positive.
 	Positive []uint32
+	// Disputed lists the documents that have an equal with other labels.
+	Disputed []int
 	// PositiveWeight is each lane's [problem.Targets.PositiveWeight].
 	PositiveWeight [simd.MaxWidth]float64
 

@@ -48,6 +48,9 @@ func descendAtRandom(ctx context.Context, b *Block, s problem.Settings, progress
 		unsettled = d.settle(sums, b.Bias[:], b.Total[:], s.Tolerance, running, shrinker)
 		progress(problem.PassShare(pass))
 	}
+	if err := d.settleDisputes(ctx, b, s.Seed); err != nil {
+		return Solution{}, err
+	}
 	return Solution{Converged: !unsettled, Outcomes: func(squaredNorms []float64) []model.Outcome {
 		d.Measure(b, sums)
 		outcomes := make([]model.Outcome, b.Lanes)

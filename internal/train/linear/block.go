@@ -63,7 +63,7 @@ func (b *block) reset(f *Fold, first, lanes int, inlay bool) {
 
 // describeDocuments gives the solver the lengths and signs of the fold's documents.
 func (b *block) describeDocuments() {
-	b.Diagonal, b.Private = b.diagonal, b.private
+	b.Diagonal, b.Private, b.Disputed = b.diagonal, b.private, b.disputed
 	b.Positive = zeros(b.Positive, len(b.train))
 	for i, classes := range b.targets.Of {
 		for _, c := range classes {

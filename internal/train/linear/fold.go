@@ -23,6 +23,7 @@ type Fold struct {
 	// that comes from features in no other document.
 	factors           []float32
 	diagonal, private []float64
+	disputed          []int // positions in train
 }
 
 // Fold fits a kernel to the documents train, whose classes are in targets by
@@ -36,6 +37,7 @@ func (c *Corpus) Fold(ctx context.Context, form *expr.Form, train []int, targets
 	if err := f.weigh(ctx, len(c.docs), threads); err != nil {
 		return nil, err
 	}
+	f.disputed = f.findDisputed()
 	return f, f.measure(ctx, threads)
 }
 

@@ -24,7 +24,7 @@ type Recipe struct {
 	Tolerance      float64
 	Seed           uint64
 	Epochs, Budget int
-	Auto           bool
+	Auto, Balanced bool
 	MaxSize        int64
 
 	Threads                    int
@@ -44,6 +44,8 @@ type Plan struct {
 	Cs       []float64
 	// Follows is that of the plan's [Candidate].
 	Follows bool
+	// Balanced says that the answers should aim at macro-F1.
+	Balanced bool
 	// Compression says how explicit weights are stored, and Answers how many
 	// held-out answers. Both are for a plan that makes a model.
 	Compression weights.Compression
@@ -62,7 +64,7 @@ func (r Recipe) resolve(c Candidate) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	p := Plan{Kernel: kernel, Schema: r.Schema, Cs: r.Cs, Follows: c.Follows}
+	p := Plan{Kernel: kernel, Schema: r.Schema, Cs: r.Cs, Follows: c.Follows, Balanced: r.Balanced}
 	if len(p.Cs) == 0 {
 		p.Cs = []float64{c.C}
 	}
