@@ -322,3 +322,15 @@ func TestResultsKeepFormatVersion1(t *testing.T) {
 		}
 	}
 }
+
+// The golden journal has none of the ranking measures. It must never be edited.
+func TestAJournalOfVersion1Resumes(t *testing.T) {
+	path, dir := filepath.Join(t.TempDir(), "x.yaml"), t.TempDir()
+	write(t, path, "data: {demo: true}\nkernel: [norm(words(1)), norm(chars(3))]\nvalidation: {folds: 2}")
+	golden := string(must(os.ReadFile("testdata/journal-v1.jsonl")))
+	write(t, filepath.Join(dir, "journal.jsonl"), golden)
+	best := must(run(t.Context(), path, dir, func(o *experiment.Options) { o.Version = "(devel)" })).DataSets[0].Ranking[0]
+	if best.Accuracy != 0.665 || best.ROCAUC != nil || contents(dir)["journal.jsonl"] != golden {
+		t.Errorf("the trials were not taken from the journal: %+v", best)
+	}
+}

@@ -141,6 +141,7 @@ const legibility = `({
 	Verdict: document.querySelector(".card .verdict p").innerText,
 	VerdictBottom: document.querySelector(".verdict p").getBoundingClientRect().bottom,
 	Thresholds: document.querySelectorAll(".card:first-child .thresholds tbody tr").length,
+	Colours: document.querySelectorAll(".keys li").length,
 	Classes: document.querySelectorAll(".classes tbody tr").length,
 	Names: [...document.querySelectorAll(".confusion text")].map(t => t.textContent).filter(name => /_/.test(name)),
 	Smallest: Math.min(...[...document.querySelectorAll("svg text")].map(t =>
@@ -175,15 +176,16 @@ func TestBanking77IsReadableInAWideAndANarrowWindow(t *testing.T) {
 			t.Errorf("%d pixels: %d too wide, drawn %q, requests %q, console %q", width, seen.Overflow, seen.Drawn, requests, complaints)
 		}
 		got := chromium.Evaluate[struct {
-			Verdict                 string
-			Names                   []string
-			Thresholds, Classes     int
-			VerdictBottom, Smallest float64
+			Verdict                      string
+			Names                        []string
+			Thresholds, Classes, Colours int
+			VerdictBottom, Smallest      float64
 		}](browser, legibility)
 		// Each name stands once on each axis.
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(got.Names))))
 		opens := strings.Contains(got.Verdict, "of 3,080 test documents, which is clearly better") && got.VerdictBottom < 400
-		if !opens || got.Thresholds != 9 || got.Classes != 77 || got.Smallest < 8 || distinct < 15 || 2*distinct != len(got.Names) {
+		legible := got.Smallest >= 8.5 && got.Colours == 10 && distinct >= 15 && 2*distinct == len(got.Names)
+		if !opens || !legible || got.Thresholds != 9 || got.Classes != 77 {
 			t.Errorf("%d pixels: %+v", width, got)
 		}
 	}

@@ -45,19 +45,24 @@ type mixUp struct {
 	Share         float64
 }
 
-// heatMaps draws a matrix whose rows are the true labels.
-func heatMaps(c classifier.Confusion) confusion {
-	labels, totals := c.Labels, make([]int, len(c.Labels))
+// cellsOf returns all cells, and those of mistakes with the largest first.
+func cellsOf(c classifier.Confusion) (cells, wrong []cell) {
+	totals := make([]int, len(c.Labels))
 	for _, p := range c.Pairs {
 		totals[p.Truth] += p.Count
 	}
-	var cells []cell
 	for _, p := range c.Pairs {
 		cells = append(cells, cell{p.Truth, p.Answer, p.Count, float64(p.Count) / float64(totals[p.Truth])})
 	}
-	wrong := slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return c.truth == c.answer })
+	wrong = slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return c.truth == c.answer })
 	slices.SortStableFunc(wrong, func(a, b cell) int { return cmp.Compare(b.count, a.count) })
+	return cells, wrong
+}
 
+// heatMaps draws a matrix whose rows are the true labels.
+func heatMaps(c classifier.Confusion) confusion {
+	labels := c.Labels
+	cells, wrong := cellsOf(c)
 	var out confusion
 	for _, c := range wrong[:min(len(wrong), 10)] {
 		out.Worst = append(out.Worst, mixUp{labels[c.truth], labels[c.answer], c.count, c.share})
@@ -73,7 +78,7 @@ func heatMaps(c classifier.Confusion) confusion {
 		out.Overview = render(p, 480, 480, "overview", "Confusion matrix of all classes")
 	}
 	if len(labels) > maxLabelled {
-		shown = mostConfused(wrong, shown)
+		shown = mostConfused(wrong, len(labels), maxLabelled)
 	}
 
 	var names []string
@@ -108,15 +113,18 @@ func shorten(name string) string {
 	return output.Excerpt(name, max(width-output.Width(end), tail)) + end
 }
 
-// mostConfused picks classes pair by pair, so that each stands by its rival.
-func mostConfused(wrong []cell, all []int) []int {
+// mostConfused picks n classes pair by pair, so that each stands by its rival.
+func mostConfused(wrong []cell, classes, n int) []int {
 	var order []int
 	for _, c := range wrong {
 		order = append(order, c.truth, c.answer)
 	}
+	for class := range classes {
+		order = append(order, class)
+	}
 	var picked []int
-	for _, class := range append(order, all...) {
-		if len(picked) < maxLabelled && !slices.Contains(picked, class) {
+	for _, class := range order {
+		if len(picked) < n && !slices.Contains(picked, class) {
 			picked = append(picked, class)
 		}
 	}

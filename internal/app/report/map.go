@@ -16,6 +16,8 @@ import (
 const (
 	// maxDrawn bounds the documents in a map, whose cost is cubic in them.
 	maxDrawn = 450
+	// fewColours is how many classes a map has if it cannot tell all apart.
+	fewColours = 10
 	// maxWeighed bounds the documents from which a map's kernel learns weights.
 	maxWeighed = 2000
 	// mapSteps bounds the work of a costly kernel, at some seconds.
@@ -27,6 +29,8 @@ type Map struct {
 	Points []MapPoint
 	// Variance is each axis's share of the variance in feature space.
 	Variance [2]float64
+	// Partial says that only the most confused classes are drawn.
+	Partial bool
 }
 
 // A MapPoint is one document. Truth is its first label.
@@ -34,6 +38,28 @@ type MapPoint struct {
 	X, Y              float64
 	ID, Truth, Answer string
 	Wrong             bool
+}
+
+// drawMap maps the documents or, of many classes, those of the most confused.
+func (s *Study) drawMap(ctx context.Context, model *classifier.Model, docs []corpora.Document, threads int) (Map, error) {
+	labels := s.Metrics.Confusion.Labels
+	if len(labels) <= maxLabelled {
+		return newMap(ctx, model, docs, s.Answers, threads)
+	}
+	_, wrong := cellsOf(s.Metrics.Confusion)
+	shown := pick(labels, mostConfused(wrong, len(labels), fewColours))
+	var kept []int
+	for i, doc := range docs {
+		if slices.Contains(shown, firstLabel(doc)) {
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) < fewColours { // They are mostly answers, or never a first label.
+		return newMap(ctx, model, docs, s.Answers, threads)
+	}
+	m, err := newMap(ctx, model, pick(docs, kept), pick(s.Answers, kept), threads)
+	m.Partial = true
+	return m, err
 }
 
 func newMap(ctx context.Context, model *classifier.Model, docs []corpora.Document, answers []Answer, threads int) (Map, error) {

@@ -68,7 +68,7 @@ func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Docum
 	if s.Classes, err = s.classes(ctx, model, docs, threads); err != nil {
 		return nil, err
 	}
-	if s.Map, err = newMap(ctx, model, docs, s.Answers, threads); ctx.Err() != nil {
+	if s.Map, err = s.drawMap(ctx, model, docs, threads); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
 		s.Notes = append(s.Notes, fmt.Sprintf("There is no map of the documents: %s.", setting.WithFlags(err)))
