@@ -23,8 +23,8 @@ func newExperimentCommand(app *app) *cobra.Command {
 		Long: `Try every candidate in an experiment file (YAML, TOML or JSON) on splits of the
 training data, then train the best one and test it.
 
-DIR gets report.html, results.json, results.csv and the best model. After an
-interruption, the same command resumes.`,
+DIR gets report.html, results.json, results.csv, the best model and its answers
+to the test documents. After an interruption, the same command resumes.`,
 		Example: `  doccls experiment --init > experiment.yaml    # a commented starter
   doccls experiment experiment.yaml -o results`,
 		Args: func(cmd *cobra.Command, args []string) error {
