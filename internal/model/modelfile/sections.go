@@ -87,7 +87,7 @@ func Decode(b []byte) (*model.Model, error) {
 	}
 	for _, s := range sections {
 		if s.flags&required != 0 {
-			return nil, fmt.Errorf("the model needs its section %q, which this release cannot read: it is from a newer doccls", s.tag)
+			return nil, fmt.Errorf("the model needs its section %q, which this release cannot read: %w", s.tag, ErrNewer)
 		}
 	}
 
@@ -99,7 +99,7 @@ func Decode(b []byte) (*model.Model, error) {
 		in := wire.NewReader(contents[i])
 		err := d.read(in, r)
 		if in.Err() != nil {
-			return nil, fmt.Errorf("the model is damaged: section %s: %w", d.tag, in.Err())
+			return nil, fmt.Errorf("%w: section %s: %w", ErrDamaged, d.tag, in.Err())
 		} else if err != nil {
 			return nil, err
 		}
@@ -112,7 +112,7 @@ func Decode(b []byte) (*model.Model, error) {
 		err = wire.ErrCorrupt
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the model is damaged: its weights or support vectors: %w", err)
+		return nil, fmt.Errorf("%w: its weights or support vectors: %w", ErrDamaged, err)
 	}
 	return r, nil
 }
@@ -133,7 +133,7 @@ func writeOptions(w *wire.Writer, r *model.Model) {
 func readOptions(in *wire.Reader, r *model.Model) (err error) {
 	version := in.Uint()
 	if version < 1 || version > uint64(expr.TextRules)+1 {
-		return fmt.Errorf("the model normalises text by version %d of the rules, which this release does not have", version)
+		return fmt.Errorf("the model normalises text by version %d of the rules, which this release does not have: %w", version, ErrNewer)
 	}
 	kernel := in.Text()
 	r.Options = model.Options{
@@ -142,7 +142,7 @@ func readOptions(in *wire.Reader, r *model.Model) (err error) {
 	}
 	r.Lossy = in.Bool()
 	if r.Kernel, err = expr.ParseDepth(kernel, expr.MostDepth); err != nil {
-		return fmt.Errorf("this release cannot read the model's kernel: %w", err)
+		return fmt.Errorf("this release cannot read the model's kernel, so %w: %w", ErrNewer, err)
 	}
 	r.Kernel = expr.Under(tokenize.Rules(version-1), r.Kernel)
 	return nil
