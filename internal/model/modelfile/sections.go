@@ -49,6 +49,7 @@ func Encode(r *model.Model) []byte {
 		d.write(&w, r)
 		sections = append(sections, section{d.tag, required, w.Bytes})
 	}
+	sections = append(sections, schemaSections(r.Schema)...)
 	scorer := section{tagWeights, required, nil}
 	if r.Scorer != nil {
 		scorer.contents = r.Scorer.Bytes()
@@ -78,6 +79,7 @@ func Decode(b []byte) (*model.Model, error) {
 	for i, d := range descriptions {
 		contents[i], _ = take(d.tag)
 	}
+	schema, _ := take(tagSchema)
 	scorer, explicit := take(tagWeights)
 	decodeSupport := support.Decode
 	if arrays, ok := take(tagArrays); ok && !explicit {
@@ -92,6 +94,10 @@ func Decode(b []byte) (*model.Model, error) {
 	}
 
 	r := new(model.Model)
+	r.Schema, err = readSchema(schema)
+	if err != nil {
+		return nil, err
+	}
 	for i, d := range descriptions {
 		if d.needed != nil && contents[i] == nil {
 			continue

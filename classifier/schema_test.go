@@ -1,0 +1,58 @@
+package classifier_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+)
+
+func ExampleModel_Expected() {
+	const tickets = `subject,body,queue
+Invoice,I was charged twice,billing
+Refund,The invoice is too high,billing
+Parcel,It has not come yet,delivery
+Courier,The parcel is wet,delivery
+`
+	schema := corpora.Schema{Text: []string{"subject", "body"}, Labels: []string{"queue"}}
+	docs := corpora.Reader{Schema: &schema}.Read(strings.NewReader(tickets), "tickets.csv")
+	model, err := classifier.Train(context.Background(), docs, classifier.Options{Schema: schema})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	// The model remembers its columns.
+	reader := corpora.Reader{Expected: model.Expected(), Unlabelled: true}
+	for doc, err := range reader.Read(strings.NewReader("body,subject\nStill waiting,Parcel\n"), "new.csv") {
+		if err != nil {
+			log.Fatal(err)
+		}
+		answer, _ := model.ClassifyDocument(doc)
+		fmt.Println(answer.Label)
+	}
+	// A plain text stands for every column.
+	fmt.Println(model.Classify("a wrong invoice").Label)
+	// Output:
+	// delivery
+	// billing
+}
+
+func TestAStoredModelKeepsItsSchema(t *testing.T) {
+	m, err := classifier.LoadFile(filepath.Join("testdata", "schema1", "columns.model"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := &corpora.Expected{
+		Schema: corpora.Schema{Text: []string{"subject", "body"}, Labels: []string{"queue"}, LabelSeparator: "#"},
+		Fields: []string{"subject", "body"}, Classes: []string{"billing", "delivery"},
+	}
+	if got := m.Expected(); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
