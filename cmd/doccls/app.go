@@ -39,7 +39,9 @@ type app struct {
 
 	started bool // the command line was understood, and a verb began
 	skipped atomic.Int64
-	procs   int // GOMAXPROCS before --threads lowered it, or 0
+	// grace is the time.Duration that a verb needs to finish its work after a signal.
+	grace atomic.Int64
+	procs int // GOMAXPROCS before --threads lowered it, or 0
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {

@@ -11,11 +11,13 @@ import (
 	"time"
 )
 
-// patience is how long a command has to stop by itself after Ctrl-C.
-const patience = 2 * time.Second
+// patience is how long a command has to stop by itself after Ctrl-C, unless
+// it asks for more through [app.grace].
+const patience = 750 * time.Millisecond
 
 func main() {
 	ctx, cancel := context.WithCancel(context.Background())
+	a := newApp(os.Stdin, os.Stdout, os.Stderr)
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	// With SIGPIPE caught, a closed pipe is a write error, and a command unwinds.
@@ -26,9 +28,9 @@ func main() {
 		// A command that waits on a read cannot see that it was cancelled.
 		select {
 		case <-signals:
-		case <-time.After(patience):
+		case <-time.After(patience + time.Duration(a.grace.Load())):
 		}
 		os.Exit(exitInterrupted)
 	}()
-	os.Exit(newApp(os.Stdin, os.Stdout, os.Stderr).run(ctx, os.Args[1:]))
+	os.Exit(a.run(ctx, os.Args[1:]))
 }

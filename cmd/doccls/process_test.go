@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -103,6 +104,22 @@ func TestCtrlCEndsClassifyWhileItWaitsForInput(t *testing.T) {
 	p.receive(t)
 	noError(t, p.Process.Signal(os.Interrupt))
 	p.ends(t, exitInterrupted)
+}
+
+// Left alone, each would compare sequences for minutes.
+func TestSignalsEndALongKernelComputation(t *testing.T) {
+	withSamples(t)
+	p := startProcess(t, "train", "mail", "--kernel", "norm(subsequence(4))", "-o", "slow.model")
+	p.ends(t, exitDone)
+	for verb, signal := range map[string]os.Signal{"explain": os.Interrupt, "classify": syscall.SIGTERM} {
+		p := startProcess(t, verb, "slow.model", "-")
+		// This is more than a pipe holds, so the verb is reading by the time it is sent.
+		p.send(t, strings.Repeat("where is my parcel ", 20_000))
+		noError(t, p.in.Close())
+		time.Sleep(100 * time.Millisecond)
+		noError(t, p.Process.Signal(signal))
+		p.ends(t, exitInterrupted)
+	}
 }
 
 func TestCtrlCKeepsTheEarlierModel(t *testing.T) {

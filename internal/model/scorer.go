@@ -9,7 +9,7 @@ type Outcome struct {
 	// Margin is 1/‖w‖, or 0 where w is 0.
 	Margin         float64
 	SupportVectors int
-	// Mistakes counts the perceptron's updates.
+	// Mistakes counts the examples that the perceptron got wrong, over all passes.
 	Mistakes  int
 	Converged bool
 }

@@ -100,7 +100,7 @@ func (job Job) run(ctx context.Context, src source) (Result, error) {
 	if err != nil {
 		return Result{}, job.inTermsOfFile(err, p)
 	}
-	if err := checkFit(m, p); err != nil {
+	if err := checkFit(m); err != nil {
 		return Result{}, err
 	}
 	outlook := calibrate.Assess(m, answers, calibrate.Goal{Balanced: p.Balanced, Keep: p.Answers})
@@ -167,8 +167,8 @@ func describe(census *plan.Census, p plan.Plan) *model.Model {
 }
 
 // checkFit refuses machines that could answer nothing.
-func checkFit(m *model.Model, p plan.Plan) error {
-	if p.Form != nil && m.Scorer.Features() == 0 {
+func checkFit(m *model.Model) error {
+	if m.Scorer.Features() == 0 {
 		return plan.ErrNoFeatures
 	}
 	for _, o := range m.Outcomes {

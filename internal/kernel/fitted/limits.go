@@ -22,7 +22,7 @@ type Limits struct {
 	Threads int
 	// Memory is in bytes.
 	Memory int64
-	// Steps counts inner-loop iterations, of which a core does one to three a nanosecond.
+	// Steps counts inner-loop iterations, of which a core does about one a nanosecond.
 	Steps float64
 }
 
@@ -55,17 +55,21 @@ func (l Limits) Afford(what string, bytes, steps float64, instead string) error 
 
 func size(bytes float64) string { return output.Size(int64(min(bytes, 1<<62))) }
 
-// duration gives the order of the time that so many steps take.
+// duration gives the time that so many steps take, at a step a nanosecond.
 func duration(steps float64) string {
-	switch seconds := steps / 2e9; {
-	case seconds < 120:
-		return "seconds"
-	case seconds < 2*3600:
-		return "minutes"
-	case seconds < 48*3600:
-		return "hours"
+	const minute, hour, day = 60, 3600, 86400
+	switch seconds := steps / 1e9; {
+	case seconds < 2:
+		return "a second or two"
+	case seconds < 2*minute:
+		return fmt.Sprintf("roughly %.0f seconds", seconds)
+	case seconds < 2*hour:
+		return fmt.Sprintf("roughly %.0f minutes", seconds/minute)
+	case seconds < 2*day:
+		return fmt.Sprintf("roughly %.0f hours", seconds/hour)
+	default:
+		return fmt.Sprintf("roughly %.0f days", seconds/day)
 	}
-	return "days or more"
 }
 
 // afford returns an error if comparing a text of so many symbols with others

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/weights"
@@ -99,10 +101,17 @@ func (f *Fitter) with(s step) task {
 	return task
 }
 
+// leastFeatures is the fewest, for each machine, that are worth training on.
+const leastFeatures = 50
+
 // index finds the vocabulary, and writes the rows.
 func (f *Fitter) index(ctx context.Context) error {
 	f.progress(counting, 0)
-	limit := mostFeatures(f.plan.Settings.Memory, f.task.targets().Machines(), f.plan.Compression.Lossy)
+	memory, machines := f.plan.Settings.Memory, f.task.targets().Machines()
+	limit := mostFeatures(memory, machines, f.plan.Compression.Lossy)
+	if least := min(leastFeatures*int64(machines), entries(f.census, f.plan.Form)); int64(limit) < least {
+		return setting.Errorf("the weights of even %s do not fit in this memory; raise %v", output.Count(int(least), "feature"), setting.Memory)
+	}
 	count, merge := f.with(countStep), f.with(mergeStep)
 	count.Groups = 1 + int(16*entries(f.census, f.plan.Form)/int64(count.Buffer))
 	// Pieces get no smaller than some dozens of hashes, even if ranges then outgrow the buffer.
