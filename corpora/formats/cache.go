@@ -17,7 +17,7 @@ import (
 const (
 	// textVersion is part of every key. Raise it when any reader, or pdfium,
 	// starts to give other text for the same file.
-	textVersion = 1
+	textVersion = 2
 	// cacheLife is how long an entry stays without being used.
 	cacheLife = 30 * 24 * time.Hour
 	// entryHeader is the length of an entry's checksum and unpacked size.
@@ -55,12 +55,12 @@ func (x *extraction) cached(method string, file spooledFile, extract func() erro
 		x.text.add(e.text)
 		return x.unpack(e.unpacked)
 	}
-	start, unpacked, nested := len(x.text.bytes), x.unpacked, x.nested
+	start, unpacked, nested, decoded := len(x.text.bytes), x.unpacked, x.nested, x.decoded
 	if err := extract(); err != nil {
 		return err
 	}
-	// The text of nested files depends on options that the key leaves out.
-	if !x.text.full && x.nested == nested {
+	// Nested files and decoded text depend on options that the key leaves out.
+	if !x.text.full && x.nested == nested && x.decoded == decoded {
 		c.put(path, entry{x.unpacked - unpacked, x.text.bytes[start:]})
 	}
 	return nil

@@ -1,17 +1,27 @@
 package formats
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// dateStyles knows which of a workbook's cell styles show a number as a date.
+// A numberKind is what a number format shows a number as.
+type numberKind int
+
+const (
+	plainNumber numberKind = iota
+	dateNumber
+	elapsedTime
+)
+
+// dateStyles knows which of a workbook's cell styles show a number as a date or a duration.
 type dateStyles struct {
 	from1904 bool
-	custom   map[int]bool // by the id of a number format
-	isDate   []bool       // by the index of a style
+	custom   map[int]numberKind // by the id of a number format
+	kinds    []numberKind       // by the index of a style
 	inCells  bool
 }
 
@@ -22,24 +32,36 @@ func (d *dateStyles) visit(s *xmlScanner) error {
 		a := s.attrs("numfmtid", "formatcode")
 		id, _ := strconv.Atoi(a[0])
 		if d.custom == nil {
-			d.custom = make(map[int]bool)
+			d.custom = make(map[int]numberKind)
 		}
-		d.custom[id] = isDateFormat(a[1])
+		d.custom[id] = formatKind(a[1])
 	case s.opens("cellxfs"), s.closes("cellxfs"):
 		d.inCells = s.event == xmlStart
 	case s.opens("xf") && d.inCells:
 		id, _ := strconv.Atoi(s.attrs("numfmtid")[0])
-		isDate, ok := d.custom[id]
-		if !ok { // built in; 27 to 36 and 50 to 58 are East Asian
-			isDate = 14 <= id && id <= 22 || 27 <= id && id <= 36 || 45 <= id && id <= 47 || 50 <= id && id <= 58
+		kind, ok := d.custom[id]
+		if !ok {
+			kind = builtInKind(id)
 		}
-		d.isDate = append(d.isDate, isDate)
+		d.kinds = append(d.kinds, kind)
 	}
 	return nil
 }
 
-// isDateFormat looks for a part of a date outside literals and [conditions].
-func isDateFormat(code string) bool {
+// builtInKind follows ECMA-376, in which ids from 27 to 36 and from 50 are East Asian and Thai.
+func builtInKind(id int) numberKind {
+	switch {
+	case id == 46, id == 79:
+		return elapsedTime
+	case 14 <= id && id <= 22, 27 <= id && id <= 36, 45 <= id && id <= 47, 50 <= id && id <= 58, 71 <= id && id <= 81:
+		return dateNumber
+	}
+	return plainNumber
+}
+
+// formatKind looks for [h], [m] or [s], or else for a part of a date outside
+// literals and [conditions].
+func formatKind(code string) numberKind {
 	var closer byte
 	for i := 0; i < len(code); i++ {
 		switch c := code[i]; {
@@ -50,26 +72,36 @@ func isDateFormat(code string) bool {
 		case c == '"':
 			closer = '"'
 		case c == '[':
+			unit, _, _ := strings.Cut(strings.ToLower(code[i+1:min(len(code), i+5)]), "]")
+			if unit != "" && strings.Trim(unit, "hms") == "" {
+				return elapsedTime
+			}
 			closer = ']'
 		case c == '\\', c == '_', c == '*':
 			i++
 		case strings.IndexByte("ymdhsYMDHS", c) >= 0:
-			return true
+			return dateNumber
 		}
 	}
-	return false
+	return plainNumber
 }
 
-// format writes a date in ISO 8601, and any other number with the 15 digits
-// that a spreadsheet shows, so that a stored 1.1000000000000001 is 1.1.
+// format writes a date in ISO 8601, a duration as 36:00:00, and any other number
+// with the 15 digits that a spreadsheet shows, so that a stored 1.1000000000000001 is 1.1.
 func (d *dateStyles) format(value, style string) string {
 	number, err := strconv.ParseFloat(value, 64)
 	if err != nil {
 		return value
 	}
 	const lastDay = 2958465 // 9999-12-31
-	i, _ := strconv.Atoi(style)
-	if i < 0 || i >= len(d.isDate) || !d.isDate[i] || !(0 <= number && number <= lastDay) {
+	kind := plainNumber
+	if i, _ := strconv.Atoi(style); 0 <= i && i < len(d.kinds) {
+		kind = d.kinds[i]
+	}
+	if kind == elapsedTime && math.Abs(number) <= lastDay {
+		return duration(number)
+	}
+	if kind == plainNumber || !(0 <= number && number <= lastDay) {
 		if !strings.ContainsAny(value, ".eE") {
 			return value
 		}
@@ -89,4 +121,12 @@ func (d *dateStyles) format(value, style string) string {
 		layout = time.DateOnly
 	}
 	return time.Unix(epoch.Unix()+int64(math.Round(number*24*60*60)), 0).UTC().Format(layout)
+}
+
+func duration(days float64) string {
+	sign, seconds := "", int64(math.Round(math.Abs(days)*24*60*60))
+	if days < 0 {
+		sign = "-"
+	}
+	return fmt.Sprintf("%s%d:%02d:%02d", sign, seconds/3600, seconds/60%60, seconds%60)
 }

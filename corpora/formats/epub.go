@@ -1,9 +1,11 @@
 package formats
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
 // epub adds a book's chapters in reading order.
@@ -29,9 +31,21 @@ func (b *bundle) epub() error {
 		if encrypted[chapter] {
 			return errors.New("the book is locked by DRM")
 		}
-		err = b.read(chapter, func(r io.Reader) error { return b.x.html(r) })
+		err = b.read(chapter, b.x.chapter)
 	}
 	return err
+}
+
+// chapter adds XHTML, which is in UTF-8 unless its bytes show otherwise.
+func (x *extraction) chapter(r io.Reader) error {
+	b, err := x.readAll(r)
+	switch {
+	case err != nil:
+		return err
+	case utf8.Valid(b):
+		return x.html(bytes.NewReader(b))
+	}
+	return x.htmlFile(bytes.NewReader(b), "")
 }
 
 // spine returns the parts that a reader pages through.

@@ -8,24 +8,28 @@ import (
 	"strings"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/corpora/internal/charset"
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // An extraction is the reading of one document, with all that is nested in it.
 // It gathers the text and counts against the limits.
 type extraction struct {
-	set    *Set
-	decode func(b []byte, declared string) (string, error)
+	set *Set
+	// decodeBytes is [corpora.File.Decode].
+	decodeBytes func(b []byte, declared string) (string, error)
 	limits
 	text   pendingText
 	fields []corpora.Field
 	// nested counts the files met inside others.
 	nested int
+	// decoded counts the texts that depend on the reader's Encoding.
+	decoded int
 }
 
 func newExtraction(s *Set, f corpora.File) *extraction {
 	return &extraction{
-		set: s, decode: f.Decode,
+		set: s, decodeBytes: f.Decode,
 		limits: limits{maxText: f.MaxText, maxUnpacked: f.MaxUnpacked, maxDepth: f.MaxDepth},
 		text:   pendingText{max: f.MaxText},
 	}
@@ -44,11 +48,11 @@ func (x *extraction) read(in input) error {
 	var err error
 	switch in.kind {
 	case plainFile:
-		err = x.plain(in.content, "")
+		err = x.plain(in.content, in.charset)
 	case htmlFile:
-		err = x.htmlFile(in.content, "")
+		err = x.htmlFile(in.content, in.charset)
 	case markdownFile:
-		err = x.markdown(in.content)
+		err = x.markdown(in.content, in.charset)
 	case rtfFile:
 		err = x.rtf(in.content)
 	case mailFile:
@@ -92,17 +96,25 @@ func (x *extraction) readWhole(in input) error {
 	})
 }
 
-// attached adds the text of a file that lies inside another. The outer document
-// is worth reading without it, so only a limit is an error: any other cause is
-// recorded in a field.
-func (x *extraction) attached(name string, content io.Reader) error {
+// attached adds the text of a file that lies inside another.
+func (x *extraction) attached(name string, content io.Reader, charset string) error {
 	x.nested++
+	return x.optional(name, func() error {
+		in, err := x.set.open(name, content)
+		if err != nil {
+			return err
+		}
+		in.charset = charset
+		return x.read(in)
+	})
+}
+
+// optional reads a part without which the document is still worth reading. Only
+// a limit is an error: any other cause is recorded in a field.
+func (x *extraction) optional(name string, read func() error) error {
 	x.text.endLine()
 	start := len(x.text.bytes)
-	in, err := x.set.open(name, content)
-	if err == nil {
-		err = x.read(in)
-	}
+	err := read()
 	if _, isLimit := errors.AsType[limitError](err); isLimit {
 		return fmt.Errorf("in %q: %w", name, err)
 	}
@@ -129,6 +141,19 @@ func (x *extraction) decodeAll(r io.Reader, charset string) (string, error) {
 		return "", err
 	}
 	return x.decode(b, charset)
+}
+
+// decode turns bytes into text, by the charset declared for them if there is one.
+func (x *extraction) decode(b []byte, declared string) (string, error) {
+	x.decoded++
+	switch name := strings.ToLower(declared); {
+	case strings.HasSuffix(name, "utf-7"), name == "utf7":
+		return string(decodeUTF7(b)), nil
+	case strings.HasPrefix(name, "iso-2022-") && charset.Named(name) == nil:
+		// These pass for ASCII.
+		return "", fmt.Errorf("the charset %q is not supported", declared)
+	}
+	return x.decodeBytes(b, declared)
 }
 
 // table hands the rows of a file to emit.

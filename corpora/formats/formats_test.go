@@ -40,7 +40,7 @@ var samples = []struct{ fact, name, content, words string }{
 	{"a declared charset is used", "a.html", "<html><meta http-equiv=Content-Type content='text/html; charset=koi8-r'>\xc4\xc1", "да"},
 	{"a byte-order mark beats it", "a.html", "\xff\xfe" + utf16LE("<meta charset=koi8-r><p>café"), "café"},
 	{"marks and link targets go", "a.md", "# A *b* __c__\r\n> - [x] [link](http://x/y) ![alt](p.png) snake_case 2 * 3\n\n---\n" +
-		"```go\n*p = a[i]\n```\n| d | `*e*` |\n|--|--|\n[ref]: http://x \"T\"\n<b>f</b> &amp; \\* <me@x.org> ~~g~~ a < b",
+		"```go\n*p = a[i]\n```\n| d | `*e*` |\n|--|--|\n\n[ref]: http://x \"T\"\n<b>f</b> &amp; \\* <me@x.org> ~~g~~ a < b",
 		"A b c link alt snake_case 2 * 3 *p = a[i] d *e* f & * me@x.org g a < b"},
 	{"escapes and code pages are decoded", "a.rtf", `{\rtf1\ansi\ansicpg1252\deff0{\fonttbl{\f0 Times;}{\f1\fcharset204 Cyr;}{\f2\fcharset128 Jp;}}` +
 		`caf\'e9 {\f1\'e4\'e0} \'e9 {\f2\'93\'fa\'96\{} \u8364?5 {\uc2\u26085\'93\'fa} \u-10179?\u-8704? it\rquote s\par a\{\\\}b}`,

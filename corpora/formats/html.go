@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 )
 
 // htmlFile adds the text of a web page. A charset that came with the page beats
@@ -18,7 +17,7 @@ func (x *extraction) htmlFile(r io.Reader, charset string) error {
 		return err
 	}
 	if charset == "" {
-		charset = declaredCharset(b[:min(len(b), headSize)])
+		charset = declaredCharset(b)
 	}
 	page, err := x.decode(b, charset)
 	if err != nil {
@@ -27,79 +26,85 @@ func (x *extraction) htmlFile(r io.Reader, charset string) error {
 	return x.html(strings.NewReader(page))
 }
 
-// declaredCharset finds the charset in an XML declaration or a meta element.
-func declaredCharset(head []byte) string {
-	for tag := range bytes.SplitSeq(bytes.ToLower(head), []byte("<")) {
-		tag, _, _ = bytes.Cut(tag, []byte(">"))
-		key := "charset"
-		if starts(tag, "?xml") {
-			key = "encoding"
-		} else if !starts(tag, "meta") {
-			continue
-		}
-		_, value, _ := strings.Cut(string(tag), key)
-		if value, ok := strings.CutPrefix(strings.TrimSpace(value), "="); ok {
-			value = strings.TrimLeft(value, `"' `) + " "
-			// What could be read as ASCII is not UTF-16, whatever it says.
-			if value = value[:strings.IndexAny(value, "\"';/ \t\r\n")]; !strings.HasPrefix(value, "utf-16") {
-				return value
-			}
-		}
-	}
-	return ""
-}
-
 // html adds what a browser would show, with the title and the descriptions of
-// pictures. It builds no tree, so no depth of nesting costs anything.
+// pictures. It builds no tree, since html.Parse refuses deep nesting and
+// misreads XHTML's <script/>.
 func (x *extraction) html(r io.Reader) error {
-	tokens, hidden := x.tokenizer(r), atom.Atom(0)
+	tokens := x.tokenizer(r)
+	var open openElements
 	for !x.text.full {
 		token := tokens.Next()
 		if token == html.ErrorToken || errors.Is(tokens.Err(), html.ErrBufferExceeded) {
 			break
 		}
-		if token == html.TextToken && hidden == 0 {
+		if token == html.TextToken && !open.hidden() {
 			x.text.addFlowing(bytes.ReplaceAll(tokens.Text(), []byte("\u00AD"), nil))
 		}
 		if token != html.StartTagToken && token != html.EndTagToken && token != html.SelfClosingTagToken {
 			continue
 		}
-		name, hasAttrs := tokens.TagName()
-		element := atom.Lookup(name)
-		if token == html.SelfClosingTagToken || element != atom.Script && element != atom.Style {
+		t := readTag(tokens)
+		if token == html.SelfClosingTagToken || t.name != "script" && t.name != "style" {
 			tokens.NextIsNotRawText()
 		}
-		if hidden != 0 {
-			if token == html.EndTagToken && element == hidden {
-				hidden = 0
-			}
-			continue
+		if token == html.EndTagToken {
+			open.close(t.name)
+		} else {
+			open.closeImplied(t.name)
 		}
-		switch element {
-		case atom.Script, atom.Style, atom.Template:
-			if token == html.StartTagToken {
-				hidden = element
-			}
-		case atom.Img:
-			for hasAttrs {
-				var key, value []byte
-				if key, value, hasAttrs = tokens.TagAttr(); string(key) == "alt" {
-					x.text.endWord()
-					x.text.addFlowing(value)
-					x.text.endWord()
-				}
-			}
-		case atom.A, atom.Abbr, atom.B, atom.Bdi, atom.Bdo, atom.Big, atom.Cite, atom.Code, atom.Data, atom.Del,
-			atom.Dfn, atom.Em, atom.Font, atom.I, atom.Ins, atom.Kbd, atom.Mark, atom.Nobr, atom.Q, atom.Ruby,
-			atom.S, atom.Samp, atom.Small, atom.Span, atom.Strike, atom.Strong, atom.Sub, atom.Sup, atom.Time,
-			atom.Tt, atom.U, atom.Var, atom.Wbr:
-			// These can stand in the middle of a word.
-		case atom.Td, atom.Th, 0:
-			x.text.endWord()
-		default:
-			x.text.endLine()
+		if !open.hidden() {
+			x.addTag(t)
+		}
+		if token == html.StartTagToken {
+			open.push(t)
 		}
 	}
 	x.text.endLine()
 	return x.tokenizerError(tokens)
+}
+
+// A tag is what matters of one to the text.
+type tag struct {
+	name  string
+	alt   []byte
+	hides bool
+}
+
+func readTag(tokens *html.Tokenizer) tag {
+	name, more := tokens.TagName()
+	t := tag{name: string(name)}
+	t.hides = isNeverShown(t.name) || t.name == "dialog"
+	hidden := false
+	for more {
+		var key, value []byte
+		key, value, more = tokens.TagAttr()
+		switch string(key) {
+		case "alt":
+			t.alt = value
+		case "open":
+			t.hides = t.hides && t.name != "dialog"
+		case "hidden":
+			hidden = hidden || !bytes.EqualFold(value, []byte("until-found"))
+		case "style":
+			hidden = hidden || bytes.Contains(bytes.ToLower(bytes.ReplaceAll(value, []byte(" "), nil)), []byte("display:none"))
+		}
+	}
+	// A page that is hidden as a whole waits for a script to show it.
+	t.hides = t.hides || hidden && t.name != "html" && t.name != "body"
+	return t
+}
+
+// addTag parts the words on either side of a tag, as its element does.
+func (x *extraction) addTag(t tag) {
+	switch {
+	case isInline(t.name):
+	case t.name == "img" && !t.hides:
+		x.text.endWord()
+		x.text.addFlowing(t.alt)
+		x.text.endWord()
+	case t.name == "td", t.name == "th", t.name == "img", strings.ContainsAny(t.name, ":-"):
+		x.text.endWord()
+	default:
+		x.text.endLine()
+	}
 }

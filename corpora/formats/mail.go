@@ -3,10 +3,7 @@ package formats
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"io"
-	"mime"
-	"mime/multipart"
 	"strings"
 
 	"github.com/doccls/doccls/corpora"
@@ -24,12 +21,19 @@ func (x *extraction) mail(r *bufio.Reader) error {
 		if err != nil {
 			return err
 		}
-		header, body, err := x.readHeader(r)
+		skipEnvelope(r)
+		h, body, err := readHeader(r)
 		if err != nil {
 			return err
 		}
-		for _, f := range header.Fields {
-			f.Text = x.headerText(f.Text)
+		// Raw bytes in a header are in the charset of the body, or of its first part.
+		ahead, _ := r.Peek(r.Size())
+		charset := parameter(h.get("Content-Type"), "charset")
+		if charset == "" {
+			charset = valueAfter("charset", string(ahead))
+		}
+		for _, f := range h {
+			f.Text = x.headerText(f.Text, charset)
 			if x.depth == 1 {
 				x.fields = append(x.fields, f)
 			}
@@ -39,48 +43,34 @@ func (x *extraction) mail(r *bufio.Reader) error {
 				x.text.endLine()
 			}
 		}
-		field := func(name string) string {
-			text, _ := header.Field(name)
-			return text
-		}
-		return x.mimePart(newMIMEPart(field, body, "text/plain"), 0)
+		return x.mimePart(x.newMIMEPart(h, body, "text/plain", charset), 0)
 	})
 }
 
 // A mimePart is a message's body, or one part of it.
 type mimePart struct {
 	mediaType, charset, boundary, fileName string
+	headerCharset                          string    // of raw bytes in its message's headers
+	wrapsInWords                           bool      // a space before a line's end joins the lines (RFC 3676)
 	body                                   io.Reader // without its transfer encoding
 }
 
-func newMIMEPart(field func(string) string, body io.Reader, defaultType string) mimePart {
-	contentType := field("Content-Type")
-	mediaType, _, _ := strings.Cut(contentType, ";")
+func (x *extraction) newMIMEPart(h header, body io.Reader, defaultType, headerCharset string) mimePart {
+	contentType := h.get("Content-Type")
+	mediaType := firstToken(contentType)
+	if !strings.Contains(mediaType, "/") {
+		mediaType = defaultType
+	}
+	fileName := cmp.Or(parameter(h.get("Content-Disposition"), "filename"), parameter(contentType, "name"))
 	return mimePart{
-		mediaType: cmp.Or(strings.ToLower(strings.TrimSpace(mediaType)), defaultType),
-		charset:   parameter(contentType, "charset"),
-		boundary:  parameter(contentType, "boundary"),
-		fileName:  cmp.Or(parameter(field("Content-Disposition"), "filename"), parameter(contentType, "name")),
-		body:      transferDecoder(field("Content-Transfer-Encoding"), body),
+		mediaType:     mediaType,
+		charset:       firstToken(parameter(contentType, "charset")),
+		boundary:      parameter(contentType, "boundary"),
+		fileName:      x.headerText(fileName, headerCharset),
+		headerCharset: headerCharset,
+		wrapsInWords:  strings.EqualFold(parameter(contentType, "delsp"), "yes"),
+		body:          transferDecoder(h.get("Content-Transfer-Encoding"), body),
 	}
-}
-
-// parameter returns one parameter of a header, even of one that breaks the
-// grammar elsewhere, as with a file name that has spaces and no quotes.
-func parameter(header, name string) string {
-	if _, params, err := mime.ParseMediaType(header); err == nil && params[name] != "" {
-		return params[name]
-	}
-	for param := range strings.SplitSeq(header, ";") {
-		key, value, _ := strings.Cut(param, "=")
-		switch strings.ToLower(strings.TrimSpace(key)) {
-		case name:
-			return strings.Trim(value, "\" \t")
-		case name + "*":
-			return percentDecoded(value)
-		}
-	}
-	return ""
 }
 
 // mimePart adds the text of a part that lies inside so many multiparts.
@@ -92,80 +82,29 @@ func (x *extraction) mimePart(p mimePart, nesting int) error {
 		}
 		return x.multipart(p, nesting+1)
 	}
-	body := io.Reader(countedReader{p.body, &x.limits})
-	name := x.headerText(p.fileName)
+	body, name := countedReader{p.body, &x.limits}, p.fileName
 	if name != "" {
 		x.fields = append(x.fields, corpora.Field{Name: "Attachment", Text: name})
 		x.text.addString(name)
 		x.text.endLine()
 	}
-	ext := extension(name)
 	switch {
-	case p.mediaType == "message/rfc822", p.mediaType == "message/global":
-		return x.mail(bufio.NewReader(p.body))
-	case p.mediaType == "text/html" && name == "":
+	case p.mediaType == "message/rfc822", p.mediaType == "message/global", p.mediaType == "message/news":
+		return x.optional(cmp.Or(name, p.mediaType), func() error { return x.mail(bufio.NewReader(p.body)) })
+	case name != "":
+	case p.mediaType == "text/html":
 		return x.htmlFile(body, p.charset)
-	case p.mediaType == "text/plain" && (name == "" || ext == "txt" && p.charset != ""),
-		strings.HasPrefix(p.mediaType, "multipart/"):
+	case p.mediaType == "text/plain" && p.wrapsInWords:
+		text, err := x.decodeAll(body, p.charset)
+		x.text.addString(strings.NewReplacer(" \r\n", "", " \n", "", "\r\n", "\n").Replace(text))
+		return err
+	case p.mediaType == "text/plain", strings.HasPrefix(p.mediaType, "multipart/"):
 		return x.plain(body, p.charset)
-	case strings.HasSuffix(p.mediaType, "-signature"), name == "" && (p.mediaType == "text/css" || strings.HasSuffix(p.mediaType, "/javascript")):
+	case p.mediaType == "text/css", strings.HasSuffix(p.mediaType, "/javascript"):
 		return nil
 	}
-	return x.attached(cmp.Or(name, p.mediaType), body)
-}
-
-// multipart adds each part. Of alternatives, which say the same, it adds the
-// one that has the most words: often the plain one only points to the HTML.
-func (x *extraction) multipart(p mimePart, nesting int) error {
-	defaultType := "text/plain"
-	if p.mediaType == "multipart/digest" {
-		defaultType = "message/rfc822"
+	if strings.HasSuffix(p.mediaType, "-signature") {
+		return nil
 	}
-	start, bestWords := len(x.text.bytes), 0
-	parts := multipart.NewReader(p.body, p.boundary)
-	for n := 0; !x.text.full; n++ {
-		part, err := parts.NextRawPart()
-		// Mail that was cut short, or lacks its last boundary, is common.
-		if cut := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); cut && n == 0 {
-			return errors.New("the mail is damaged: it has none of the parts that its header announces")
-		} else if cut {
-			break
-		} else if err != nil {
-			return err
-		}
-		end := len(x.text.bytes)
-		inner := newMIMEPart(part.Header.Get, endsAnywhere{part}, defaultType)
-		if err := x.mimePart(inner, nesting); err != nil {
-			return err
-		}
-		if p.mediaType != "multipart/alternative" {
-			continue
-		}
-		if words := countWords(x.text.bytes[end:]); words > bestWords && (bestWords == 0 || inner.mediaType != "text/calendar") {
-			bestWords, x.text.bytes = words, append(x.text.bytes[:start], x.text.bytes[end:]...)
-		} else {
-			x.text.bytes = x.text.bytes[:end]
-		}
-	}
-	return nil
-}
-
-func countWords(text []byte) (n int) {
-	for i, c := range text {
-		if c > ' ' && (i == 0 || text[i-1] <= ' ') {
-			n++
-		}
-	}
-	return n
-}
-
-// endsAnywhere takes a part that is cut short for one that has ended.
-type endsAnywhere struct{ r io.Reader }
-
-func (e endsAnywhere) Read(p []byte) (int, error) {
-	n, err := e.r.Read(p)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = io.EOF
-	}
-	return n, err
+	return x.attached(cmp.Or(name, p.mediaType), body, p.charset)
 }

@@ -5,13 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"mime"
-	"net/url"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/doccls/doccls/corpora"
-	"golang.org/x/text/encoding/htmlindex"
 )
 
 // maxHeader is the size at which a header is taken to have ended. Mail servers
@@ -74,9 +70,29 @@ func (r returnsAsFeeds) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// readHeader returns a message's fields in order, unfolded but not decoded.
-// Unlike net/mail, it takes a line that is no field for the start of the body.
-func (x *extraction) readHeader(r *bufio.Reader) (header corpora.Document, body io.Reader, err error) {
+// A header is the fields of a message or of a part in order, unfolded but not decoded.
+type header []corpora.Field
+
+func (h header) get(name string) string {
+	text, _ := corpora.Document{Fields: h}.Field(name)
+	return text
+}
+
+// skipEnvelope passes over empty lines and an mbox's "From " line, before a header.
+func skipEnvelope(r *bufio.Reader) {
+	for {
+		ahead, _ := r.Peek(1024)
+		line, _, ended := bytes.Cut(ahead, []byte("\n"))
+		line = bytes.TrimPrefix(line, []byte(">"))
+		if !ended || len(bytes.TrimSpace(line)) > 0 && !isEnvelope(line) {
+			return
+		}
+		_, _ = r.ReadSlice('\n')
+	}
+}
+
+// readHeader, unlike net/mail, takes a line that is no field for the start of the body.
+func readHeader(r *bufio.Reader) (h header, body io.Reader, err error) {
 	var lines [][]byte
 	body = r
 	for size := 0; size < maxHeader && err == nil; {
@@ -87,13 +103,10 @@ func (x *extraction) readHeader(r *bufio.Reader) (header corpora.Document, body 
 		}
 		size += len(line)
 		field := bytes.TrimRight(line, "\r\n")
-		if len(lines) == 0 && (len(field) == 0 || isEnvelope(field)) {
-			continue
-		}
 		if len(field) == 0 {
 			break
 		}
-		if n := len(lines); n > 0 && (field[0] == ' ' || field[0] == '\t') {
+		if n := len(lines); n > 0 && (field[0] == ' ' || field[0] == '\t' || isUnfolded(field, lines[n-1])) {
 			lines[n-1] = append(append(lines[n-1], ' '), bytes.TrimSpace(field)...)
 		} else if isHeaderLine(field) || n > 0 && isUnusualField(field) {
 			lines = append(lines, field)
@@ -103,47 +116,32 @@ func (x *extraction) readHeader(r *bufio.Reader) (header corpora.Document, body 
 		}
 	}
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
-		return header, nil, err
+		return nil, nil, err
 	}
 	for _, line := range lines {
 		name, text, _ := strings.Cut(string(line), ":")
-		header.Fields = append(header.Fields, corpora.Field{Name: strings.TrimRight(name, " \t"), Text: strings.TrimSpace(text)})
+		h = append(h, corpora.Field{Name: strings.TrimRight(name, " \t"), Text: strings.TrimSpace(text)})
 	}
-	return header, body, nil
+	return h, body, nil
 }
 
-// headerText decodes raw legacy bytes and the encoded words of RFC 2047. What
-// cannot be decoded stays as it is written.
-func (x *extraction) headerText(raw string) string {
-	if !utf8.ValidString(raw) {
-		if text, err := x.decode([]byte(raw), ""); err == nil {
-			raw = text
-		}
-	}
-	words := mime.WordDecoder{CharsetReader: func(charset string, r io.Reader) (io.Reader, error) {
-		charset, _, _ = strings.Cut(charset, "*") // a language may follow
-		e, err := htmlindex.Get(charset)
-		if err != nil {
-			return r, nil
-		}
-		return e.NewDecoder().Reader(r), nil
-	}}
-	if text, err := words.DecodeHeader(raw); err == nil {
-		raw = text
-	}
-	return strings.ToValidUTF8(raw, "\uFFFD")
+// isUnfolded reports whether a line goes on from the last though it is not
+// indented, as a parameter after a semicolon or an encoded word.
+func isUnfolded(line, last []byte) bool {
+	return !isHeaderLine(line) && (bytes.HasSuffix(last, []byte(";")) && bytes.Contains(line, []byte("=")) || starts(line, "=?"))
 }
 
-// percentDecoded reads RFC 2231's charset'language'value in a charset that
-// package mime does not know.
-func percentDecoded(value string) string {
-	parts := strings.SplitN(strings.Trim(value, "\" \t"), "'", 3)
-	text, err := url.PathUnescape(parts[len(parts)-1])
-	if err != nil {
-		return value
+// readPartHeader is readHeader for a part, whose text a script may have started
+// straight after the boundary, even with a word and a colon.
+func readPartHeader(r *bufio.Reader) (header, io.Reader, error) {
+	ahead, _ := r.Peek(r.Size())
+	for line := range bytes.Lines(ahead) {
+		if startsFold(line, "content-") || startsFold(line, "mime-") || startsFold(line, "x-") {
+			return readHeader(r)
+		}
+		if len(bytes.TrimSpace(line)) == 0 {
+			break
+		}
 	}
-	if e, err := htmlindex.Get(parts[0]); err == nil {
-		text, _ = e.NewDecoder().String(text)
-	}
-	return text
+	return nil, r, nil
 }

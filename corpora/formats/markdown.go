@@ -1,103 +1,47 @@
 package formats
 
 import (
-	"html"
+	"bytes"
 	"io"
 	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
 )
 
-// markdown adds the text of a Markdown file without its marks and the targets
-// of its links. It goes a line at a time, in linear time: words are all that
-// matter here, not the tree that a renderer needs.
-func (x *extraction) markdown(r io.Reader) error {
-	source, err := x.decodeAll(r, "")
-	fence := ""
-	for line := range strings.FieldsFuncSeq(source, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line = strings.TrimSpace(line)
-		switch {
-		case x.text.full:
-			return nil
-		case fence != "" && strings.HasPrefix(line, fence):
-			fence = ""
-		case fence != "":
-			x.text.addString(line)
-		case strings.HasPrefix(line, "~~~"), strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`"):
-			fence = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
-		case strings.Trim(line, "-=*_|: ") != "" && !isLinkDefinition(line):
-			x.text.addString(html.UnescapeString(inlineText(withoutBlockMarks(line))))
-		}
-		x.text.endLine()
+// markdown adds what a browser shows of a CommonMark file, with GitHub's tables,
+// task lists and strikethrough.
+func (x *extraction) markdown(r io.Reader, charset string) error {
+	decoded, err := x.decodeAll(r, charset)
+	if err != nil {
+		return err
 	}
-	return err
+	source := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decoded))
+	// "Unsafe" passes the file's own HTML on, whose text is wanted too.
+	md := goldmark.New(goldmark.WithExtensions(gfm.Table, gfm.TaskList, gfm.Strikethrough),
+		goldmark.WithRendererOptions(html.WithUnsafe(), html.WithHardWraps()))
+	tree := md.Parser().Parse(text.NewReader(source))
+	dropMentionedTags(tree, source)
+	var page bytes.Buffer
+	if err := md.Renderer().Render(&page, source, tree); err != nil {
+		return err
+	}
+	return x.html(&page)
 }
 
-// isLinkDefinition reports whether a line is `[name]: target "title"`.
-func isLinkDefinition(line string) bool {
-	name, rest, ok := strings.Cut(line, "]:")
-	_, title, _ := strings.Cut(strings.TrimSpace(rest), " ")
-	return ok && strings.HasPrefix(name, "[") && !strings.HasPrefix(name, "[^") && !strings.Contains(name, "]") &&
-		(title == "" || strings.IndexByte(`"'(`, title[0]) >= 0)
-}
-
-// withoutBlockMarks drops the marks of quotations, headings and list items.
-func withoutBlockMarks(line string) string {
-	for {
-		line = strings.TrimLeft(line, "> \t")
-		mark, rest, _ := strings.Cut(line, " ")
-		switch {
-		case mark == "-", mark == "+", mark == "*", mark == "[x]", mark != "" && strings.Trim(mark, "#") == "":
-			line = rest
-		case strings.HasPrefix(line, "[ ] "):
-			line = line[4:]
-		default:
-			return line
-		}
-	}
-}
-
-// inlineText drops emphasis, brackets, link targets and HTML tags from a line.
-func inlineText(line string) string {
-	var text strings.Builder
-	// With no closing mark left, no opening one starts a search.
-	lastParen, lastAngle := strings.LastIndexByte(line, ')'), strings.LastIndexByte(line, '>')
-	isSpace := func(i int) bool { return i < 0 || i >= len(line) || line[i] <= ' ' }
-	isWord := func(i int) bool {
-		return !isSpace(i) && (line[i] >= 0x80 || isLetter(line[i]) || isDigit(line[i]))
-	}
-	for i := 0; i < len(line); i++ {
-		switch c, rest := line[i], line[i+1:]; {
-		case c == '\\' && !isSpace(i+1) && !isWord(i+1):
-			i++
-			text.WriteByte(line[i])
-		case c == '`':
-			code, _, closed := strings.Cut(rest, "`")
-			text.WriteString(code)
-			if i += len(code); closed {
-				i++
+// dropMentionedTags keeps "the <script> tag" in a sentence from hiding all that
+// follows, as GitHub does.
+func dropMentionedTags(tree ast.Node, source []byte) {
+	_ = ast.Walk(tree, func(n ast.Node, _ bool) (ast.WalkStatus, error) {
+		if tag, ok := n.(*ast.RawHTML); ok && tag.Segments.Len() > 0 {
+			name := localName(nil, source[tag.Segments.At(0).Start:])
+			if isNeverShown(string(name)) {
+				tag.Segments.Clear()
 			}
-		case c == ']' && strings.HasPrefix(rest, "(") && i < lastParen:
-			i += 1 + strings.IndexByte(rest, ')')
-		case c == '<' && i < lastAngle && (isLetter(rest[0]) || rest[0] == '/' || rest[0] == '!'):
-			tag := rest[:strings.IndexByte(rest, '>')]
-			i += 1 + len(tag)
-			if strings.ContainsAny(tag, ":@") && !strings.Contains(tag, " ") {
-				text.WriteString(tag) // an address, which is shown
-			} else {
-				text.WriteByte(' ')
-			}
-		case c == '|', c == ']' && strings.HasPrefix(rest, "["):
-			text.WriteByte(' ')
-		case c == '[', c == ']', c == '!' && strings.HasPrefix(rest, "["):
-		case c == '*' && (!isSpace(i-1) || !isSpace(i+1)):
-		case c == '_' && (!isWord(i-1) || !isWord(i+1)):
-		case c == '~' && strings.HasPrefix(rest, "~"):
-			i++
-		default:
-			text.WriteByte(c)
 		}
-	}
-	return strings.TrimSpace(text.String())
+		return ast.WalkContinue, nil
+	})
 }
-
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }

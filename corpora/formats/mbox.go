@@ -6,15 +6,20 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 )
 
 // isEnvelope reports whether b starts with the line that opens a message in an
-// mbox: "From ", the sender, and a date with a time of day.
+// mbox: "From ", and then a date with a time of day, or at most a sender.
 func isEnvelope(b []byte) bool {
 	if !starts(b, "From ") {
 		return false
 	}
 	line, _, _ := bytes.Cut(b, []byte("\n"))
+	sender := bytes.TrimSpace(line[len("From "):])
+	if !bytes.ContainsAny(sender, " :") && (len(sender) <= 1 || bytes.ContainsAny(sender, "@-")) {
+		return true
+	}
 	for i := 6; i+2 < len(line); i++ {
 		if line[i] == ':' && isDigit(line[i-1]) && isDigit(line[i+1]) && isDigit(line[i+2]) {
 			return true
@@ -48,12 +53,13 @@ func messages(r *bufio.Reader) iter.Seq[*bufio.Reader] {
 // An mboxMessage reads up to the next envelope line, and undoes the quoting of
 // lines that start with "From ".
 type mboxMessage struct {
-	r        *bufio.Reader
-	line     []byte // what is left of the current line
-	midLine  bool
-	started  bool // the message's own envelope line has been passed
-	followed bool // another message comes next
-	err      error
+	r          *bufio.Reader
+	line       []byte // what is left of the current line
+	midLine    bool
+	afterEmpty bool // the last line was empty
+	started    bool // the message's own envelope line has been passed
+	followed   bool // another message comes next
+	err        error
 }
 
 func (m *mboxMessage) Read(p []byte) (n int, err error) {
@@ -80,6 +86,7 @@ func (m *mboxMessage) nextLine() {
 	if m.midLine = errors.Is(m.err, bufio.ErrBufferFull); m.midLine {
 		m.err = nil
 	}
+	m.afterEmpty = atStart && len(bytes.TrimSpace(m.line)) == 0
 	switch {
 	case !m.started && starts(m.line, "From "):
 		m.line, m.started = nil, true
@@ -96,5 +103,12 @@ func (m *mboxMessage) atEnvelope() bool {
 	}
 	ahead, _ := m.r.Peek(1024)
 	_, next, _ := bytes.Cut(ahead, []byte("\n"))
-	return (isEnvelope(ahead) || starts(ahead, "From \n") || starts(ahead, "From \r\n")) && isHeaderLine(next)
+	return isHeaderLine(next) && (isEnvelope(ahead) || m.afterEmpty && isMailField(next))
+}
+
+// isMailField reports whether b starts with a field that often opens a message.
+func isMailField(b []byte) bool {
+	return slices.ContainsFunc([]string{
+		"from:", "to:", "date:", "subject:", "received:", "return-path:", "delivered-to:", "message-id:", "mime-", "content-", "x-",
+	}, func(name string) bool { return startsFold(b, name) })
 }

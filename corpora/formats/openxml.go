@@ -4,6 +4,8 @@ import (
 	"io"
 	"path"
 	"slices"
+	"strconv"
+	"unicode"
 
 	"github.com/doccls/doccls/internal/base/setting"
 )
@@ -107,7 +109,7 @@ func (b *bundle) linked(links []relation, roles ...string) (err error) {
 			switch {
 			case link.role != role || !b.has(link.part):
 			case role == "aFChunk": // HTML or RTF that Word merges in on opening
-				err = b.read(link.part, func(r io.Reader) error { return b.x.attached(link.part, r) })
+				err = b.read(link.part, func(r io.Reader) error { return b.x.attached(link.part, r, "") })
 			default:
 				err = b.paragraphs(link.part)
 			}
@@ -123,32 +125,75 @@ func (b *bundle) linked(links []relation, roles ...string) (err error) {
 // keep it in elements t inside paragraphs p; deleted text and field codes have
 // other names.
 func (b *bundle) paragraphs(part string) error {
-	text, inText := &b.x.text, false
-	return b.scan(part, func(s *xmlScanner) error {
-		if s.event == xmlText {
-			if inText {
-				text.add(s.tokens.Text())
-			}
-			return nil
+	p := paragraphReader{text: &b.x.text}
+	return b.scan(part, p.visit)
+}
+
+type paragraphReader struct {
+	text   *pendingText
+	inText bool
+	hidden bool // the present run is
+	pieces int  // of text so far
+	// choices has pieces at the start of each open AlternateContent.
+	choices []int
+}
+
+func (p *paragraphReader) visit(s *xmlScanner) error {
+	switch s.event {
+	case xmlText:
+		if p.inText {
+			p.add(s.tokens.Text())
 		}
-		switch string(s.name) {
-		case "t":
-			inText = s.event == xmlStart
-		case "p", "br", "cr":
-			text.endLine()
-		case "tab", "ptab":
-			text.endWord()
-		case "nobreakhyphen":
-			if s.event == xmlStart {
-				text.addString("-")
-			}
-		case "fallback", "movefrom", "rt":
-			// Each repeats text that stands elsewhere: for older readers, where
-			// it was moved to, or in its usual script.
-			if s.event == xmlStart {
-				s.skip()
-			}
+	case xmlStart:
+		p.open(s)
+	case xmlEnd:
+		p.inText = false
+		if s.closes("p") {
+			p.text.endLine()
+		} else if s.closes("alternatecontent") {
+			p.choices = p.choices[:max(len(p.choices)-1, 0)]
 		}
-		return nil
-	})
+	}
+	return nil
+}
+
+func (p *paragraphReader) add(text []byte) {
+	if p.pieces++; !p.hidden {
+		p.text.add(text)
+	}
+}
+
+func (p *paragraphReader) open(s *xmlScanner) {
+	switch string(s.name) {
+	case "t":
+		p.inText = true
+	case "r":
+		p.hidden = false
+	case "vanish":
+		value := s.attrs(":val")[0]
+		p.hidden = value != "0" && value != "false" && value != "off"
+	case "p", "br", "cr":
+		p.text.endLine()
+	case "tab", "ptab":
+		p.text.endWord()
+	case "nobreakhyphen":
+		p.add([]byte("-"))
+	case "sym", "symex":
+		code, err := strconv.ParseUint(s.attrs(":char")[0], 16, 21)
+		if r := rune(code); err == nil && unicode.IsGraphic(r) {
+			p.add([]byte(string(r)))
+		} else { // a picture in a symbol font
+			p.text.endWord()
+		}
+	case "alternatecontent":
+		p.choices = append(p.choices, p.pieces)
+	case "fallback":
+		// It repeats the choice before it for older readers, unless that gave no text.
+		if n := len(p.choices); n == 0 || p.choices[n-1] < p.pieces {
+			s.skip()
+		}
+	case "del", "movefrom", "rt", "rprchange":
+		// What was deleted or moved away, a reading aid, or a run's earlier style.
+		s.skip()
+	}
 }

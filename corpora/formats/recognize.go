@@ -38,6 +38,7 @@ type input struct {
 	name    string
 	kind    kind
 	content *bufio.Reader
+	charset string // that came with it, if any
 }
 
 func (s *Set) open(name string, r io.Reader) (input, error) {
@@ -46,7 +47,7 @@ func (s *Set) open(name string, r io.Reader) (input, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return input{}, err
 	}
-	return input{name, s.identify(name, head), content}, nil
+	return input{name: name, kind: s.identify(name, head), content: content}, nil
 }
 
 // extension returns a name's extension in lower case and without its dot,

@@ -2,14 +2,15 @@ package formats
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"unicode/utf16"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/htmlindex"
+	"github.com/doccls/doccls/corpora/internal/charset"
 )
 
 // rtfGroupsPerLevel is how many nested groups count as one container.
@@ -21,7 +22,10 @@ type rtfGroup struct {
 	fallback int // how many characters stand in for each \u, as set by \uc
 	hidden   bool
 	deleted  bool
+	vanished bool // formatted as hidden text
+	ansiHalf bool // of an \upr pair, whose \ud half says the same in Unicode
 	inFonts  bool
+	apartAt  int // the depth, plus one, of the note, header or text box that this lies in
 }
 
 // An rtfReader follows version 1.9.1 of the Rich Text Format.
@@ -39,6 +43,7 @@ type rtfReader struct {
 	skip        int    // stand-in characters still to pass over
 	optional    bool   // \* came last: an unknown word hides its group
 	word        []byte
+	failure     error
 }
 
 // rtf adds the text of an RTF file.
@@ -60,7 +65,10 @@ func (x *extraction) rtf(r *bufio.Reader) error {
 			p.flush()
 			n := len(p.outer)
 			if n == 0 {
-				return nil
+				return p.failure
+			}
+			if p.apartAt == n+1 {
+				p.text.endLine()
 			}
 			p.rtfGroup, p.outer, p.skip = p.outer[n-1], p.outer[:n-1], 0
 		case c == '\\':
@@ -83,7 +91,7 @@ func (p *rtfReader) shown() bool {
 		p.skip--
 		return false
 	}
-	return !p.hidden && !p.deleted
+	return !p.hidden && !p.deleted && !p.vanished && !p.ansiHalf
 }
 
 func (p *rtfReader) addByte(c byte) {
@@ -106,17 +114,16 @@ func (p *rtfReader) addString(s string) {
 func (p *rtfReader) flush() {
 	text := p.pending
 	p.pending = p.pending[:0]
-	for _, c := range text {
-		if c >= 0x80 {
-			page := p.fontPages[p.font]
-			if page == 0 {
-				page = p.codePage
-			}
-			text, _ = codePage(page).NewDecoder().Bytes(text) // bad bytes become U+FFFD
-			break
-		}
+	if !slices.ContainsFunc(text, func(c byte) bool { return c >= 0x80 }) {
+		p.text.add(text)
+		return
 	}
-	p.text.add(text)
+	page := cmp.Or(p.fontPages[p.font], p.codePage, 1252)
+	if e := charset.CodePage(page); e != nil {
+		p.text.addString(charset.Decode(e, text))
+	} else {
+		p.failure = fmt.Errorf("the RTF file has text in code page %d, which is not supported", page)
+	}
 }
 
 // control reads what follows a backslash.
@@ -184,10 +191,18 @@ func (p *rtfReader) obey(n int, on bool) {
 		p.unicode(rune(uint16(n)))
 	case "uc":
 		p.fallback = max(n, 0)
-	case "par", "line", "row", "nestrow", "sect", "page", "column", "footnote", "shptxt":
+	case "par", "line", "row", "nestrow", "sect", "page", "column", "lbr":
 		p.addString("\n")
-	case "tab", "cell", "nestcell", "emspace", "enspace", "qmspace":
+	case "footnote", "shptxt", "dptxbxtext", "header", "headerl", "headerr", "headerf", "footer", "footerl", "footerr", "footerf":
+		p.addString("\n")
+		p.apartAt = len(p.outer) + 1
+	case "tab", "cell", "nestcell", "emspace", "enspace", "qmspace",
+		"pmartabql", "pmartabqc", "pmartabqr", "pindtabql", "pindtabqc", "pindtabqr":
 		p.addString(" ")
+	case "zwnj":
+		p.addString("\u200c")
+	case "zwj":
+		p.addString("\u200d")
 	case "emdash":
 		p.addString("—")
 	case "endash":
@@ -214,7 +229,7 @@ func (p *rtfReader) obey(n int, on bool) {
 		p.defaultFont, p.font = n, n
 	case "plain":
 		p.flush()
-		p.font, p.deleted = p.defaultFont, false
+		p.font, p.deleted, p.vanished = p.defaultFont, false, false
 	case "f":
 		p.flush()
 		p.font = n
@@ -227,12 +242,16 @@ func (p *rtfReader) obey(n int, on bool) {
 		}
 	case "deleted":
 		p.deleted = on
+	case "v":
+		p.vanished = on
+	case "upr", "ud":
+		p.ansiHalf = string(p.word) == "upr"
 	case "fonttbl":
 		p.hidden, p.inFonts = true, true
 	case "colortbl", "stylesheet", "info", "pict", "objdata", "fldinst", "nonshppict", "shprslt", "sp",
-		"nonesttables", "listtable", "listoverridetable", "revtbl", "xe", "tc":
+		"nonesttables", "listtable", "listoverridetable", "revtbl", "filetbl", "xe", "tc", "annotation", "atnid", "bkmkstart", "bkmkend":
 		p.hidden = true
-	case "shpinst": // optional, but it holds a text box's text
+	case "shpinst", "do": // optional, but they hold a text box's text
 	default:
 		p.hidden = p.hidden || optional
 	}
@@ -253,40 +272,16 @@ func (p *rtfReader) unicode(unit rune) {
 }
 
 // charsetPage returns the code page of an \fcharset, or 0 for the document's.
-func charsetPage(charset int) int {
+func charsetPage(fcharset int) int {
 	for _, c := range [...]struct{ charset, page int }{
-		{0, 1252}, {77, 10000}, {128, 932}, {129, 949}, {134, 936}, {136, 950}, {161, 1253}, {162, 1254}, {163, 1258},
+		{0, 1252}, {77, 10000}, {78, 10001}, {79, 10003}, {80, 10008}, {81, 10002}, {83, 10005}, {84, 10004}, {85, 10006},
+		{86, 10081}, {87, 10021}, {88, 10029}, {89, 10007},
+		{128, 932}, {129, 949}, {130, 1361}, {134, 936}, {136, 950}, {161, 1253}, {162, 1254}, {163, 1258},
 		{177, 1255}, {178, 1256}, {186, 1257}, {204, 1251}, {222, 874}, {238, 1250}, {254, 437}, {255, 850},
 	} {
-		if c.charset == charset {
+		if c.charset == fcharset {
 			return c.page
 		}
 	}
 	return 0
-}
-
-func codePage(page int) encoding.Encoding {
-	name := "windows-" + strconv.Itoa(page)
-	switch page {
-	case 437:
-		return charmap.CodePage437
-	case 850:
-		return charmap.CodePage850
-	case 866:
-		return charmap.CodePage866
-	case 10000:
-		return charmap.Macintosh
-	case 932:
-		name = "shift_jis"
-	case 936:
-		name = "gbk"
-	case 950:
-		name = "big5"
-	case 65001:
-		name = "utf-8"
-	}
-	if e, err := htmlindex.Get(name); err == nil {
-		return e
-	}
-	return charmap.Windows1252
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/hex"
+	"errors"
 	"io"
 	"strings"
 )
@@ -12,48 +13,94 @@ import (
 // transferDecoder undoes a Content-Transfer-Encoding. The standard library's
 // decoders stop at a stray byte or a long line, and real mail has both.
 func transferDecoder(name string, r io.Reader) io.Reader {
-	switch strings.ToLower(strings.TrimSpace(name)) {
+	switch firstToken(name) {
 	case "base64":
-		return base64.NewDecoder(base64.RawStdEncoding, &base64Digits{r: r})
+		return &lineDecoder{r: bufio.NewReader(r), decode: new(base64Lines).decode}
 	case "quoted-printable":
 		return quotedPrintable{bufio.NewReader(r)}
+	case "x-uuencode", "uuencode", "x-uue":
+		return &lineDecoder{r: bufio.NewReader(r), decode: uudecode}
 	}
 	return r
 }
 
-// base64Digits drops every byte outside the alphabet, as RFC 2045 asks, and
-// ends at the padding, after which a mailing list may have put its footer.
-type base64Digits struct {
-	r      io.Reader
-	digits int
-	ended  bool
+// A lineDecoder decodes a line at a time, or as much of one as its buffer holds.
+type lineDecoder struct {
+	r       *bufio.Reader
+	decode  func(out, line []byte) []byte // appends to out
+	decoded []byte
+	at      int
+	err     error
 }
 
-func (b *base64Digits) Read(p []byte) (kept int, err error) {
-	for kept == 0 && err == nil && !b.ended && len(p) > 0 {
-		var n int
-		n, err = b.r.Read(p)
-		for _, c := range p[:n] {
-			if isLetter(c) || isDigit(c) || c == '+' || c == '/' {
-				p[kept] = c
-				kept++
-			} else if b.ended = c == '='; b.ended {
-				break
-			}
+func (l *lineDecoder) Read(p []byte) (int, error) {
+	for l.at == len(l.decoded) {
+		if l.err != nil && !errors.Is(l.err, bufio.ErrBufferFull) {
+			return 0, l.err
+		}
+		var line []byte
+		line, l.err = l.r.ReadSlice('\n')
+		l.decoded, l.at = l.decode(l.decoded[:0], line), 0
+	}
+	n := copy(p, l.decoded[l.at:])
+	l.at += n
+	return n, nil
+}
+
+const base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
+// base64Lines drops every byte outside the alphabet, as RFC 2045 asks. After
+// padding may come more lines that were encoded apart, or a mailing list's footer.
+type base64Lines struct {
+	bits, count   uint32 // not yet written
+	padded, ended bool
+}
+
+func (b *base64Lines) decode(out, line []byte) []byte {
+	line = bytes.TrimSpace(line)
+	if b.padded && len(bytes.Trim(line, "=")) > 0 {
+		b.padded, b.ended = false, b.ended || len(line)%4 != 0 || len(bytes.TrimLeft(line, base64Digits+"=")) > 0
+	}
+	if b.ended {
+		return out
+	}
+	if b.count == 0 {
+		if whole, err := base64.StdEncoding.AppendDecode(out, line); err == nil {
+			b.padded = b.padded || bytes.HasSuffix(line, []byte("="))
+			return whole
 		}
 	}
-	b.digits += kept
-	if kept == 0 && len(p) > 0 && (b.ended || err == io.EOF) {
-		if b.digits%4 == 1 { // cut short in the middle of a byte
-			p[0], b.digits = 'g', 0
-			return 1, nil
+	for _, c := range line {
+		if digit := strings.IndexByte(base64Digits, c); digit >= 0 {
+			b.bits, b.count, b.padded = b.bits<<6|uint32(digit), b.count+6, false
+		} else if c == '=' {
+			b.count, b.padded = 0, true
 		}
-		return 0, io.EOF
+		if b.count >= 8 {
+			b.count -= 8
+			out = append(out, byte(b.bits>>b.count))
+		}
 	}
-	if err == io.EOF {
-		err = nil
+	return out
+}
+
+// uudecode reads a line of POSIX's uuencode: a length, then six bits a character.
+func uudecode(out, line []byte) []byte {
+	line = bytes.TrimRight(line, "\r\n")
+	if len(line) == 0 || line[0] > '`' { // "begin" and "end"
+		return out
 	}
-	return kept, err
+	sixBits := func(i int) byte {
+		if i >= len(line) { // Spaces at the end get lost.
+			return 0
+		}
+		return (line[i] - ' ') & 63
+	}
+	for i := range int(sixBits(0)) {
+		at, shift := 1+i/3*4+i%3, 2*(i%3)
+		out = append(out, sixBits(at)<<(2+shift)|sixBits(at+1)>>(4-shift))
+	}
+	return out
 }
 
 // quotedPrintable leaves an equals sign that starts no escape as it is.

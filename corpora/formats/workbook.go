@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/doccls/doccls/corpora"
 )
@@ -15,8 +16,7 @@ const (
 	maxColumns = 1 << 14
 )
 
-// A workbook is an XLSX file. It is read here and not by excelize, whose
-// initialisation would add 2 ms to the start of every command.
+// A workbook is an XLSX file.
 type workbook struct {
 	*bundle
 	sheets  []sheet // the visible ones, in order
@@ -188,21 +188,19 @@ func cellText(s *xmlScanner, element string) (string, error) {
 	return unescapeCell(text.String()), s.err
 }
 
-// unescapeCell decodes _x000D_, the spelling of characters that XML lacks.
+var escapedUnits = pattern(`(_x[0-9A-Fa-f]{4}_)+`)
+
+// unescapeCell decodes _x000D_, the spelling of UTF-16 code units that XML lacks.
 func unescapeCell(text string) string {
 	if !strings.Contains(text, "_x") {
 		return text
 	}
-	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		if rest := text[i:]; len(rest) >= 7 && rest[:2] == "_x" && rest[6] == '_' {
-			if code, err := strconv.ParseUint(rest[2:6], 16, 16); err == nil {
-				out.WriteRune(rune(code))
-				i += 6
-				continue
-			}
+	return escapedUnits().ReplaceAllStringFunc(text, func(run string) string {
+		var units []uint16
+		for ; run != ""; run = run[len("_x0000_"):] {
+			unit, _ := strconv.ParseUint(run[2:6], 16, 16)
+			units = append(units, uint16(unit))
 		}
-		out.WriteByte(text[i])
-	}
-	return out.String()
+		return string(utf16.Decode(units))
+	})
 }

@@ -108,10 +108,10 @@ func localName(name, tag []byte) []byte {
 func (s *xmlScanner) opens(name string) bool  { return s.event == xmlStart && string(s.name) == name }
 func (s *xmlScanner) closes(name string) bool { return s.event == xmlEnd && string(s.name) == name }
 
-// attrs returns the values of up to three attributes of the element just
+// attrs returns the values of up to five attributes of the element just
 // opened, and may be called once for it. A name that starts with a colon stands
 // for that name under any prefix.
-func (s *xmlScanner) attrs(names ...string) (values [3]string) {
+func (s *xmlScanner) attrs(names ...string) (values [5]string) {
 	for s.hasAttrs {
 		var key, value []byte
 		key, value, s.hasAttrs = s.tokens.TagAttr()
@@ -136,3 +136,6 @@ func (s *xmlScanner) skip() {
 		}
 	}
 }
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }

@@ -55,7 +55,7 @@ func (x *extraction) zip(file spooledFile) error {
 	x.nested++
 	for _, f := range b.files {
 		if base := path.Base(f.Name); f.Mode().IsRegular() && !strings.HasPrefix(base, ".") {
-			if err := b.read(f.Name, func(r io.Reader) error { return x.attached(f.Name, r) }); err != nil {
+			if err := b.read(f.Name, func(r io.Reader) error { return x.attached(f.Name, r, "") }); err != nil {
 				return err
 			}
 		}
