@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
+
+	"github.com/doccls/doccls/corpora/internal/charset"
 )
 
 // sampleSize is how many bytes decide whether a file is text.
@@ -29,7 +31,7 @@ func notText(head []byte, given encoding.Encoding) error {
 		return nil
 	}
 	// UTF-16 is full of zero bytes until it is decoded.
-	if e := evidentEncoding(head, given); e != nil && !manyControls([]byte(decodeAs(e, sample))) {
+	if e := charset.Evident(head, given); e != nil && !manyControls([]byte(charset.Decode(e, sample))) {
 		return nil
 	}
 	return errBinary

@@ -26,6 +26,8 @@ func TestEncodingsAreDetected(t *testing.T) {
 		{unicode.UTF8BOM, french}, {utf16LE, russian}, {utf16BE, japanText}, {utf32BE, french},
 		{unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), french},
 		{charmap.Windows1252, french}, {charmap.Windows1252, "Größe, Maße und Grüße"},
+		{charmap.Windows1250, "Dzień dobry, przesyłka nie dotarła do nas w środę, więc proszę o zwrot pieniędzy na konto."},
+		{charmap.Windows1254, "Siparişiniz yarın dağıtıma çıkacak ve bir hafta içinde elinize ulaşacaktır."},
 		{charmap.Windows1251, russian}, {charmap.KOI8R, russian},
 		{japanese.ShiftJIS, japanText}, {japanese.EUCJP, japanText},
 		{simplifiedchinese.GBK, "您好，我们已经收到了您的来信，新的发票会在下个星期发出。如果有问题，请和我们的工作人员联系。"},
@@ -45,12 +47,32 @@ func TestEncodingOverrulesDetectionButNotAMark(t *testing.T) {
 	r.Unlabelled = true
 	readString(r, "a.txt", encoded(charmap.Windows1250, polish)).wantDocs(t, "a.txt||"+polish)
 
-	for _, name := range []string{"latin-1", "latin_1", "Shift_JIS", "utf8", "utf_16le", "cp437"} {
+	for _, name := range []string{"latin-1", "latin_1", "Shift_JIS", "utf8", "utf_16le", "cp437", "cp949", "ms932"} {
 		if err := (Reader{Encoding: name}).Check(); err != nil {
 			t.Error(err)
 		}
 	}
 	if err := (Reader{Encoding: "klingon"}).Check(); err == nil || !strings.Contains(err.Error(), "Reader.Encoding") {
 		t.Errorf("error %v", err)
+	}
+}
+
+type heard []string
+
+func (h *heard) Warn(doubt error) { *h = append(*h, doubt.Error()) }
+
+func TestOnlyAGuessIsToldWithItsEncodingAndTheSetting(t *testing.T) {
+	for name, content := range map[string]string{"a.txt": "caf\xe9", "a.csv": "text\ncaf\xe9\nth\xe9"} {
+		var guessed, known heard
+		readString(Reader{Unlabelled: true, Listener: &guessed}, name, content)
+		if len(guessed) != 1 || !strings.HasPrefix(guessed[0], name) || !strings.Contains(guessed[0], "as windows-1252") ||
+			!strings.Contains(guessed[0], "Reader.Encoding") {
+			t.Errorf("heard %q", guessed)
+		}
+		readString(Reader{Unlabelled: true, Listener: &known, Encoding: "latin1"}, name, content)
+		readString(Reader{Unlabelled: true, Listener: &known}, name, strings.ReplaceAll(content, "\xe9", "é"))
+		if known != nil {
+			t.Errorf("heard %q", known)
+		}
 	}
 }

@@ -145,7 +145,7 @@ func (s *scan) plainText(c *content) (string, error) {
 	if err := c.failure(); err != nil {
 		return "", err
 	}
-	return decode(c.unread(), override), nil
+	return s.decode(c.id, c.unread(), override), nil
 }
 
 // many emits the documents of an archive, a mailbox, or a file of lines or sequences.
@@ -202,7 +202,7 @@ func (s *scan) formatsFile(c *content) File {
 	return File{
 		Name:        c.name,
 		Content:     c.buffer,
-		Decode:      s.decodeDeclared,
+		Decode:      func(b []byte, declared string) (string, error) { return s.decodeDeclared(c.id, b, declared) },
 		MaxText:     s.MaxText,
 		MaxUnpacked: cmp.Or(s.MaxUnpacked, defaultMaxUnpacked),
 		MaxDepth:    s.MaxDepth - c.depth,

@@ -16,6 +16,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/dev/testenv"
@@ -148,5 +150,12 @@ func gzipOf(content string) string {
 func zstdOf(content string) string {
 	return string(must(zstd.NewWriter(nil)).EncodeAll([]byte(content), nil))
 }
+
+var (
+	utf16LE = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	utf16BE = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	utf32LE = utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
+	utf32BE = utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
+)
 
 func encoded(e encoding.Encoding, text string) string { return must(e.NewEncoder().String(text)) }

@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+
+	"github.com/doccls/doccls/corpora/internal/charset"
 )
 
 // A lineReader cuts a stream into lines of UTF-8, and returns each as soon as
@@ -14,6 +16,7 @@ import (
 // way, so that a stray CR in a line of a Unix file does not make two of it.
 type lineReader struct {
 	s      *scan
+	id     string
 	b      *buffer
 	limit  int64
 	number int // of the line last returned
@@ -27,7 +30,7 @@ type lineReader struct {
 }
 
 func (s *scan) newLineReader(c *content, limit int64) *lineReader {
-	l := &lineReader{s: s, b: c.buffer, limit: limit}
+	l := &lineReader{s: s, id: c.id, b: c.buffer, limit: limit}
 	if c.transcoded {
 		l.legacy = utf8Encoding
 	}
@@ -112,7 +115,7 @@ func (l *lineReader) decode(line []byte) []byte {
 	if l.legacy == nil {
 		// One line says little, so the guess also sees what has been read ahead.
 		ahead := l.b.unread()
-		l.legacy = guessEncoding(append(bytes.Clone(line), ahead[:min(len(ahead), 4*headSize)]...))
+		l.legacy = l.s.guess(l.id, append(bytes.Clone(line), ahead[:min(len(ahead), 4*headSize)]...))
 	}
-	return []byte(decodeAs(l.legacy, line))
+	return []byte(charset.Decode(l.legacy, line))
 }

@@ -2,6 +2,7 @@ package corpora
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -204,9 +205,10 @@ func (s *scan) emit(d Document) error {
 	return nil
 }
 
-// skip reports err, if there is one, as the reason why id was not read.
+// skip reports err, if there is one, as the reason why id was not read. Formats
+// that were stopped are no fault of the file, and end the stream.
 func (s *scan) skip(id string, err error) error {
-	if err == nil || errors.Is(err, errStopped) {
+	if err == nil || errors.Is(err, errStopped) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	if !s.yield(Document{ID: id}, &SkipError{ID: id, Err: cause(err)}) {

@@ -2,6 +2,7 @@ package corpora
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -16,7 +17,8 @@ type sheetReader struct {
 	id     string
 	labels *labelReader
 	pull   func() (Row, error, bool)
-	found  bool // some sheet had a header
+	ahead  *pulledRow // the next row, if it has been looked at
+	found  bool       // some sheet had a header
 
 	sheet  sheet
 	header *header // of the present sheet, once it is found
@@ -27,9 +29,18 @@ type sheetReader struct {
 // A sheet is what is known of one whose header has not been found.
 type sheet struct {
 	name   string
-	length int // in rows that are not blank
+	length int      // in rows that are not blank
+	above  []string // the last row
 	search headerSearch
 }
+
+type pulledRow struct {
+	Row
+	err error
+	ok  bool
+}
+
+var errNotes = errors.New("it describes the columns, and is no table of them")
 
 // formatsTable emits the rows of a spreadsheet or a Parquet file, and then names
 // the sheets that were left out.
@@ -56,12 +67,12 @@ func (s *scan) formatsTable(c *content) error {
 
 func (r *sheetReader) next() (Document, error) {
 	for {
-		row, err, ok := r.pull()
-		if err != nil {
-			return Document{}, err
+		row := r.take()
+		if row.err != nil {
+			return Document{}, row.err
 		}
 		// A file without sheets has no later header to wait for.
-		if !ok || row.Sheet == "" && r.header == nil && (r.lists != nil || r.sheet.length == maxTitleRows) {
+		if !row.ok || row.Sheet == "" && r.header == nil && (r.lists != nil || r.sheet.length == maxTitleRows) {
 			r.turnTo("")
 			return Document{}, io.EOF
 		}
@@ -85,6 +96,24 @@ func (r *sheetReader) next() (Document, error) {
 	}
 }
 
+func (r *sheetReader) take() (row pulledRow) {
+	if r.ahead != nil {
+		row, r.ahead = *r.ahead, nil
+		return row
+	}
+	row.Row, row.err, row.ok = r.pull()
+	return row
+}
+
+// below returns the cells of the sheet's next row, and leaves it to be taken.
+func (r *sheetReader) below() []string {
+	row := r.take()
+	if r.ahead = &row; row.Sheet != r.sheet.name {
+		return nil
+	}
+	return row.Cells
+}
+
 // joinLists turns each list that is not one of labels into its items, one a line.
 func (r *sheetReader) joinLists(cells []string) {
 	for i, isList := range r.lists[:min(len(r.lists), len(cells))] {
@@ -101,10 +130,16 @@ func (r *sheetReader) joinLists(cells []string) {
 // findsData tries a row as the header, and reports whether it is instead the
 // first row of a table that has none.
 func (r *sheetReader) findsData(cells []string) bool {
-	if isBlank(cells) {
+	above := r.sheet.above
+	if r.sheet.above = cells; isBlank(cells) {
 		return false
 	}
-	if r.sheet.length++; r.sheet.length <= maxTitleRows {
+	r.sheet.length++
+	switch {
+	case r.sheet.length > maxTitleRows:
+	case r.sheet.name != "" && r.s.describesColumn(above, cells, r.below()):
+		r.sheet.search.score, r.sheet.search.err = 2, errNotes
+	default:
 		r.header = r.sheet.search.try(r.s, cells)
 		r.sheet.search.rows++
 	}

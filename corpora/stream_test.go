@@ -188,7 +188,7 @@ func TestAClaimOfGigabytesIsRefusedBeforeUnpacking(t *testing.T) {
 // comes before the 25th member can name the limit.
 func TestAnArchiveOfManyMembersIsRefusedBeforeTheyAreKept(t *testing.T) {
 	member := tarOf("a/1", strings.Repeat("a", 1<<20))
-	path := fileOf(t, "bomb.tgz", strings.Repeat(gzipOf(member[:len(member)-1024]), 100))
+	path := fileOf(t, "bomb.tgz", strings.Repeat(gzipOf(member[:len(member)-1024]), 100)+gzipOf(member[len(member)-1024:]))
 	if o := drain(Reader{MaxUnpacked: 101 << 20}.Open(path)); len(o.docs) != 1 {
 		t.Errorf("under the limit: error %v", o.err)
 	}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"path"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/doccls/doccls/internal/base/alloc"
 )
 
@@ -24,6 +26,25 @@ type tarReader struct {
 	r       *tar.Reader
 	total   int64 // of the sizes that the headers have claimed
 	scratch []byte
+}
+
+func (s *scan) newTarReader(c *content) *tarReader {
+	return &tarReader{s: s, c: c, r: tar.NewReader(unending{c.buffer})}
+}
+
+// unending takes the end of its input for a fault. A whole archive closes with
+// two blocks of zeros, but archive/tar is content with an end before any header.
+type unending struct{ io.Reader }
+
+func (u unending) Read(p []byte) (int, error) {
+	n, err := u.Reader.Read(p)
+	switch {
+	case !isEnd(err):
+		return n, err
+	case n > 0:
+		return n, nil
+	}
+	return 0, io.ErrUnexpectedEOF
 }
 
 // next returns the next file or link, or io.EOF once the archive's checksum
@@ -47,6 +68,7 @@ func (t *tarReader) next() (e entry, target string, err error) {
 				return entry{}, "", err
 			}
 		}
+		h.Name, h.Linkname = t.name(h.Name), t.name(h.Linkname)
 		e, ok := t.c.inside(h.Name, h.Size)
 		switch {
 		case !ok, h.Typeflag == tar.TypeDir, h.Typeflag == tar.TypeXGlobalHeader:
@@ -65,6 +87,10 @@ func (t *tarReader) next() (e entry, target string, err error) {
 	}
 }
 
+func (t *tarReader) name(stored string) string {
+	return t.s.storedName(t.c.id, stored, t.s.override, charmap.Windows1252)
+}
+
 // fault words an error of the tar format, unless a layer below was the cause.
 func (t *tarReader) fault(err error) error {
 	if below := t.c.failure(); below != nil {
@@ -81,7 +107,7 @@ func (t *tarReader) load(e *entry) error {
 		return t.fault(err)
 	}
 	if !t.s.Lines && t.s.kindOf(e.name, t.scratch) == plain {
-		e.text, e.err = t.s.decodeDeclared(t.scratch, "")
+		e.text, e.err = t.s.decodeDeclared(e.id, t.scratch, "")
 		return nil
 	}
 	data := bytes.Clone(t.scratch)
@@ -91,7 +117,7 @@ func (t *tarReader) load(e *entry) error {
 
 // streamTar emits the files in their stored order.
 func (s *scan) streamTar(c *content, named bool) error {
-	t := &tarReader{s: s, c: c, r: tar.NewReader(c.buffer)}
+	t := s.newTarReader(c)
 	return s.queued(func(q *queue) error {
 		for {
 			e, _, err := t.next()
@@ -124,7 +150,7 @@ func (s *scan) streamTar(c *content, named bool) error {
 // sortTar emits the files in the order of their paths, which is known only at
 // the archive's end.
 func (s *scan) sortTar(c *content, named bool) error {
-	t := &tarReader{s: s, c: c, r: tar.NewReader(c.buffer)}
+	t := s.newTarReader(c)
 	var (
 		files alloc.List[entry]
 		links = map[int]string{}

@@ -3,16 +3,18 @@ package corpora
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 )
 
@@ -42,8 +44,9 @@ func (s *scan) zip(c *content, named bool) error {
 	for _, f := range z.File {
 		// archive/zip holds each member to the size that it claims.
 		size := int64(min(f.UncompressedSize64, math.MaxInt64))
-		e, ok := c.inside(zipName(f), size)
-		if !ok || f.Mode().IsDir() || strings.HasSuffix(f.Name, `\`) {
+		name := s.zipName(c.id, f)
+		e, ok := c.inside(name, size)
+		if !ok || f.Mode().IsDir() || strings.HasSuffix(name, "/") {
 			continue
 		}
 		if err := c.budget.spend(size); err != nil {
@@ -62,20 +65,59 @@ func (s *scan) zip(c *content, named bool) error {
 		}
 		files = append(files, e)
 	}
-	if table, ok := soleTable(files); ok && named {
+	if table, ok := s.soleTable(files); ok && named {
 		table.id = c.id
-		return table.with(s.named)
+		err := table.with(s.named)
+		// A workbook with no text column, such as an invoice, is a document like any other.
+		_, isNoTable := errors.AsType[missingColumn](err)
+		if !isNoTable || !s.Unlabelled || layoutByName(table.name) != unknownLayout {
+			return err
+		}
 	}
 	return s.sorted(c, files, named)
 }
 
-// zipName returns a member's path as old Windows tools meant it.
-func zipName(f *zip.File) string {
-	name := f.Name
-	if !utf8.ValidString(name) {
-		name = decodeAs(charmap.CodePage437, []byte(name))
+// zipName returns a member's path, as Windows tools meant it too.
+func (s *scan) zipName(id string, f *zip.File) string {
+	name, ok := unicodePath(f)
+	if !ok {
+		given := s.override
+		const msDOS, ntfs = 0, 11
+		if system := f.CreatorVersion >> 8; system == msDOS || system == ntfs {
+			given = consoleEncoding(given)
+		}
+		name = s.storedName(id, f.Name, given, charmap.CodePage437)
 	}
 	return strings.ReplaceAll(name, `\`, "/")
+}
+
+// consoleEncoding returns the OEM code page in which Windows names a zip's
+// members, where its text files are in e.
+func consoleEncoding(e encoding.Encoding) encoding.Encoding {
+	switch e {
+	case charmap.Windows1250:
+		return charmap.CodePage852
+	case charmap.Windows1251:
+		return charmap.CodePage866
+	case charmap.Windows1252:
+		return charmap.CodePage850
+	}
+	return e
+}
+
+// unicodePath returns the name in Info-ZIP's Unicode Path field (APPNOTE 4.6.9),
+// which holds a version, the checksum of the name that it stands for, and UTF-8.
+func unicodePath(f *zip.File) (string, bool) {
+	le := binary.LittleEndian
+	for extra := f.Extra; len(extra) >= 4; {
+		end := min(4+int(le.Uint16(extra[2:])), len(extra))
+		field := extra[4:end]
+		if le.Uint16(extra) == 0x7075 && len(field) > 5 && field[0] == 1 {
+			return string(field[5:]), le.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(f.Name))
+		}
+		extra = extra[end:]
+	}
+	return "", false
 }
 
 // zipLink returns a symbolic link's target, or "/" if it cannot be read.
@@ -93,10 +135,11 @@ func zipLink(f *zip.File) string {
 }
 
 // soleTable finds the table in an archive that only serves to compress it.
-func soleTable(files []entry) (entry, bool) {
+func (s *scan) soleTable(files []entry) (entry, bool) {
 	i := slices.IndexFunc(files, func(e entry) bool { return !isNotice(e.key) })
 	if i < 0 || slices.ContainsFunc(files[i+1:], func(e entry) bool { return !isNotice(e.key) }) {
 		return entry{}, false
 	}
-	return files[i], files[i].open != nil && layoutByName(files[i].name) != unknownLayout
+	isRich := s.Formats != nil && slices.Contains([]string{".xlsx", ".xlsm", ".parquet"}, extension(files[i].name))
+	return files[i], files[i].open != nil && (isRich || layoutByName(files[i].name) != unknownLayout)
 }

@@ -4,16 +4,17 @@ import (
 	"bytes"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
-// markdown adds what a browser shows of a CommonMark file, with GitHub's tables,
-// task lists and strikethrough.
+// markdown adds what a browser shows of a CommonMark file.
 func (x *extraction) markdown(r io.Reader, charset string) error {
 	decoded, err := x.decodeAll(r, charset)
 	if err != nil {
@@ -21,27 +22,49 @@ func (x *extraction) markdown(r io.Reader, charset string) error {
 	}
 	source := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decoded))
 	// "Unsafe" passes the file's own HTML on, whose text is wanted too.
-	md := goldmark.New(goldmark.WithExtensions(gfm.Table, gfm.TaskList, gfm.Strikethrough),
-		goldmark.WithRendererOptions(html.WithUnsafe(), html.WithHardWraps()))
-	tree := md.Parser().Parse(text.NewReader(source))
-	dropMentionedTags(tree, source)
+	md := goldmark.New(goldmark.WithRendererOptions(html.WithUnsafe(), html.WithHardWraps()),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(githubMarks{}, 0))))
+	// goldmark takes quadratic time over a paragraph of unmatched marks, and cannot be stopped.
 	var page bytes.Buffer
-	if err := md.Renderer().Render(&page, source, tree); err != nil {
+	done := make(chan error, 1)
+	go func() { done <- md.Convert(source, &page) }()
+	select {
+	case err = <-done:
+	case <-time.After(x.set.timeout):
+		err = tooSlow("reading the Markdown", x.set.timeout)
+	}
+	if err != nil {
 		return err
 	}
 	return x.html(&page)
 }
 
-// dropMentionedTags keeps "the <script> tag" in a sentence from hiding all that
-// follows, as GitHub does.
-func dropMentionedTags(tree ast.Node, source []byte) {
-	_ = ast.Walk(tree, func(n ast.Node, _ bool) (ast.WalkStatus, error) {
-		if tag, ok := n.(*ast.RawHTML); ok && tag.Segments.Len() > 0 {
-			name := localName(nil, source[tag.Segments.At(0).Start:])
-			if isNeverShown(string(name)) {
-				tag.Segments.Clear()
-			}
-		}
-		return ast.WalkContinue, nil
-	})
+// githubMarks drops the marks of GitHub's tables, task lists and strikethrough.
+// Like GitHub, it keeps "the <script> tag" in a sentence from hiding all that
+// follows. goldmark's own extensions would slow the start of every command.
+type githubMarks struct{}
+
+func (githubMarks) Trigger() []byte { return []byte("|~[<") }
+
+func (githubMarks) Parse(parent ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, _ := block.PeekLine()
+	isTask := !parent.HasChildren() && parent.Parent().Kind() == ast.KindListItem &&
+		(startsFold(line, "[x] ") || starts(line, "[ ] "))
+	length, shown := 0, ""
+	switch {
+	case line[0] == '|' && len(bytes.TrimLeft(line, "|-: \n")) == 0:
+		length = len(bytes.TrimRight(line, "\n"))
+	case line[0] == '|':
+		length, shown = 1, " "
+	case starts(line, "~~"):
+		length = 2
+	case isTask:
+		length = 3
+	case line[0] == '<' && isNeverShown(string(localName(nil, line[:min(len(line), 16)]))):
+		length, shown = 1, "<"
+	default:
+		return nil
+	}
+	block.Advance(length)
+	return ast.NewString([]byte(shown))
 }

@@ -22,7 +22,7 @@ var oddities = []struct{ fact, name, content, words string }{
 		<table><tr hidden><td>no<tr><td>g</table><p hidden=until-found>h`, "a b c d e f g h"},
 	{"a chapter is in its declared encoding", "a.epub", epub("<?xml version='1.0' encoding='koi8-r'?><p>\xc4\xc1", "<p>é"), "да é"},
 	{"comments and definitions span lines", "a.md", "<!--\nno\n\nno\n-->\n[a][x]\n\n[x]:\n  /no\n  'no'\n\nb\n=\n\n    *c*", "a b *c*"},
-	{"a tag that is mentioned hides nothing", "a.md", "the <script> tag\rworks\n\n<style>\nno\n</style>", "the tag works"},
+	{"a tag that is mentioned hides nothing", "a.md", "the <script> tag\rworks\n\n<style>\nno\n</style>", "the <script> tag works"},
 
 	{"unspaced scripts have many words", "a.eml", multipartOf("alternative", "b", "\nplease see the other part",
 		"Content-Type: text/html\n\n<p>您的订单已经发出"), "您的订单已经发出"},
@@ -94,5 +94,26 @@ func TestElapsedTimeIsNoDate(t *testing.T) {
 		if got := styles.format("1.5", "0"); got != want {
 			t.Errorf("%s gave %s, want %s", code, got, want)
 		}
+	}
+}
+
+func TestASheetThatDescribesTheColumnsIsNoPartOfTheTable(t *testing.T) {
+	data := row("From", "the desk") + row("text", "date") + row("late", "May")
+	for _, notes := range []string{
+		row("Field", "Meaning") + row("text", "what was written") + row("date", "when"),
+		row("Notes") + row("text", "message") + row("label", "queue"),
+	} {
+		got := outcomes(corpora.Reader{Unlabelled: true}, "t.xlsx", xlsx("", notes, data))
+		if len(got) != 2 || got[0] != "late[]" || !strings.Contains(got[1], `sheet "S0"`) {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestAZipOfOneWorkbookIsItsTableOrElseADocument(t *testing.T) {
+	got := outcomes(corpora.Reader{}, "a.zip", zipOf("t.xlsx", xlsx("", row("text", "label")+row("late", "a"))))
+	got = append(got, outcomes(corpora.Reader{Unlabelled: true}, "a.zip", zipOf("t.xlsx", xlsx("", row("Invoice", "7"))))...)
+	if want := []string{"late[a]", "Invoice 7[]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
