@@ -37,8 +37,9 @@ type app struct {
 	// config is the file that --config names, or an empty one.
 	config *config.File
 
-	started bool // the command line was understood, and a verb began
-	skipped atomic.Int64
+	started  bool // the command line was understood, and a verb began
+	skipped  atomic.Int64
+	stoppers stoppers
 	// grace is the time.Duration that a verb needs to finish its work after a signal.
 	grace atomic.Int64
 	procs int // GOMAXPROCS before --threads lowered it, or 0
@@ -61,7 +62,9 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 func (a *app) run(ctx context.Context, args []string) int {
 	root := newRootCommand(a)
 	root.SetArgs(args)
+	defer context.AfterFunc(ctx, a.stoppers.stop)()
 	cmd, err := root.ExecuteContextC(ctx)
+	a.stoppers.stop()
 	a.stderr.clear()
 	runtime.GOMAXPROCS(a.procs)
 	return a.exitStatus(ctx, cmd, err)

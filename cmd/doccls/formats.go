@@ -13,15 +13,19 @@ import (
 
 // formatFlags are the flags for heavy file formats. They are part of [dataFlags].
 type formatFlags struct {
-	extract []string
-	timeout time.Duration
-	cache   string
-	noCache bool
+	extract     []string
+	timeout     time.Duration
+	cache       string
+	noCache     bool
+	ocr         bool
+	ocrLanguage string
 }
 
 func (f *formatFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.extract, "extract", nil, "read files with another program: `EXT=COMMAND`, such as 'doc=antiword {}'")
-	flags.DurationVar(&f.timeout, "extract-timeout", 30*time.Second, "most `TIME` for one PDF, or one run of a converter")
+	flags.DurationVar(&f.timeout, "extract-timeout", 30*time.Second, "most `TIME` for one PDF, one run of a converter, or the OCR of one page")
+	flags.BoolVar(&f.ocr, "ocr", false, "read images, and PDF pages that have no text, with Tesseract")
+	flags.StringVar(&f.ocrLanguage, "ocr-language", "eng", "`LANGUAGE` of the scans for --ocr, such as deu or eng+fra")
 	flags.StringVar(&f.cache, "cache", "", "keep extracted text in `DIR` (default: doccls in the user's cache folder)")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
 }
@@ -31,7 +35,7 @@ func (f *formatFlags) plug(app *app, reader *corpora.Reader) error {
 	if f.timeout <= 0 {
 		return usagef("--extract-timeout is %v; it must be positive", f.timeout)
 	}
-	opts := formats.Options{CacheDir: f.cacheDir(), Timeout: f.timeout}
+	opts := formats.Options{CacheDir: f.cacheDir(), Timeout: f.timeout, OCR: f.ocr, OCRLanguage: f.ocrLanguage}
 	if app.stderr.columns > 0 {
 		opts.SlowStart = func() {
 			if opts.CacheDir == "" {
@@ -49,8 +53,10 @@ func (f *formatFlags) plug(app *app, reader *corpora.Reader) error {
 		opts.Converters = append(opts.Converters, converter)
 	}
 	// The set is not closed: it holds only memory, which goes with the process.
-	reader.Formats = formats.New(opts)
-	return nil
+	set := formats.New(opts)
+	app.stoppers.add(set.Stop)
+	reader.Formats = set
+	return set.CheckOCR()
 }
 
 // cacheDir is empty if there is to be no cache, or the user has no place for one.

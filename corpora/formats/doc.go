@@ -7,7 +7,7 @@
 //	docs := corpora.Reader{Formats: set}.Open("paperwork/")
 //
 // A file is known by its content where that tells, and else by its extension.
-// One that cannot be read, such as a scan, is an error that gives the cause.
+// One that cannot be read, such as a scan without [Options.OCR], is an error that gives the cause.
 //
 // PDF is read by pdfium, run as WebAssembly with no access to files. It is
 // started by the first PDF, which takes seconds unless [Options.CacheDir] holds

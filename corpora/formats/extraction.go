@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -65,8 +66,14 @@ func (x *extraction) read(in input) error {
 		}
 	case compoundFile:
 		err = compoundCause(in.content)
+	case photoFile:
+		err = setting.Errorf("an image in a format that OCR does not read; save it as JPEG, or name a converter with %v",
+			converterFor("EXT"))
 	case imageFile:
-		err = setting.Errorf("an image, and doccls has no OCR; name an OCR program with %v", converterFor("EXT"))
+		err = setting.Errorf("an image, not text; read it with %v", setting.OCR)
+		if x.set.ocrLanguage != "" {
+			err = x.readWhole(in)
+		}
 	default:
 		err = x.readWhole(in)
 	}
@@ -86,6 +93,8 @@ func (x *extraction) readWhole(in input) error {
 	switch in.kind {
 	case convertedFile:
 		return x.convert(extension(in.name), file)
+	case imageFile:
+		return x.image(file)
 	case pdfFile:
 		return x.pdf(file)
 	case parquetFile:
@@ -110,12 +119,12 @@ func (x *extraction) attached(name string, content io.Reader, charset string) er
 }
 
 // optional reads a part without which the document is still worth reading. Only
-// a limit is an error: any other cause is recorded in a field.
+// a limit or a stop is an error: any other cause is recorded in a field.
 func (x *extraction) optional(name string, read func() error) error {
 	x.text.endLine()
 	start := len(x.text.bytes)
 	err := read()
-	if _, isLimit := errors.AsType[limitError](err); isLimit {
+	if _, isLimit := errors.AsType[limitError](err); isLimit || errors.Is(err, context.Canceled) {
 		return fmt.Errorf("in %q: %w", name, err)
 	}
 	if err != nil {

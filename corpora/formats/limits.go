@@ -137,6 +137,10 @@ func (t *pendingText) addFlowing(b []byte) {
 	}
 }
 
+func (t *pendingText) isBlankFrom(start int) bool {
+	return len(bytes.TrimSpace(t.bytes[min(start, len(t.bytes)):])) == 0
+}
+
 // endWord keeps what follows apart from the last word.
 func (t *pendingText) endWord() {
 	if n := len(t.bytes); n > 0 && t.bytes[n-1] > ' ' {

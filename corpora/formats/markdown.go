@@ -30,6 +30,8 @@ func (x *extraction) markdown(r io.Reader, charset string) error {
 	go func() { done <- md.Convert(source, &page) }()
 	select {
 	case err = <-done:
+	case <-x.set.life.Done():
+		err = x.set.life.Err()
 	case <-time.After(x.set.timeout):
 		err = tooSlow("reading the Markdown", x.set.timeout)
 	}

@@ -1,13 +1,13 @@
 package formats
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/klippa-app/go-pdfium"
 	pdferrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 
 	"github.com/doccls/doccls/internal/base/setting"
@@ -16,41 +16,70 @@ import (
 // pdf adds the text of a PDF.
 func (x *extraction) pdf(file spooledFile) error {
 	start := len(x.text.bytes)
-	err := x.cached("pdf", file, func() error {
-		return x.set.pdf.run(x.maxUnpacked, func(p pdfium.Pdfium) error { return x.pdfPages(p, file) })
+	err := x.cached("pdf "+x.set.ocrLanguage, file, func() error { return x.pdfPages(file) })
+	switch {
+	case err != nil || !x.text.isBlankFrom(start):
+		return err
+	case x.set.ocrLanguage != "":
+		return fmt.Errorf("the PDF has no text, and %w", errOCRFoundNothing)
+	}
+	return setting.Errorf("the PDF has no text: it is probably a scan; read it with %v", setting.OCR)
+}
+
+func (x *extraction) pdfPages(file spooledFile) error {
+	var pages []string
+	err := x.withPDF(file, func(p pdfium.Pdfium, doc references.FPDF_DOCUMENT) (err error) {
+		pages, err = pageTexts(p, doc, x.maxText)
+		return err
 	})
-	if err == nil && len(bytes.TrimSpace(x.text.bytes[start:])) == 0 {
-		return setting.Errorf("the PDF has no text: it is probably a scan, and doccls has no OCR; name an OCR program with %v",
-			converterFor("pdf"))
+	for i := 0; err == nil && i < len(pages) && !x.text.full; i++ {
+		if x.set.ocrLanguage != "" && strings.TrimSpace(pages[i]) == "" {
+			err = x.scannedPage(file, i)
+		} else {
+			x.text.addString(pages[i])
+		}
+		x.text.endLine()
 	}
 	return err
 }
 
-func (x *extraction) pdfPages(p pdfium.Pdfium, file spooledFile) error {
+// withPDF opens a PDF for the time of one call.
+func (x *extraction) withPDF(file spooledFile, read func(pdfium.Pdfium, references.FPDF_DOCUMENT) error) error {
 	open := requests.OpenDocument{File: &file.bytes}
 	if file.disk != nil {
 		open = requests.OpenDocument{FileReader: file.fromStart(), FileReaderSize: file.Size()}
 	}
-	doc, err := p.OpenDocument(&open)
-	switch {
-	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
-		return fmt.Errorf("the PDF is %w", errPassword)
-	case err != nil:
-		return damagedPDF(err)
-	}
-	pages, err := p.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: doc.Document})
-	if err != nil {
-		return damagedPDF(err)
-	}
-	for i := 0; i < pages.PageCount && !x.text.full; i++ {
-		text, err := pageText(p, requests.Page{ByIndex: &requests.PageByIndex{Document: doc.Document, Index: i}})
-		if err != nil {
-			return damagedPDF(fmt.Errorf("page %d: %w", i+1, err))
+	return x.set.pdf.run(x.set.life, x.maxUnpacked, func(p pdfium.Pdfium) error {
+		doc, err := p.OpenDocument(&open)
+		switch {
+		case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
+			return fmt.Errorf("the PDF is %w", errPassword)
+		case err != nil:
+			return damagedPDF(err)
 		}
-		x.text.addString(cleanPageText(text))
-		x.text.endLine()
+		return read(p, doc.Document)
+	})
+}
+
+// pageTexts returns the text of each page, and stops once they pass room bytes.
+func pageTexts(p pdfium.Pdfium, doc references.FPDF_DOCUMENT, room int64) (pages []string, err error) {
+	count, err := p.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: doc})
+	if err != nil {
+		return nil, damagedPDF(err)
 	}
-	return nil
+	for i := 0; i < count.PageCount && room >= 0; i++ {
+		text, err := pageText(p, pageAt(doc, i))
+		if err != nil {
+			return nil, damagedPDF(fmt.Errorf("page %d: %w", i+1, err))
+		}
+		pages = append(pages, cleanPageText(text))
+		room -= int64(len(strings.TrimSpace(pages[i])))
+	}
+	return pages, nil
+}
+
+func pageAt(doc references.FPDF_DOCUMENT, index int) requests.Page {
+	return requests.Page{ByIndex: &requests.PageByIndex{Document: doc, Index: index}}
 }
 
 // damagedPDF leaves out the WebAssembly stack trace that can follow a cause.

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,7 +42,7 @@ type pdfEngine struct {
 }
 
 // run calls read with an instance of pdfium that is bounded in time and memory.
-func (p *pdfEngines) run(maxUnpacked int64, read func(pdfium.Pdfium) error) error {
+func (p *pdfEngines) run(ctx context.Context, maxUnpacked int64, read func(pdfium.Pdfium) error) error {
 	engine, err := p.take()
 	if err != nil {
 		return fmt.Errorf("starting the PDF engine: %w", err)
@@ -51,16 +52,18 @@ func (p *pdfEngines) run(maxUnpacked int64, read func(pdfium.Pdfium) error) erro
 	if err != nil {
 		return errors.Join(fmt.Errorf("starting the PDF engine: %w", err), engine.close())
 	}
-	timer := time.AfterFunc(p.timeout, engine.stop)
+	limited, cancel := context.WithTimeout(ctx, p.timeout)
+	defer cancel()
+	spare := context.AfterFunc(limited, engine.stop)
 	err = read(instance)
 	_ = instance.Close()
 	if engine.memory.refused {
 		err = overLimit(setting.MaxUnpacked,
 			fmt.Sprintf("the PDF needs more than %s of memory to unpack", bytesize.Size(engine.memory.limit)))
 	}
-	if !timer.Stop() {
+	if !spare() {
 		_ = engine.close()
-		return tooSlow("reading the PDF", p.timeout)
+		return cmp.Or(ctx.Err(), tooSlow("reading the PDF", p.timeout))
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

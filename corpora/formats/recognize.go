@@ -8,6 +8,7 @@ import (
 	"io"
 	"path"
 	"strings"
+	"unicode/utf8"
 )
 
 // headSize is how much of a file is looked at to tell its kind.
@@ -30,7 +31,8 @@ const (
 	mailFile
 	mboxFile
 	compoundFile // the container of .doc, .xls, .ppt and .msg
-	imageFile
+	imageFile    // in a format that Tesseract reads
+	photoFile    // HEIF or AVIF
 )
 
 // An input is a file whose kind is known and of which nothing is consumed.
@@ -91,6 +93,8 @@ func (s *Set) identify(name string, head []byte) kind {
 		return compoundFile
 	case isImage(head):
 		return imageFile
+	case len(head) >= 12 && head[0] == 0 && (starts(head[4:], "ftyphei") || starts(head[4:], "ftypavif")):
+		return photoFile
 	}
 	switch ext {
 	case "html", "htm", "xhtml":
@@ -119,13 +123,18 @@ func (s *Set) identify(name string, head []byte) kind {
 }
 
 func isImage(head []byte) bool {
-	for _, signature := range [...]string{"\x89PNG\r\n", "\xff\xd8\xff", "GIF87a", "GIF89a", "II*\x00", "MM\x00*"} {
+	const jpeg2000 = "\x00\x00\x00\x0cjP  \r\n\x87\n"
+	for _, signature := range [...]string{"\x89PNG\r\n", "\xff\xd8\xff", "GIF87a", "GIF89a", "II*\x00", "MM\x00*", jpeg2000} {
 		if starts(head, signature) {
 			return true
 		}
 	}
-	return len(head) >= 12 && (starts(head, "RIFF") && starts(head[8:], "WEBP") ||
-		head[0] == 0 && (starts(head[4:], "ftyphei") || starts(head[4:], "ftypavif")))
+	if len(head) < 12 {
+		return false
+	}
+	isNetpbm := head[0] == 'P' && '4' <= head[1] && head[1] <= '6' && head[2] == '\n' && !utf8.Valid(head[:len(head)-1]) &&
+		(isDigit(head[3]) || head[3] == '#')
+	return isNetpbm || starts(head, "RIFF") && starts(head[8:], "WEBP") || starts(head, "BM") && starts(head[6:], "\x00\x00\x00\x00")
 }
 
 // identifyZip tells an office file from an ordinary archive by the name of its

@@ -2,9 +2,11 @@ package formats
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"iter"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/doccls/doccls/corpora"
@@ -17,8 +19,8 @@ type Options struct {
 	// needed, readable by its owner alone. A cache that cannot be written costs
 	// time, and is no error.
 	CacheDir string
-	// Timeout is the longest that one PDF, or one run of a converter, may take.
-	// Zero means 30 seconds.
+	// Timeout is the longest that one PDF or Markdown file, one run of a
+	// converter, or the OCR of one page may take. Zero means 30 seconds.
 	Timeout time.Duration
 	// SlowStart, if set, is called on another goroutine when the PDF engine has
 	// taken a second to start and is still compiling, so that a program can tell
@@ -27,6 +29,12 @@ type Options struct {
 	// Converters read the files with their extensions, in place of this
 	// package. Of two for one extension, the later counts.
 	Converters []Converter
+	// OCR has the program tesseract read images, and PDF pages that have no
+	// text. See [Set.CheckOCR].
+	OCR bool
+	// OCRLanguage is Tesseract's name for their language, such as "deu" or
+	// "eng+fra". Empty means "eng".
+	OCRLanguage string
 }
 
 // A Set reads every format of this package. It implements [corpora.Formats],
@@ -37,6 +45,12 @@ type Set struct {
 	cache      cache
 	pdf        pdfEngines
 	inMemory   int64 // a file of this size or more is spooled to disk
+	// ocrLanguage is empty if there is to be no OCR.
+	ocrLanguage string
+
+	life    context.Context // ends with Stop
+	stop    context.CancelFunc
+	running sync.RWMutex // is read-locked for each run of a program
 }
 
 var _ corpora.Formats = (*Set)(nil)
@@ -44,13 +58,30 @@ var _ corpora.Formats = (*Set)(nil)
 // New returns a Set. It starts nothing and touches no file.
 func New(opts Options) *Set {
 	timeout := cmp.Or(opts.Timeout, 30*time.Second)
-	return &Set{
+	s := &Set{
 		timeout:    timeout,
 		converters: slices.Clone(opts.Converters),
 		cache:      cache{dir: opts.CacheDir},
 		pdf:        pdfEngines{cacheDir: opts.CacheDir, timeout: timeout, slowStart: opts.SlowStart},
 		inMemory:   maxInMemory,
 	}
+	s.life, s.stop = context.WithCancel(context.Background())
+	if opts.OCR {
+		s.ocrLanguage = cmp.Or(opts.OCRLanguage, defaultLanguage)
+	}
+	return s
+}
+
+// Stop interrupts the reading of PDFs and the programs that are running, for
+// good. It returns once those programs and their temporary files are gone. A
+// stream that needs either then ends with [context.Canceled].
+//
+// Call it before an interrupted process exits: on Unix the programs run in
+// process groups of their own, which a terminal's Ctrl-C does not reach.
+func (s *Set) Stop() {
+	s.stop()
+	s.running.Lock()
+	defer s.running.Unlock()
 }
 
 // Close frees the memory of the PDF engine, if one was started. No file may be

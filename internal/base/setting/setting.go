@@ -28,6 +28,8 @@ var (
 
 	Converters     = define("formats.Options.Converters", "extract")
 	ExtractTimeout = define("formats.Options.Timeout", "extract-timeout")
+	OCR            = define("formats.Options.OCR", "ocr")
+	OCRLanguage    = define("formats.Options.OCRLanguage", "ocr-language")
 )
 
 // All lists the settings, in the order of their definitions.
