@@ -89,8 +89,12 @@ type File struct {
 	MaxDepth int `json:"max_depth,omitempty" want:"1 or more"`
 	// Programs that read other formats, each as EXT=COMMAND.
 	Extract []string `json:"extract,omitempty" want:"converter"`
-	// The most time for one PDF, or one run of a converter, such as 30s.
+	// The most time for one PDF, one run of a converter or the OCR of one page, such as 30s.
 	ExtractTimeout string `json:"extract_timeout,omitempty" want:"duration"`
+	// Read images, and PDF pages that have no text, with Tesseract.
+	OCR bool `json:"ocr,omitempty"`
+	// Tesseract's name for the language of the scans, such as deu or eng+fra.
+	OCRLanguage string `json:"ocr_language,omitempty"`
 	// The folder that keeps extracted text.
 	Cache string `json:"cache,omitempty" want:"path"`
 	// Neither read nor write the cache.
