@@ -97,6 +97,12 @@ func (w *window) put(doc corpora.Document, err error) bool {
 			size += len(field.Text)
 		}
 	}
+	if r := doc.Record; r != nil {
+		size += int(r.End - r.Start)
+		for _, cell := range r.Cells {
+			size += len(cell.Value)
+		}
+	}
 	*w.slot(w.read) = slot{decision: Decision{Document: doc}, err: err, size: size}
 	w.read, w.bytes = w.read+1, w.bytes+size
 	w.waiting.Signal()

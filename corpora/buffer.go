@@ -18,6 +18,7 @@ type buffer struct {
 	data  []byte // data[pos:] is unread
 	pos   int
 	err   error // what follows data
+	gone  int64 // how much came before data
 }
 
 func newBuffer(r io.Reader) *buffer {
@@ -33,6 +34,9 @@ func (b *buffer) release() {
 
 func (b *buffer) unread() []byte { return b.data[b.pos:] }
 
+// offset returns how much has been taken, by other means than Read.
+func (b *buffer) offset() int64 { return b.gone + int64(b.pos) }
+
 // fill reads once, and reports whether that added anything. It may move the
 // unread bytes.
 func (b *buffer) fill() bool {
@@ -41,7 +45,7 @@ func (b *buffer) fill() bool {
 	}
 	if b.pos > 0 {
 		b.data = b.data[:copy(b.data, b.unread())]
-		b.pos = 0
+		b.gone, b.pos = b.gone+int64(b.pos), 0
 	}
 	if len(b.data) == cap(b.data) {
 		// The extra page lets a limit that is a power of two be passed without

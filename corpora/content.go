@@ -48,6 +48,9 @@ type content struct {
 	closers []func()
 	// transcoded says that the buffer holds UTF-8 made from a known encoding.
 	transcoded bool
+	// record is what is known of the row being read, and copier is nil without Reader.Copy.
+	record Record
+	copier *copier
 }
 
 // probe finds out what r holds. The caller closes the result, and then r.

@@ -26,8 +26,9 @@ type csvReader struct {
 }
 
 type csvLine struct {
-	text   string
-	number int
+	text       string
+	number     int
+	start, end int64
 	// alone marks a line that a failed record has run across. No record that
 	// starts there may go on to the next line, which keeps the work linear.
 	alone bool
@@ -41,9 +42,18 @@ func (r *csvReader) take() csvLine {
 	} else {
 		text, err := r.lines.next()
 		line = csvLine{text: string(text), number: r.lines.number, err: err}
+		line.start, line.end = r.lines.span()
 	}
 	r.taken = append(r.taken, line)
 	return line
+}
+
+// span returns the offsets of the last record, or zeros before the first.
+func (r *csvReader) span() (start, end int64) {
+	if len(r.taken) == 0 {
+		return 0, 0
+	}
+	return r.taken[0].start, r.taken[len(r.taken)-1].end
 }
 
 // keep puts back all but the first n lines of the last record.
@@ -199,15 +209,20 @@ func (s *scan) delimited(c *content) error {
 		return err
 	}
 	s.warnOfAbsent(c.id, h)
+	_, c.record.Header = r.span()
 	labels := s.newLabelReader(c.id)
 	return labels.review(s.rows(c, func() (Document, error) {
 		for {
 			cells, err := r.record()
+			c.record.Start, c.record.End = r.span()
 			if err != nil {
 				return Document{}, err
 			}
 			if h.isFiller(cells) {
 				continue
+			}
+			if s.Cells {
+				c.record.Cells = cellsOfRow(h.names, cells, nil)
 			}
 			d, err := h.document(cells, false, labels)
 			if err != nil {

@@ -23,6 +23,8 @@ type Document struct {
 	// Vector is the numeric row that the kernel "linear" sees, in ascending
 	// order of Index.
 	Vector []Component
+	// Record is the row as it is stored, if the Reader was asked for that.
+	Record *Record `json:"-"`
 }
 
 // A Field is a named part of a document.

@@ -51,6 +51,9 @@ func (s *scan) named(e entry, r io.Reader) error {
 		return s.unreadable(e.id, err)
 	}
 	defer c.close()
+	if s.Copy != nil && c.kind == plain {
+		s.startCopy(c)
+	}
 	switch {
 	case c.kind == model && !s.Whole:
 		return errModel
@@ -102,7 +105,7 @@ func (s *scan) result(e entry, d Document, err error) error {
 		err = s.errTooLong()
 	}
 	if err != nil {
-		return s.skip(e.id, err)
+		return s.skipRow(e.id, d.Record, err)
 	}
 	d.ID, d.Key, d.Labels = e.id, e.key, e.labels
 	return s.emit(d)
@@ -192,7 +195,13 @@ func (s *scan) lineDocuments(c *content) error {
 		if e.id, e.key = ids.next(); c.labels != nil {
 			e.key = c.key + ":" + e.key
 		}
-		if err := s.result(e, Document{Text: string(line)}, err); err != nil {
+		d := Document{Text: string(line)}
+		c.record.Start, c.record.End = lines.span()
+		if s.Cells {
+			c.record.Cells = []Cell{{Name: "text", Value: d.Text}}
+		}
+		d.Record = s.takeRecord(c)
+		if err := s.result(e, d, err); err != nil {
 			return err
 		}
 	}

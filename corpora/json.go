@@ -26,6 +26,9 @@ func (r Reader) JSONDecoder() (func(object []byte) (Document, error), error) {
 // json emits the rows of JSON Lines, or of one JSON array of objects.
 func (s *scan) json(c *content) error {
 	t := s.newJSONTable(c.id)
+	if s.Cells {
+		t.record = &c.record
+	}
 	if head := bytes.TrimLeft(c.peekLine(headSize), jsonSpace); hasPrefix(head, "[") && (startsArray(head) || len(bytes.TrimSpace(head)) == 1) {
 		return t.review(t.array(c))
 	}
@@ -38,6 +41,7 @@ type jsonTable struct {
 	id      string
 	labels  *labelReader
 	members []member
+	record  *Record  // gets the cells, or nil
 	dotted  []string // the wanted names that may reach into a member
 
 	// Most objects have the names of the one before, and so its header.
@@ -108,6 +112,9 @@ func (t *jsonTable) decode(object []byte) (Document, error) {
 func (t *jsonTable) document(object []byte) (d Document, err error) {
 	var ok bool
 	t.members, ok = scanObject(object, t.members[:0])
+	if ok && t.record != nil {
+		t.record.Cells, t.record.Sparse = cellsOfMembers(t.members), true
+	}
 	if ok {
 		t.members = t.unnest(t.members)
 	}

@@ -19,7 +19,8 @@ type lineReader struct {
 	id     string
 	b      *buffer
 	limit  int64
-	number int // of the line last returned
+	number int   // of the line last returned
+	start  int64 // its offset
 
 	onlyLF  bool // the first line has ended, and not in CR alone
 	anyCR   bool // the first line has ended in CR alone
@@ -40,22 +41,11 @@ func (s *scan) newLineReader(c *content, limit int64) *lineReader {
 // next returns a line without its end, valid until the next call. The error is
 // a bad row for a line over the limit, and io.EOF after the last.
 func (l *lineReader) next() ([]byte, error) {
-	for l.tooLong {
-		_, ended := l.cut(0)
-		if l.tooLong = !ended; !ended {
-			if l.b.pos = len(l.b.data); !l.b.fill() {
-				return nil, l.b.err
-			}
-		}
+	if err := l.finishLine(); err != nil {
+		return nil, err
 	}
-	if l.afterCR {
-		l.afterCR = false
-		if next := l.b.peek(1); len(next) > 0 && next[0] == '\n' {
-			l.b.pos++
-			l.onlyLF = !l.anyCR
-		} else {
-			l.anyCR = true
-		}
+	if l.number > 0 {
+		l.start = l.b.offset()
 	}
 	for seen := 0; ; {
 		line, ended := l.cut(seen)
@@ -79,6 +69,38 @@ func (l *lineReader) next() ([]byte, error) {
 		l.number++
 		return l.decode(line), nil
 	}
+}
+
+// finishLine takes what is left of the last line, which may mean waiting for it.
+func (l *lineReader) finishLine() error {
+	for l.tooLong {
+		_, ended := l.cut(0)
+		if l.tooLong = !ended; !ended {
+			if l.b.pos = len(l.b.data); !l.b.fill() {
+				return l.b.err
+			}
+		}
+	}
+	if l.afterCR {
+		l.afterCR = false
+		if next := l.b.peek(1); len(next) > 0 && next[0] == '\n' {
+			l.b.pos++
+			l.onlyLF = !l.anyCR
+		} else {
+			l.anyCR = true
+		}
+	}
+	return nil
+}
+
+// span returns the offsets of the last line with its end, if Reader.Copy needs
+// them. The line is no longer valid afterwards.
+func (l *lineReader) span() (start, end int64) {
+	if l.s.Copy == nil {
+		return 0, 0
+	}
+	_ = l.finishLine() // The next line meets the error again.
+	return l.start, l.b.offset()
 }
 
 // cut takes a line off the buffer, whose first seen bytes hold no line end. If

@@ -34,6 +34,9 @@ type Row struct {
 	// Lists is nil, but for the first row of a format that names its columns
 	// itself. That row is the only header, and Lists marks the columns of lists.
 	Lists []bool
+	// Typed, beside Lists, marks the columns whose cells are to be taken for
+	// JSON where they can be: lists, numbers and truth values.
+	Typed []bool
 }
 
 // A Shape says what a file holds.

@@ -68,6 +68,11 @@ type Reader struct {
 	// Formats reads PDF, office files and mail. If it is nil, those that are not
 	// text are skipped.
 	Formats Formats
+	// Cells gives each row a [Record] with all its columns.
+	Cells bool
+	// Copy gets the bytes of each named text file, less any compression, as they
+	// are read. Each row has a [Record] that says where in them it lies.
+	Copy io.Writer
 }
 
 // Open returns the labelled documents at these paths, as the zero [Reader]
@@ -207,11 +212,13 @@ func (s *scan) emit(d Document) error {
 
 // skip reports err, if there is one, as the reason why id was not read. Formats
 // that were stopped are no fault of the file, and end the stream.
-func (s *scan) skip(id string, err error) error {
+func (s *scan) skip(id string, err error) error { return s.skipRow(id, nil, err) }
+
+func (s *scan) skipRow(id string, record *Record, err error) error {
 	if err == nil || errors.Is(err, errStopped) || errors.Is(err, context.Canceled) {
 		return err
 	}
-	if !s.yield(Document{ID: id}, &SkipError{ID: id, Err: cause(err)}) {
+	if !s.yield(Document{ID: id, Record: record}, &SkipError{ID: id, Err: cause(err)}) {
 		return errStopped
 	}
 	return nil

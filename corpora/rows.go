@@ -54,6 +54,7 @@ func (s *scan) rows(c *content, next func() (Document, error)) error {
 		if err != nil && !isBadRow(err) {
 			return ignoreEOF(err)
 		}
+		d.Record = s.takeRecord(c)
 		if d.ID == "" {
 			d.ID, d.Key = ids.next()
 		} else {
@@ -67,7 +68,7 @@ func (s *scan) rows(c *content, next func() (Document, error)) error {
 		case err == nil:
 			err = s.emit(d)
 		case s.Unlabelled || s.SkipBadRows:
-			err = s.skip(d.ID, err)
+			err = s.skipRow(d.ID, d.Record, err)
 		default:
 			if bad, _ := errors.AsType[*badRow](err); bad.line == 0 {
 				err = fmt.Errorf("row %d: %w", ids.row, err)
@@ -85,6 +86,7 @@ func (s *scan) rows(c *content, next func() (Document, error)) error {
 func (s *scan) lineRows(c *content, comment string, parse func(line []byte) (Document, error)) error {
 	lines := s.newLineReader(c, s.maxRow())
 	return s.rows(c, func() (Document, error) {
+		defer func() { c.record.Start, c.record.End = lines.span() }()
 		for {
 			line, err := lines.next()
 			if err != nil {

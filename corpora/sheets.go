@@ -15,6 +15,7 @@ import (
 type sheetReader struct {
 	s      *scan
 	id     string
+	record *Record
 	labels *labelReader
 	pull   func() (Row, error, bool)
 	ahead  *pulledRow // the next row, if it has been looked at
@@ -23,6 +24,8 @@ type sheetReader struct {
 	sheet  sheet
 	header *header // of the present sheet, once it is found
 	lists  []bool  // the columns of lists, in a format that names its columns
+	typed  []bool  // those of lists, numbers and truth values
+	number int64   // how many rows have followed the names
 	unread []sheet // those that hold something, but no header
 }
 
@@ -47,7 +50,7 @@ var errNotes = errors.New("it describes the columns, and is no table of them")
 func (s *scan) formatsTable(c *content) error {
 	pull, stop := iter.Pull2(s.Formats.Rows(s.formatsFile(c)))
 	defer stop()
-	r := &sheetReader{s: s, id: c.id, labels: s.newLabelReader(c.id), pull: pull}
+	r := &sheetReader{s: s, id: c.id, record: &c.record, labels: s.newLabelReader(c.id), pull: pull}
 	err := r.labels.review(s.rows(c, r.next))
 	switch {
 	case err != nil && !r.found:
@@ -80,12 +83,19 @@ func (r *sheetReader) next() (Document, error) {
 			r.turnTo(row.Sheet)
 		}
 		if row.Lists != nil {
-			r.lists = row.Lists
+			r.lists, r.typed = row.Lists, row.Typed
 			r.findsData(row.Cells) // Names are no data, even if the columns are given by number.
 			continue
 		}
+		if r.lists != nil {
+			r.number++
+		}
 		if r.header == nil && !r.findsData(row.Cells) || r.header.isFiller(row.Cells) {
 			continue
+		}
+		r.record.Number = r.number
+		if r.s.Cells {
+			r.record.Cells = cellsOfRow(r.header.names, row.Cells, r.typed)
 		}
 		r.joinLists(row.Cells)
 		d, err := r.header.document(row.Cells, true, r.labels)

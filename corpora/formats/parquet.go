@@ -45,6 +45,7 @@ func (x *extraction) parquet(file spooledFile, header func(corpora.Row) error, e
 	var names corpora.Row
 	for _, c := range table.Columns {
 		names.Cells, names.Lists = append(names.Cells, c.Name), append(names.Lists, c.List)
+		names.Typed = append(names.Typed, c.List || c.Numeric())
 	}
 	if err := header(names); err != nil {
 		return err

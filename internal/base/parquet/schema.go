@@ -54,6 +54,11 @@ func leaves(schema []format.SchemaElement) ([]Column, error) {
 	return columns, nil
 }
 
+// Numeric reports whether the values are stored as numbers or truth values.
+func (c Column) Numeric() bool {
+	return c.element.Type.V != format.ByteArray && c.element.Type.V != format.FixedLenByteArray
+}
+
 func (c Column) is(t deprecated.ConvertedType) bool {
 	return c.element.ConvertedType.Valid && c.element.ConvertedType.V == t
 }
