@@ -19,6 +19,7 @@ type classifyOptions struct {
 	abstain abstainFlags
 	lines   bool
 	top     int
+	columns render.Columns
 }
 
 func newClassifyCommand(app *app) *cobra.Command {
@@ -32,7 +33,7 @@ PATH is a file, a folder, an archive or a table. With - or no PATH, standard
 input is read. Answers are flushed whenever input pauses, so with --lines
 another program can keep doccls running and talk to it.`,
 		Example: `  doccls classify mail.model inbox/
-  doccls classify mail.model tickets.csv --text-column body --format csv
+  doccls classify mail.model tickets.csv --text-column body --keep-columns queue --score billing --format csv
   doccls classify mail.model inbox/ --min-confidence 0.8 --top 3
   echo 'Where is my parcel?' | doccls classify mail.model --lines --format json`,
 		Args: takes("MODEL", "[PATH...]"),
@@ -42,6 +43,9 @@ another program can keep doccls running and talk to it.`,
 	}
 	cmd.Flags().BoolVar(&opts.lines, "lines", false, "take each line as a document")
 	cmd.Flags().IntVar(&opts.top, "top", 0, "also list the `K` most probable classes")
+	cmd.Flags().StringArrayVar(&opts.columns.Scores, "score", nil, "add the probability of `LABEL`, as score_LABEL (repeatable)")
+	cmd.Flags().StringVar(&opts.columns.ID, "id-column", "", "take the id from the column `NAME` (default id)")
+	cmd.Flags().StringSliceVar(&opts.columns.Keep, "keep-columns", nil, "copy these columns: `NAMES` with commas, or all; NEW=NAME renames one")
 	opts.abstain.register(cmd)
 	opts.data.register(cmd)
 	return cmd
@@ -55,19 +59,17 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	if err != nil {
 		return err
 	}
-	reader.Unlabelled, reader.Lines = true, opts.lines
+	reader.Unlabelled, reader.Lines, reader.Cells = true, opts.lines, opts.columns.NeedCells()
 	fromStdin := len(paths) == 0 || slices.Contains(paths, "-")
-	if !fromStdin && os.Getenv("GOGC") == "" {
-		// Little is live, so collections would come every 4 MB of text. This
-		// spends about 10 MB to save up to a tenth of the time.
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
+	if !fromStdin {
+		defer collectLess()()
 	}
 	model, err := classifier.LoadFile(modelPath)
 	if err != nil {
 		return err
 	}
 	reader.Expected = model.Expected()
-	decider, err := opts.abstain.decider(app, model, classifier.Policy{Top: opts.top})
+	decider, err := opts.abstain.decider(app, model, classifier.Policy{Top: opts.top, Scores: opts.columns.Scores})
 	if err != nil {
 		return err
 	}
@@ -80,14 +82,17 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 
 	info := model.Info()
 	rows := render.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
+	if err := rows.Add(opts.columns); err != nil {
+		return usagef("--keep-columns: %w", err)
+	}
 	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && !fromStdin
 	done := 0
 	for result, err := range decider.DecideAll(ctx, app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, paths...), opts.data.threads) {
+		if err == nil {
+			err = rows.Write(&result)
+		}
 		if err != nil {
 			_ = rows.Flush() // The answers so far still stand.
-			return err
-		}
-		if err := rows.Write(&result); err != nil {
 			return err
 		}
 		if result.Err != nil {
@@ -104,4 +109,15 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 		app.warnf("there were no documents to classify")
 	}
 	return rows.Close()
+}
+
+// collectLess tunes the garbage collector for a stream. Little is live, so
+// collections would come every 4 MB of text. This spends about 10 MB to save up
+// to a tenth of the time.
+func collectLess() (restore func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	before := debug.SetGCPercent(400)
+	return func() { debug.SetGCPercent(before) }
 }

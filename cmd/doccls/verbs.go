@@ -8,6 +8,7 @@ var verbs = []func(*app) *cobra.Command{
 	newDemoCommand,
 	newTrainCommand,
 	newClassifyCommand,
+	newFilterCommand,
 	newEvalCommand,
 	newCalibrateCommand,
 	newExplainCommand,

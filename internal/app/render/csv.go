@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/doccls/doccls/classifier"
@@ -9,17 +10,25 @@ import (
 )
 
 type csvLayout struct {
+	*extras
 	multiLabel bool
 	top        int
 }
 
-func (l csvLayout) header(b []byte) []byte {
-	b = append(b, "id,label,confidence,reason"...)
+func (l csvLayout) names() []string {
+	names := []string{"id", "label", "confidence", "reason"}
 	if l.multiLabel {
-		b = append(b, ",labels"...)
+		names = append(names, "labels")
 	}
 	for i := range l.top {
-		b = fmt.Appendf(b, ",label_%d,confidence_%[1]d", i+1)
+		names = append(names, fmt.Sprint("label_", i+1), fmt.Sprint("confidence_", i+1))
+	}
+	return names
+}
+
+func (l csvLayout) header(b []byte) []byte {
+	for i, name := range slices.Concat(l.names(), l.scores, l.keptNames()) {
+		b = output.AppendCSV(separate(b, i, ","), name)
 	}
 	return append(b, '\n')
 }
@@ -44,6 +53,15 @@ func (l csvLayout) row(b []byte, r *classifier.Decision) []byte {
 		}
 		b = output.AppendCSV(append(b, ','), r.Top[i].Label)
 		b = output.AppendJSONNumber(append(b, ','), r.Top[i].Confidence)
+	}
+	for _, score := range r.Scores {
+		b = append(b, ',')
+		if r.Scored() {
+			b = output.AppendJSONNumber(b, score.Confidence)
+		}
+	}
+	for _, cell := range l.cells {
+		b = output.AppendCSV(append(b, ','), cell.Text())
 	}
 	return append(b, '\n')
 }

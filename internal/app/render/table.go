@@ -8,22 +8,27 @@ import (
 )
 
 // A tableLayout aligns rows that it has not seen yet. The labels are known, so
-// their columns come first; the id, of any length, comes last. A cell that is
+// their columns come first; the id and the kept columns, of any length, last. A cell that is
 // too wide pushes the rest of its row to the right, and is never cut.
 type tableLayout struct {
+	*extras
 	multiLabel             bool
 	labelWidth, otherWidth int
 }
 
-const confidenceHeader = "confidence"
+const (
+	confidenceHeader = "confidence"
+	// keptWidth is that of the id and the kept columns, where more follows.
+	keptWidth = 16
+)
 
-func newTableLayout(labels []string, multiLabel bool, top int) tableLayout {
+func newTableLayout(x *extras, labels []string, multiLabel bool, top int) tableLayout {
 	widest := 0
 	for _, label := range labels {
 		widest = max(widest, output.Width(output.Line(label)))
 	}
 	widest = min(widest, 50)
-	l := tableLayout{multiLabel: multiLabel, labelWidth: widest}
+	l := tableLayout{extras: x, multiLabel: multiLabel, labelWidth: widest}
 	if multiLabel {
 		l.labelWidth = 2*widest + len(", ")
 	}
@@ -34,24 +39,30 @@ func newTableLayout(labels []string, multiLabel bool, top int) tableLayout {
 	return l
 }
 
+func (tableLayout) names() []string { return []string{"id", "label", confidenceHeader} }
+
 func (l tableLayout) header(b []byte) []byte {
 	b = pad(append(b, "label"...), len(b), l.labelWidth)
 	b = append(b, confidenceHeader+"  "...)
 	if l.otherWidth > 0 {
 		b = pad(append(b, "next best"...), len(b), l.otherWidth)
 	}
-	return append(b, "id\n"...)
+	for _, name := range l.scores {
+		b = append(append(b, output.Line(name)...), "  "...)
+	}
+	start := len(b)
+	b = append(b, "id"...)
+	for _, name := range l.keptNames() {
+		b = pad(b, start, keptWidth)
+		b, start = append(b, output.Line(name)...), len(b)
+	}
+	return append(b, '\n')
 }
 
 func (l tableLayout) row(b []byte, r *classifier.Decision) []byte {
 	b = pad(l.appendLabel(b, r), len(b), l.labelWidth)
 
-	var share []byte
-	var digits [8]byte
-	if r.Scored() {
-		share = appendShare(digits[:0], r.Confidence)
-	}
-	b = append(append(output.AppendSpaces(b, len(confidenceHeader)-len(share)), share...), "  "...)
+	b = appendShareCell(b, len(confidenceHeader), r.Confidence, r.Scored())
 
 	if l.otherWidth > 0 {
 		start, others := len(b), r.Top
@@ -64,7 +75,26 @@ func (l tableLayout) row(b []byte, r *classifier.Decision) []byte {
 		}
 		b = pad(b, start, l.otherWidth)
 	}
-	return append(append(b, output.Line(r.ID)...), '\n')
+	for i, score := range r.Scores {
+		b = appendShareCell(b, output.Width(output.Line(l.scores[i])), score.Confidence, r.Scored())
+	}
+	start := len(b)
+	b = append(b, output.Line(r.ID)...)
+	for _, cell := range l.cells {
+		b = pad(b, start, keptWidth)
+		b, start = append(b, output.Line(cell.Text())...), len(b)
+	}
+	return append(b, '\n')
+}
+
+// appendShareCell aligns a probability to the right, if there is one.
+func appendShareCell(b []byte, width int, p float64, known bool) []byte {
+	var share []byte
+	var digits [8]byte
+	if known {
+		share = appendShare(digits[:0], p)
+	}
+	return append(append(output.AppendSpaces(b, max(0, width-len(share))), share...), "  "...)
 }
 
 func (l tableLayout) appendLabel(b []byte, r *classifier.Decision) []byte {

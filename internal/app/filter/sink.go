@@ -1,0 +1,95 @@
+package filter
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/doccls/doccls/internal/base/atomicfile"
+)
+
+// Standard stands for standard input or output in place of a path.
+const Standard = "-"
+
+// IsStream reports whether an output may be standard output.
+func IsStream(path string) bool { return path == Standard || path != "" && atomicfile.IsStream(path) }
+
+// A sink is a buffered output, whose errors name it.
+type sink struct {
+	*bufio.Writer
+	// wanted is false for one that drops what it gets.
+	wanted bool
+	// piped says that someone may be waiting for each row.
+	piped bool
+}
+
+func newSink(w io.Writer) *sink { return &sink{Writer: bufio.NewWriterSize(w, 64<<10), wanted: true} }
+
+// fill hands the sink to write, and flushes it.
+func (s *sink) fill(write func(*sink) error) error {
+	err := write(s)
+	return cmp.Or(err, s.Flush())
+}
+
+// pause passes on what is buffered, if someone may be waiting for it.
+func (s *sink) pause() error {
+	if !s.piped {
+		return nil
+	}
+	return s.Flush()
+}
+
+// writeTo hands write the sink for a path, which is "" for none. A file is
+// compressed as its ending says, and appears only if write succeeds.
+func (j *Job) writeTo(path string, write func(*sink) error) error {
+	switch path {
+	case "":
+		return write(&sink{Writer: bufio.NewWriter(io.Discard)})
+	case Standard:
+		s := newSink(j.Stdout)
+		s.piped = true
+		return s.fill(write)
+	}
+	var cause error // It says already whether the input or the output failed.
+	err := atomicfile.Write(path, func(file io.Writer) error {
+		cause = compress(namedWriter{file, path}, path, write)
+		return cause
+	})
+	return cmp.Or(cause, err)
+}
+
+func compress(w io.Writer, path string, write func(*sink) error) (err error) {
+	var packer io.WriteCloser
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".gz", ".gzip":
+		packer = gzip.NewWriter(w)
+	case ".zst", ".zstd":
+		packer, err = zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+	default:
+		return newSink(w).fill(write)
+	}
+	if err != nil {
+		return err
+	}
+	err = newSink(packer).fill(write)
+	return cmp.Or(err, packer.Close())
+}
+
+type namedWriter struct {
+	w    io.Writer
+	path string
+}
+
+func (n namedWriter) Write(b []byte) (int, error) {
+	written, err := n.w.Write(b)
+	if err != nil {
+		err = fmt.Errorf("cannot write %s: %w", n.path, err)
+	}
+	return written, err
+}
