@@ -18,8 +18,8 @@ func (m *Model) Expected() *corpora.Expected {
 	return &corpora.Expected{Schema: ownSchema(t.Schema), Fields: expr.Fields(t.Kernel), Classes: slices.Clone(t.Labels)}
 }
 
-// ownSchema returns a copy of a schema without the columns that go without
-// saying, so that naming those makes no other model.
+// ownSchema returns a copy of a schema without what goes without saying, so
+// that saying it makes no other model.
 func ownSchema(s corpora.Schema) corpora.Schema {
 	unless := func(usual string, names []string) []string {
 		if len(names) == 1 && strings.EqualFold(names[0], usual) {
@@ -28,5 +28,8 @@ func ownSchema(s corpora.Schema) corpora.Schema {
 		return slices.Clone(names)
 	}
 	s.Text, s.Labels = unless("text", s.Text), unless("label", s.Labels)
+	if s.Depth == 1 {
+		s.Depth = 0
+	}
 	return s
 }

@@ -75,6 +75,10 @@ type File struct {
 	TextColumn []string `json:"text_column,omitempty"`
 	// A table's column of labels, or its columns of 0 and 1, one a label.
 	LabelColumn []string `json:"label_column,omitempty"`
+	// How many levels of folders make a class, or "all". The default is 1.
+	Depth Word `json:"depth,omitempty" want:"depth"`
+	// Take each file's own name as evidence too.
+	Names bool `json:"names,omitempty"`
 	// The sign between several labels in a cell.
 	LabelSeparator string `json:"label_separator,omitempty"`
 	// The text's encoding, where detection gets it wrong.

@@ -43,6 +43,7 @@ var rules = map[string]rule{
 	"duration":   texts(validDuration, `"pattern": "^([0-9.]+[a-zµ]+)+$"`),
 	"converter":  texts(validConverter, `"pattern": ".=."`),
 	"confidence": texts(validConfidence, `"minimum": 0, "maximum": 1, "pattern": "(^|=) *[0-9.]+$"`),
+	"depth":      texts(validDepth, `"minimum": 1, "multipleOf": 1, "pattern": "^(all|[1-9][0-9]*)$"`),
 	// A relative path is also joined to the file's folder.
 	"path": texts(validPath, `"minLength": 1`),
 }
@@ -92,6 +93,13 @@ func validKernel(s string) error {
 func validSize(s string) error {
 	_, err := bytesize.Parse(s)
 	return err
+}
+
+func validDepth(s string) error {
+	if n, err := strconv.Atoi(s); s != "all" && (err != nil || n < 1) {
+		return fmt.Errorf(`want 1 or more, or "all", not %q`, s)
+	}
+	return nil
 }
 
 func validDuration(s string) error {

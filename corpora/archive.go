@@ -71,7 +71,7 @@ func (s *scan) sorted(c *content, files []entry, named bool) error {
 			if e.key = strings.TrimPrefix(e.key, wrapper); !named {
 				e.key = c.key + "/" + e.key
 			}
-			if !labelled || classify(&e, &labels) {
+			if !labelled || s.classify(&e, &labels) {
 				if err := q.add(e); err != nil {
 					return err
 				}

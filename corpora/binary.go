@@ -67,13 +67,13 @@ func countControlsPlain(b []byte) (n int) {
 	return n
 }
 
-var errBinary = errors.New("binary data, not text")
+var errBinary error = &NoTextError{errors.New("binary data, not text")}
 
 // knownBinary names the common formats that no text starts like.
 func knownBinary(head []byte) error {
 	for i := range magics {
 		if m := &magics[i]; len(head) > m.offset && head[m.offset] == m.magic[0] && hasPrefix(head[m.offset:], m.magic) {
-			return errors.New(m.cause)
+			return &NoTextError{errors.New(m.cause)}
 		}
 	}
 	return nil

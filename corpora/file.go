@@ -101,6 +101,7 @@ func (s *scan) member(e entry, r io.Reader) error {
 
 // result emits the outcome of reading e as one document.
 func (s *scan) result(e entry, d Document, err error) error {
+	d, err = s.withName(e, d, err)
 	if err == nil && int64(len(d.Text)) > s.MaxText {
 		err = s.errTooLong()
 	}

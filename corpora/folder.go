@@ -29,6 +29,8 @@ type walk struct {
 	// roots are the real paths of the folder and of the links that lead to where
 	// the walk is. A link into or above one of them would repeat files.
 	roots []string
+	// unfiled are the folders that are known to be no classes.
+	unfiled []string
 }
 
 // A child is an item of a folder.
@@ -77,7 +79,7 @@ func (w *walk) visit(children []child, prefix string) error {
 		if c.err == nil {
 			e.open = func() (io.ReadCloser, error) { return w.open(c.path) }
 		}
-		if w.s.Unlabelled || classify(&e, &w.labels) {
+		if w.s.Unlabelled || w.s.classify(&e, &w.labels) {
 			if err := w.add(e); err != nil {
 				return err
 			}
@@ -113,12 +115,15 @@ func (w *walk) list(folder string) ([]child, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := w.noteUnfiled(folder, items); err != nil {
+		return nil, err
+	}
 	children := make([]child, 0, len(items))
 	for _, item := range items {
 		if isClutter(item.Name()) {
 			continue
 		}
-		if c, ok := w.child(folder, item); ok {
+		if c, ok := w.child(folder, item); ok && !w.isUnfiled(c) {
 			children = append(children, c)
 		}
 	}

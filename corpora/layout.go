@@ -39,14 +39,21 @@ func isNotice(name string) bool {
 	return strings.HasPrefix(stem, "readme")
 }
 
-// classify gives a file of labelled data the label of its top folder. It
+// classify gives a file of labelled data the label of its top folders. It
 // returns false for a file that is to be passed over.
-func classify(e *entry, labels *labelCache) bool {
-	top, _, inFolder := strings.Cut(e.key, "/")
-	if inFolder {
-		e.labels = labels.folder(top)
+func (s *scan) classify(e *entry, labels *labelCache) bool {
+	end := -1
+	for range s.schema.Depth {
+		slash := strings.IndexByte(e.key[end+1:], '/')
+		if slash < 0 {
+			break
+		}
+		end += 1 + slash
+	}
+	if end >= 0 {
+		e.labels = labels.folder(e.key[:end])
 		return true
 	}
 	e.open, e.err = nil, errLoose
-	return !isNotice(top)
+	return !isNotice(e.key)
 }

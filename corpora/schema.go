@@ -2,6 +2,8 @@ package corpora
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -24,7 +26,16 @@ type Schema struct {
 	Labels []string
 	// LabelSeparator stands between the labels in one cell.
 	LabelSeparator string
+	// Depth is how many levels of folders make a file's label, such as
+	// "Finance/Tax" for 2, or [AllLevels]. Zero means 1.
+	Depth int
+	// Names gives each file's own name as the field [NameField]. A file with
+	// a [NoTextError] is then a document too.
+	Names bool
 }
+
+// AllLevels is the Depth at which a file's label is the whole path of its folder.
+const AllLevels = math.MaxInt32
 
 // Expected is what a model expects of the documents that it is given.
 type Expected struct {
@@ -52,6 +63,9 @@ func (s Schema) Fill(d Document) Document {
 
 // Check reports a schema that no table could have.
 func (s Schema) Check() error {
+	if s.Depth < 0 {
+		return fmt.Errorf("the depth of class folders is %d; it cannot be negative", s.Depth)
+	}
 	names := slices.Concat(s.Text, s.Labels)
 	for i, name := range names {
 		option := setting.TextColumn
@@ -91,6 +105,8 @@ func (s *scan) setSchema() {
 		s.expected = *s.Expected
 	}
 	s.schema.LabelSeparator = cmp.Or(s.schema.LabelSeparator, s.expected.LabelSeparator)
+	s.schema.Depth = cmp.Or(s.schema.Depth, s.expected.Depth, 1)
+	s.schema.Names = s.schema.Names || s.expected.Names
 
 	s.textChoices = choicesOf(s.schema.Text, s.expected.Text, "text")
 	s.labelChoices = choicesOf(s.schema.Labels, s.expected.Labels, "label", "labels")

@@ -27,6 +27,8 @@ func (d *dataFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&d.schema.Labels, "label-column", nil,
 		"`NAME` of a table's label column; repeat it for one 0/1 column a label (default: the model's, label or labels)")
 	flags.StringVar(&d.schema.LabelSeparator, "label-separator", "", "the `SIGN` between several labels in a cell, such as '#'")
+	flags.Var((*depthFlag)(&d.schema.Depth), "depth", "a class is a path of `N` folders, or of all, such as Finance/Tax (default: the model's, or 1)")
+	flags.BoolVar(&d.schema.Names, "names", false, "take each file's own name as evidence too (default: as the model does)")
 	flags.StringVar(&d.encoding, "encoding", "", "read text in this `ENCODING`, such as shift_jis (default: detect it)")
 	flags.BoolVar(&d.skipBadRows, "skip-bad-rows", false, "name a malformed table row and go on, instead of failing")
 	flags.Var(&d.maxText, "max-text", "most text in one document")

@@ -120,7 +120,7 @@ func (opts *sortOptions) judge(app *app, reader corpora.Reader, modelPath string
 		}
 		return results, ctx.Err()
 	}
-	return filing.Judge{Folders: filing.NewFolders(model.Info().Labels, false), Answer: answer}, nil
+	return filing.Judge{Folders: filing.NewFolders(model.Info().Labels, reader.Expected.Depth > 1), Answer: answer}, nil
 }
 
 func (opts *sortOptions) sortOnce(ctx context.Context, app *app, reader corpora.Reader, modelPath string) error {

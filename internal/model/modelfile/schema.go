@@ -3,6 +3,7 @@ package modelfile
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/wire"
@@ -38,13 +39,27 @@ var schemaEntries = []schemaEntry{
 	},
 	{
 		name: "label-separator",
-		get:  func(s *corpora.Schema) []string { return unlessEmpty(s.LabelSeparator) },
+		get:  func(s *corpora.Schema) []string { return onlyIf(s.LabelSeparator != "", s.LabelSeparator) },
 		set:  func(s *corpora.Schema, values []string) { s.LabelSeparator = values[0] },
+	},
+	{
+		name:  "depth",
+		get:   func(s *corpora.Schema) []string { return onlyIf(s.Depth > 0, strconv.Itoa(s.Depth)) },
+		set:   func(s *corpora.Schema, values []string) { s.Depth, _ = strconv.Atoi(values[0]) },
+		vital: always,
+	},
+	{
+		name:  "names",
+		get:   func(s *corpora.Schema) []string { return onlyIf(s.Names, "true") },
+		set:   func(s *corpora.Schema, _ []string) { s.Names = true },
+		vital: always,
 	},
 }
 
-func unlessEmpty(value string) []string {
-	if value == "" {
+func always([]string) bool { return true }
+
+func onlyIf(given bool, value string) []string {
+	if !given {
 		return nil
 	}
 	return []string{value}
@@ -101,7 +116,7 @@ func readSchema(contents []byte) (schema corpora.Schema, err error) {
 			return schema, fmt.Errorf("the model reads its data by %q, which this release does not know: it is from a newer doccls", name)
 		}
 	}
-	if in.Err() != nil {
+	if in.Check(schema.Depth >= 0); in.Err() != nil {
 		return schema, fmt.Errorf("the model is damaged: section %s: %w", tagSchema, in.Err())
 	}
 	return schema, nil

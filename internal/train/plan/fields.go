@@ -3,18 +3,27 @@ package plan
 import (
 	"fmt"
 	"strings"
+
+	"github.com/doccls/doccls/corpora"
 )
+
+// nameKernel reads characters, since a file's name joins its words in any way or none.
+const nameKernel = "norm(chars(3..5, tf=binary, idf=1, contrast=0.5))"
 
 // OverFields returns a default kernel as the recipe's data calls for it: itself,
 // or with several text columns the sum of it on each. A short column then counts
 // as much as a long one, where joined to it, it would be drowned.
+// Files' names, if they are read, add a term of their own.
 func (r Recipe) OverFields(kernel string) string {
-	if len(r.Schema.Text) < 2 {
-		return kernel
+	terms := []string{kernel}
+	if len(r.Schema.Text) > 1 {
+		terms = nil
+		for _, name := range r.Schema.Text {
+			terms = append(terms, fmt.Sprintf("field(%q, %s)", name, kernel))
+		}
 	}
-	terms := make([]string, len(r.Schema.Text))
-	for i, name := range r.Schema.Text {
-		terms[i] = fmt.Sprintf("field(%q, %s)", name, kernel)
+	if r.Schema.Names {
+		terms = append(terms, fmt.Sprintf("field(%q, %s)", corpora.NameField, nameKernel))
 	}
 	return strings.Join(terms, " + ")
 }
