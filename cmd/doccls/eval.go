@@ -124,7 +124,7 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	}
 	if opts.report != "" {
 		title := fmt.Sprintf("%s on %s", modelPath, strings.Join(paths, ", "))
-		if err := writeReport(ctx, app, opts.report, title, model, held, opts.data.threads); err != nil {
+		if err := writeReport(ctx, app, opts.report, title, model, held, settings); err != nil {
 			return err
 		}
 		app.notef("Wrote %s", opts.report)
@@ -159,9 +159,9 @@ func checkReportPath(path string, inputs []string) error {
 }
 
 // writeReport writes the page about one model on these labelled documents.
-func writeReport(ctx context.Context, app *app, path, title string, model *classifier.Model, docs []corpora.Document, threads int) error {
+func writeReport(ctx context.Context, app *app, path, title string, model *classifier.Model, docs []corpora.Document, opts classifier.EvaluateOptions) error {
 	app.progress("writing the report", 0, 0)
-	study, err := report.NewStudy(ctx, model, docs, threads)
+	study, err := report.NewStudy(ctx, model, docs, opts)
 	if err != nil {
 		return err
 	}

@@ -120,7 +120,7 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.St
 		return result, nil, err
 	}
 	r.Progress(data.Name+": testing the winner", 0, 0)
-	study, err := report.NewStudy(ctx, model, test, r.design.threads)
+	study, err := report.NewStudy(ctx, model, test, classifier.EvaluateOptions{Threads: r.design.threads})
 	if err != nil {
 		return result, nil, err
 	}

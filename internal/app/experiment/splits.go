@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -65,17 +66,37 @@ func (p design) dataset(docs []corpora.Document, column string) (data *train.Dat
 	}
 	keys := make([]string, len(docs))
 	for i, doc := range docs {
-		key, _ := doc.Field(column)
-		keys[i] = strings.TrimSpace(key)
+		keys[i] = strings.TrimSpace(valueOf(doc, column))
 	}
 	if !slices.ContainsFunc(keys, func(key string) bool { return key != "" }) {
-		var names []string
-		for _, field := range docs[0].Fields {
-			names = append(names, field.Name)
-		}
-		return nil, 0, fmt.Errorf(`"group_column": no training document has a value for %q; the first has the fields [%s]`, column, output.Some(names))
+		return nil, 0, fmt.Errorf(`"group_column": no training document has a value for %q; the first has %s`, column, columnsOf(docs[0]))
 	}
 	return data, data.Group(keys), nil
+}
+
+// valueOf returns a row's cell of any type, or another document's field.
+func valueOf(doc corpora.Document, column string) string {
+	if doc.Record != nil {
+		if cell, ok := doc.Record.Cell(column); ok {
+			return cell.Text()
+		}
+	}
+	text, _ := doc.Field(column)
+	return text
+}
+
+func columnsOf(doc corpora.Document) string {
+	var names []string
+	if doc.Record != nil {
+		for _, cell := range doc.Record.Cells {
+			names = append(names, cell.Name)
+		}
+	} else {
+		for _, field := range doc.Fields {
+			names = append(names, field.Name)
+		}
+	}
+	return cmp.Or(output.Some(names), "no columns")
 }
 
 // heldOut returns the documents that any split holds out.

@@ -12,18 +12,18 @@ import (
 	"github.com/doccls/doccls/corpora"
 )
 
-// byAuthor makes a table in which only the author's name gives the label away.
-func byAuthor(format string) string {
+// byAuthor makes a table in which only the author gives the label away.
+func byAuthor() string {
 	var table strings.Builder
 	for i := range 400 {
 		author := i % 40
-		fmt.Fprintf(&table, `{"text": "by%d n%d all", "label": "class%d", "author": `+format+"}\n", author, i, author%2, author)
+		fmt.Fprintf(&table, `{"text": "by%d n%d all", "label": "class%d", "author": %d}`+"\n", author, i, author%2, author)
 	}
 	return table.String()
 }
 
 func TestGroupedSplitsDoNotRewardKnowingTheAuthor(t *testing.T) {
-	path := setUp(t, byAuthor(`"a%d"`), "")
+	path := setUp(t, byAuthor(), "")
 	write(t, path, "kernel: words(1)\ndata: [{name: a, train: train.jsonl}, {name: b, train: train.jsonl, group_column: Author}]")
 	sets := must(run(t.Context(), path, t.TempDir())).DataSets
 	if d := sets[0]; d.Ranking[0].Accuracy < 0.95 || d.Winner.Accuracy < 0.95 {
@@ -33,7 +33,7 @@ func TestGroupedSplitsDoNotRewardKnowingTheAuthor(t *testing.T) {
 		t.Errorf("grouped: %v on validation and %v on test", d.Ranking[0].Accuracy, d.Winner.Accuracy)
 	}
 	for settings, want := range map[string]string{
-		"group_column: writer}":                          `no training document has a value for "writer"; the first has the fields ["author"`,
+		"group_column: writer}":                          `no training document has a value for "writer"; the first has "text", "label", "author"`,
 		"group_column: author}\nvalidation: {folds: 41}": `40 groups by "author" cannot make 41 folds`,
 		"validation: absent.jsonl}":                      "absent.jsonl does not exist",
 	} {

@@ -47,7 +47,7 @@ func writePage(t *testing.T, classes int) string {
 		t.Fatal(err)
 	}
 	test := append(write(2), corpora.Document{ID: script, Text: "topic0 topic0 " + script, Labels: []string{cjkLabel}})
-	study, err := report.NewStudy(t.Context(), model, test, 0)
+	study, err := report.NewStudy(t.Context(), model, test, classifier.EvaluateOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,7 +165,7 @@ func TestBanking77IsReadableInAWideAndANarrowWindow(t *testing.T) {
 		}
 		test = append(test, doc)
 	}
-	study, err := report.NewStudy(t.Context(), model, test, 0)
+	study, err := report.NewStudy(t.Context(), model, test, classifier.EvaluateOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

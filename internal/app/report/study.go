@@ -49,17 +49,17 @@ type Mistake struct {
 }
 
 // NewStudy tests a model on labelled documents.
-func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Document, threads int) (*Study, error) {
+func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Document, opts classifier.EvaluateOptions) (*Study, error) {
 	if len(docs) == 0 {
 		return nil, errors.New("there is no document to report on")
 	}
-	threads = parallel.Threads(threads)
+	threads := parallel.Threads(opts.Threads)
 	s := &Study{Info: model.Info()}
-	note := func(r classifier.Result, exact bool) {
+	opts.Each = func(r classifier.Result, exact bool) {
 		s.Answers = append(s.Answers, Answer{cmp.Or(r.Label, "nothing"), r.Confidence, slices.Contains(r.Truth, r.Label), r.Answer, exact})
 	}
 	var err error
-	s.Metrics, err = model.EvaluateWith(ctx, corpora.Slice(docs), classifier.EvaluateOptions{Threads: threads, Each: note})
+	s.Metrics, err = model.EvaluateWith(ctx, corpora.Slice(docs), opts)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func study(t *testing.T, kernel string, test []corpora.Document) *report.Study {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := report.NewStudy(t.Context(), model, test, 0)
+	s, err := report.NewStudy(t.Context(), model, test, classifier.EvaluateOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
