@@ -33,9 +33,13 @@ type sheetReader struct {
 type sheet struct {
 	name   string
 	length int      // in rows that are not blank
+	width  int      // the most cells that a row fills
 	above  []string // the last row
 	search headerSearch
 }
+
+// isProse reports whether a sheet is a cover or a "Read me", whose loss is no fault.
+func (s sheet) isProse() bool { return s.width <= 1 && s.length <= maxTitleRows }
 
 type pulledRow struct {
 	Row
@@ -61,6 +65,10 @@ func (s *scan) formatsTable(c *content) error {
 		return r.likeliestFault()
 	}
 	for _, left := range r.unread {
+		if left.isProse() {
+			s.warn(c.id, fmt.Errorf("sheet %s holds a few lines and no table, and was left out", excerpt(left.name)))
+			continue
+		}
 		if err := s.skip(c.id, fmt.Errorf("sheet %s: %w", excerpt(left.name), left.search.err)); err != nil {
 			return err
 		}
@@ -145,6 +153,7 @@ func (r *sheetReader) findsData(cells []string) bool {
 		return false
 	}
 	r.sheet.length++
+	r.sheet.width = max(r.sheet.width, filled(cells))
 	switch {
 	case r.sheet.length > maxTitleRows:
 	case r.sheet.name != "" && r.s.describesColumn(above, cells, r.below()):

@@ -117,3 +117,15 @@ func TestAZipOfOneWorkbookIsItsTableOrElseADocument(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+type heard []string
+
+func (h *heard) Warn(doubt error) { *h = append(*h, doubt.Error()) }
+
+func TestACoverSheetIsOnlyAWarning(t *testing.T) {
+	var warnings heard
+	got := outcomes(corpora.Reader{Listener: &warnings}, "t.xlsx", xlsx("", row("Exported in May"), row("text", "label")+row("late", "a")))
+	if !slices.Equal(got, []string{"late[a]"}) || len(warnings) != 1 || !strings.Contains(warnings[0], `sheet "S0"`) {
+		t.Errorf("got %q and the warnings %q", got, warnings)
+	}
+}
