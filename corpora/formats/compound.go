@@ -35,8 +35,8 @@ func compoundCause(r io.Reader) error {
 	case has("Workbook"):
 		what, newer, ext = "an Excel 97-2003 file (.xls)", ".xlsx", "xls"
 	}
-	return setting.Errorf("%s, which is not supported; save it as %s, or name a converter with %v",
-		what, newer, converterFor(ext))
+	return noText(setting.Errorf("%s, which is not supported; save it as %s, or name a converter with %v",
+		what, newer, converterFor(ext)))
 }
 
-var errPassword = errors.New("locked with a password; save a copy without one")
+var errPassword = noText(errors.New("locked with a password; save a copy without one"))

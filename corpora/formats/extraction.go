@@ -67,10 +67,10 @@ func (x *extraction) read(in input) error {
 	case compoundFile:
 		err = compoundCause(in.content)
 	case photoFile:
-		err = setting.Errorf("an image in a format that OCR does not read; save it as JPEG, or name a converter with %v",
-			converterFor("EXT"))
+		err = noText(setting.Errorf("an image in a format that OCR does not read; save it as JPEG, or name a converter with %v",
+			converterFor("EXT")))
 	case imageFile:
-		err = setting.Errorf("an image, not text; read it with %v", setting.OCR)
+		err = noText(setting.Errorf("an image, not text; read it with %v", setting.OCR))
 		if x.set.ocrLanguage != "" {
 			err = x.readWhole(in)
 		}
@@ -196,3 +196,6 @@ func (x *extraction) addRow(row []string) error {
 	}
 	return nil
 }
+
+// noText marks the cause for a sound file in which there is no text to be had.
+func noText(cause error) error { return &corpora.NoTextError{Err: cause} }

@@ -27,7 +27,7 @@ const (
 	maxOCRPixels = 18e6
 )
 
-var errOCRFoundNothing = errors.New("OCR found no text")
+var errOCRFoundNothing = noText(errors.New("OCR found no text"))
 
 // CheckOCR reports, if the Set is to do OCR, that Tesseract or one of its
 // languages is not installed. Without this check, each scan reports it.

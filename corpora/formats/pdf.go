@@ -23,7 +23,7 @@ func (x *extraction) pdf(file spooledFile) error {
 	case x.set.ocrLanguage != "":
 		return fmt.Errorf("the PDF has no text, and %w", errOCRFoundNothing)
 	}
-	return setting.Errorf("the PDF has no text: it is probably a scan; read it with %v", setting.OCR)
+	return noText(setting.Errorf("the PDF has no text: it is probably a scan; read it with %v", setting.OCR))
 }
 
 func (x *extraction) pdfPages(file spooledFile) error {
