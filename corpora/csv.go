@@ -20,9 +20,13 @@ var errOpenQuote = errors.New("a quote is opened and not closed")
 type csvReader struct {
 	lines *lineReader
 	comma byte
-	cells []string
-	taken []csvLine // the lines of the last record
-	again []csvLine // lines to be read once more, last first
+	width int // of the header, once it is known
+	// backslashes says that a backslash escapes a quote, as Spark has it.
+	backslashes bool
+	loose       bool // a quoted cell of the last record went on after its closing quote
+	cells       []string
+	taken       []csvLine // the lines of the last record
+	again       []csvLine // lines to be read once more, last first
 }
 
 type csvLine struct {
@@ -72,12 +76,12 @@ func (r *csvReader) record() ([]string, error) {
 	if first.err != nil || strings.TrimSpace(first.text) == "" {
 		return nil, first.err
 	}
-	if !r.split(first) {
+	if !r.splitEitherWay(first) || r.joinsRows() {
 		for i := 1; i < len(r.taken)-1; i++ {
 			r.taken[i].alone = true
 		}
 		r.keep(1)
-		if r.comma != '\t' && r.comma != noDelimiter { // Many writers of these two know no quoting.
+		if !r.mayBeUnquoted() {
 			return nil, &badRow{first.number, errOpenQuote}
 		}
 		r.cells = strings.SplitN(first.text, string(r.comma), maxColumns+1)
@@ -88,8 +92,36 @@ func (r *csvReader) record() ([]string, error) {
 	return r.cells, nil
 }
 
+// mayBeUnquoted says whether many writers of this kind of table know no quoting.
+func (r *csvReader) mayBeUnquoted() bool { return r.comma == '\t' || r.comma == noDelimiter }
+
+// joinsRows says whether two stray quotes have made one record of lines that are
+// each a whole row.
+func (r *csvReader) joinsRows() bool {
+	isNoRow := func(line csvLine) bool { return line.text != "" && strings.Count(line.text, "\t") != r.width-1 }
+	return r.comma == '\t' && len(r.taken) > 1 && !slices.ContainsFunc(r.taken, isNoRow)
+}
+
+// splitEitherWay is split. The first record that makes sense only if a backslash
+// escapes a quote has the rest of the file read so.
+func (r *csvReader) splitEitherWay(first csvLine) bool {
+	fits := func(closed bool) bool { return closed && !r.loose && len(r.cells) == r.width }
+	again := func(backslashes bool) bool {
+		r.keep(1)
+		r.backslashes, r.cells = backslashes, r.cells[:0]
+		return r.split(first)
+	}
+	closed := r.split(first)
+	hasEscape := func(line csvLine) bool { return strings.Contains(line.text, `\"`) }
+	if fits(closed) || r.backslashes || r.width == 0 || !slices.ContainsFunc(r.taken, hasEscape) {
+		return closed
+	}
+	return fits(again(true)) || again(false)
+}
+
 // split fills r.cells, and reports whether every quoted cell was closed.
 func (r *csvReader) split(first csvLine) bool {
+	r.loose = false
 	for rest := first.text; len(r.cells) <= maxColumns; rest = rest[1:] {
 		if inner, ok := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); ok {
 			before := len(r.taken)
@@ -104,7 +136,7 @@ func (r *csvReader) split(first csvLine) bool {
 			if !closed || len(r.taken) > before {
 				return false
 			}
-			// The cell only starts with a quotation, as in: "Jaws" is a film.
+			r.loose = true // The cell only starts with a quotation, as in: "Jaws" is a film.
 		}
 		end := strings.IndexByte(rest, r.comma)
 		if end < 0 {
@@ -121,7 +153,12 @@ func (r *csvReader) split(first csvLine) bool {
 func (r *csvReader) quoted(text string, alone bool) (cell, after string, closed bool) {
 	var b strings.Builder
 	for {
-		i := strings.IndexByte(text, '"')
+		var i int
+		if r.backslashes {
+			i = strings.IndexAny(text, `"\`)
+		} else {
+			i = strings.IndexByte(text, '"')
+		}
 		switch {
 		case i < 0:
 			b.WriteString(text)
@@ -135,6 +172,13 @@ func (r *csvReader) quoted(text string, alone bool) (cell, after string, closed 
 				return "", "", false
 			}
 			text = line.text
+		case text[i] == '\\':
+			b.WriteString(text[:i])
+			if strings.HasPrefix(text[i:], `\"`) || strings.HasPrefix(text[i:], `\\`) {
+				i++
+			}
+			b.WriteByte(text[i])
+			text = text[i+1:]
 		case i+1 < len(text) && text[i+1] == '"':
 			if b.Len() == 0 {
 				b.Grow(min(len(text), headSize))
@@ -208,6 +252,7 @@ func (s *scan) delimited(c *content) error {
 	if h == nil || err != nil {
 		return err
 	}
+	r.width = len(h.names)
 	s.warnOfAbsent(c.id, h)
 	_, c.record.Header = r.span()
 	labels := s.newLabelReader(c.id)

@@ -21,14 +21,23 @@ func (s *scan) fastText(c *content) error {
 		text, marked = text[:0], marked[:0]
 		for {
 			start, end := findFastTextLabel(line)
-			if words := bytes.Trim(line[:start], fastTextSpace); len(words) > 0 {
+			words := bytes.Trim(line[:start], fastTextSpace)
+			partsLabels := string(words) == "," && len(marked) > 0 && start < end
+			if len(words) > 0 && !partsLabels {
 				text = append(append(text, ' '), words...)
 			}
 			if start == end {
 				break
 			}
-			marked = append(append(marked, line[start+len(fastTextPrefix):end]...), ' ')
-			line = line[end:]
+			label, rest := line[start+len(fastTextPrefix):end], line[end:]
+			if i := endingComma(label); i >= 0 {
+				if after := label[i+1:]; len(after) > 0 && !hasPrefix(after, fastTextPrefix) {
+					s.warn(c.id, errors.New("a comma in a label is taken to end it, and what follows as text"))
+				}
+				label, rest = label[:i], line[start+len(fastTextPrefix)+i+1:]
+			}
+			marked = append(append(marked, label...), ' ')
+			line = rest
 		}
 		labels, ok := cache.known[string(marked)]
 		if !ok {
@@ -46,6 +55,18 @@ func (s *scan) fastText(c *content) error {
 		}
 		return Document{Text: string(text[min(1, len(text)):]), Labels: labels}, nil
 	})
+}
+
+// endingComma returns the place of the comma that ends a label, as in a line made
+// from a CSV file, or -1. That in "food,_drink" is part of a name.
+func endingComma(label []byte) int {
+	for i, c := range label {
+		after := label[i+1:]
+		if c == ',' && i > 0 && (hasPrefix(after, fastTextPrefix) || !hasPrefix(after, "_") && !hasPrefix(after, "-")) {
+			return i
+		}
+	}
+	return -1
 }
 
 // findFastTextLabel returns the bounds of the first word that is a label, or

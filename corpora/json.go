@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/transform"
 )
 
 // JSONDecoder returns a function that reads one JSON object as a row of JSON Lines
@@ -23,7 +25,7 @@ func (r Reader) JSONDecoder() (func(object []byte) (Document, error), error) {
 	return s.newJSONTable("").decode, nil
 }
 
-// json emits the rows of JSON Lines, or of one JSON array of objects.
+// json emits the rows of JSON Lines, of one JSON array of objects, or of a data frame.
 func (s *scan) json(c *content) error {
 	t := s.newJSONTable(c.id)
 	if s.Cells {
@@ -31,6 +33,9 @@ func (s *scan) json(c *content) error {
 	}
 	if head := bytes.TrimLeft(c.peekLine(headSize), jsonSpace); hasPrefix(head, "[") && (startsArray(head) || len(bytes.TrimSpace(head)) == 1) {
 		return t.review(t.array(c))
+	}
+	if rows := t.frame(c); rows != nil {
+		return t.review(t.frameRows(c, rows))
 	}
 	return t.review(s.lineRows(c, "", t.document))
 }
@@ -112,17 +117,23 @@ func (t *jsonTable) decode(object []byte) (Document, error) {
 func (t *jsonTable) document(object []byte) (d Document, err error) {
 	var ok bool
 	t.members, ok = scanObject(object, t.members[:0])
+	if !ok {
+		object = withoutNaN(object)
+		t.members, ok = scanObject(object, t.members[:0])
+	}
 	if ok && t.record != nil {
 		t.record.Cells, t.record.Sparse = cellsOfMembers(t.members), true
 	}
 	if ok {
-		t.members = t.unnest(t.members)
+		t.members, err = t.fromProdigy(t.unnest(t.fromLabelStudio(t.members)))
 	}
 	switch {
 	case len(t.members) > maxColumns:
 		return d, errTooWide
 	case !ok:
 		return d, errNotObject(object)
+	case err != nil:
+		return Document{ID: textOf(t.members, "id")}, err
 	}
 	h, err := t.headerOfMembers()
 	if err != nil {
@@ -207,7 +218,7 @@ func errNotObject(line []byte) error {
 
 // array emits the objects of one array, which need not fit in memory.
 func (t *jsonTable) array(c *content) error {
-	limited := &io.LimitedReader{R: c.buffer, N: t.s.maxRow()}
+	limited := &io.LimitedReader{R: transform.NewReader(c.buffer, new(nanToNull)), N: t.s.maxRow()}
 	decoder := json.NewDecoder(limited)
 	lines := t.s.newLineReader(c, 0) // only to decode with
 	if _, err := decoder.Token(); err != nil {

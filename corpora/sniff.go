@@ -63,6 +63,9 @@ func (s *scan) layoutByContent(c *content) layout {
 	if head := c.peekLine(headSize); !prose && (startsObject(head) || startsArray(head)) {
 		return jsonRows
 	}
+	if extension(c.name) == ".json" && s.newJSONTable(c.id).frame(c) != nil { // written with an indent
+		return jsonRows
+	}
 	lines := firstLines(c.peekLine(s.MaxText), c.buffer.err != nil)
 	if len(lines) == 0 {
 		if !s.Unlabelled && c.failure() == nil {
