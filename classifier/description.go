@@ -18,6 +18,7 @@ type Description struct {
 	Labels        []string `json:"labels"`
 	MultiLabel    bool     `json:"multi_label"`
 	Documents     int      `json:"documents"`
+	Guessed       int      `json:"guessed,omitempty"`
 	Features      int      `json:"features"`
 	// Dimensions is nil for a space of infinite dimension.
 	Dimensions *float64 `json:"log10_dimensions"`
@@ -49,7 +50,8 @@ type MachineDescription struct {
 func (info Info) Description() Description {
 	d := Description{
 		FormatVersion: info.FormatVersion, Kernel: info.Kernel, Learner: info.Learner, Loss: info.Loss, Seed: info.Seed, Balanced: info.Balanced,
-		Labels: info.Labels, MultiLabel: info.MultiLabel, Documents: info.Documents, Features: info.Features, Bytes: info.Size,
+		Labels: info.Labels, MultiLabel: info.MultiLabel, Documents: info.Documents, Guessed: info.Guessed,
+		Features: info.Features, Bytes: info.Size,
 	}
 	if !math.IsInf(info.Dimensions, 0) {
 		d.Dimensions = &info.Dimensions

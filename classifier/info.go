@@ -32,6 +32,8 @@ type Info struct {
 	Counts     []int
 	MultiLabel bool
 	Documents  int
+	// Guessed is how many more it learned from, of Options.Unlabelled.
+	Guessed int `json:",omitempty"`
 
 	// Features is the number of features stored. Dimensions is the base-10
 	// logarithm of the number in the kernel's space, and may be +Inf.
@@ -79,6 +81,13 @@ func (m *Model) Info() Info {
 		Labels: slices.Clone(t.Labels), Counts: slices.Clone(t.Counts), MultiLabel: t.Multi, Documents: t.Documents,
 		Features: t.Scorer.Features(), Dimensions: expr.Dimensions(t.Kernel, t.Sizes),
 		HeldOut: HeldOut{t.HeldOut.Documents, float64(t.HeldOut.Right) / float64(max(1, t.HeldOut.Documents))},
+	}
+	if !t.Multi {
+		info.Documents = 0
+		for _, count := range t.Counts {
+			info.Documents += count
+		}
+		info.Guessed = t.Documents - info.Documents
 	}
 	for c, o := range t.Outcomes {
 		info.Machines = append(info.Machines, Machine{t.Labels[c], o.Objective, o.SupportVectors, o.Margin, o.Mistakes, o.Converged})

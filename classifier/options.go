@@ -66,6 +66,11 @@ type Options struct {
 	// Validate replaces held-out training documents as the source of confidence
 	// and thresholds. Give recent documents where the data drifts.
 	Validate iter.Seq2[corpora.Document, error]
+	// Unlabelled are more documents of the same kind, whose labels are ignored.
+	// The model also learns from the classes guessed for them, unless held-out
+	// true labels give cause for doubt: its Warnings then hold ErrUnlabelledUnused.
+	// Confidence and held-out accuracy come from true labels only.
+	Unlabelled iter.Seq2[corpora.Document, error]
 	// MaxSize prunes and quantises explicit weights until the model fits in this
 	// many bytes.
 	MaxSize int64
@@ -88,7 +93,7 @@ type Options struct {
 
 // Progress says how far one stage of training has come.
 type Progress struct {
-	// Stage is "reading", "searching" or "training".
+	// Stage is "reading", "searching", "guessing" or "training".
 	Stage string
 	// Total is 0 where it is not known.
 	Done, Total int

@@ -7,6 +7,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/train"
+	"github.com/doccls/doccls/internal/train/semi"
 )
 
 // Train learns a model from labelled documents. If any has several labels, so
@@ -18,7 +19,7 @@ func Train(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts Op
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	result, err := train.Train(ctx, docs, opts.job())
+	result, err := semi.Train(ctx, docs, opts.Unlabelled, opts.job())
 	if err != nil {
 		return nil, err
 	}
@@ -38,6 +39,10 @@ func modelOf(result train.Result) (*Model, error) {
 // ErrNotConverged is among a model's Warnings if the solver stopped at its limit
 // of steps. Info says which machines did.
 var ErrNotConverged = train.ErrNotConverged
+
+// ErrUnlabelledUnused is among a model's Warnings if Options.Unlabelled could not
+// be seen to help. The model is then that of the labelled documents alone.
+var ErrUnlabelledUnused = semi.ErrUnused
 
 // Warnings returns what Train or Calibrate noticed: each *corpora.SkipError, and doubts about
 // the data or the fit. A loaded model has none.

@@ -18,7 +18,9 @@ import (
 // from those of all. A few labelled ones show only some of the words.
 func topics(seed uint64, n, classes int) (docs []corpora.Document) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	word := func(class int) string { return fmt.Sprintf(" %x", rand.NewPCG(uint64(class), random.Uint64N(100)).Uint64()>>40) }
+	word := func(class int) string {
+		return fmt.Sprintf(" %x", rand.NewPCG(uint64(class), random.Uint64N(100)).Uint64()>>40)
+	}
 	for i := range n {
 		doc := corpora.Document{Labels: []string{fmt.Sprint("class", i%classes)}}
 		for range 5 {

@@ -62,6 +62,8 @@ type File struct {
 	MaxSize string `json:"max_size,omitempty" want:"size"`
 	// For doccls train only: recent documents to calibrate on.
 	Validate []string `json:"validate,omitempty" want:"path"`
+	// For doccls train only: documents without labels to learn from too.
+	Unlabelled []string `json:"unlabelled,omitempty" want:"path"`
 	// For doccls train only: the most classes that the data may have.
 	MaxClasses int `json:"max_classes,omitempty" want:"1 or more"`
 	// For doccls train only: how deep the kernel may be nested.

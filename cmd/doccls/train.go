@@ -18,9 +18,10 @@ import (
 
 type trainOptions struct {
 	classifier.Options
-	data     dataFlags
-	path     string
-	validate []string
+	data       dataFlags
+	path       string
+	validate   []string
+	unlabelled []string
 }
 
 func newTrainCommand(app *app) *cobra.Command {
@@ -35,6 +36,7 @@ Lines, XLSX, Parquet); a fastText file; or a LIBSVM file. It may be compressed.
 An earlier model at MODEL is replaced only once the new one is complete.`,
 		Example: `  doccls train mail/ -o mail.model
   doccls train tickets.csv --text-column body --label-column queue -o tickets.model
+  doccls train few.csv --unlabelled inbox/ -o mail.model
   doccls train mail/ --auto --max-size 2MB -o mail.model
   doccls train mail/ --kernel 'norm(words(3))' --c 4 -o trigrams.model`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -55,6 +57,7 @@ An earlier model at MODEL is replaced only once the new one is complete.`,
 	flags.BoolVar(&opts.Auto, "auto", false, "search for the best kernel and C, and print the winning flags")
 	flags.BoolVar(&opts.Balanced, "balanced", false, balancedUsage)
 	flags.StringArrayVar(&opts.validate, "validate", nil, "calibrate confidence on this `DATA`, not on held-out training documents")
+	flags.StringArrayVar(&opts.unlabelled, "unlabelled", nil, "also learn from the text of this `DATA`; labels in it are ignored")
 	flags.Var((*bytesize.Size)(&opts.MaxSize), "max-size", "prune the model to fit this size, such as 2MB")
 	flags.StringVar(&opts.Kernel, "kernel", "", "kernel `EXPR`, such as 'norm(words(1..3))' (default: chosen from the data)")
 	flags.StringVar((*string)(&opts.Learner), "learner", "", "`NAME` of the learner: "+choices(learner.Names()))
@@ -92,6 +95,11 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	opts.Progress = func(p classifier.Progress) { app.progress(p.Stage, p.Done, p.Total) }
 	if len(opts.validate) > 0 {
 		opts.Validate = app.readable(app.open(reader, opts.validate...))
+	}
+	if len(opts.unlabelled) > 0 {
+		pile := reader
+		pile.Unlabelled = true
+		opts.Unlabelled = app.readable(app.open(pile, opts.unlabelled...))
 	}
 	if err := opts.Check(); err != nil {
 		return usageError{err}

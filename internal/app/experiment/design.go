@@ -79,6 +79,8 @@ func checkFile(f *config.File) error {
 		return f.Errorf("auto", trainOnly)
 	case f.MaxSize != "":
 		return f.Errorf("max_size", trainOnly)
+	case f.Unlabelled != nil:
+		return f.Errorf("unlabelled", trainOnly)
 	case f.Validate != nil:
 		return f.Errorf("validate", trainOnly+`, or give a data set its own "validation"`)
 	case !splitsAny(f) && f.Validation != config.Validation{}:

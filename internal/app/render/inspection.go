@@ -48,6 +48,7 @@ func (in inspection) facts(columns int) facts {
 	f.addKernel(in.Kernel, columns)
 	f.add("Learner", "%s", describeLearner(in.info))
 	f.add("Data", "%s in %s", output.Count(in.Documents, "document"), describeClasses(in.info))
+	f.addGuessed(in.info)
 	f.add("Expect", "%s", describeAccuracy(in.info.HeldOut, in.info.MultiLabel, "held-out document"))
 	f.add("Space", "%s", describeDimensions(in.info.Dimensions))
 	if kept := len(in.info.SupportVectors); kept > 0 {

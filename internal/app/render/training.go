@@ -25,6 +25,7 @@ type TrainingRecord struct {
 	Model     string   `json:"model"`
 	Bytes     int64    `json:"bytes"`
 	Documents int      `json:"documents"`
+	Guessed   int      `json:"guessed,omitempty"`
 	Skipped   int      `json:"skipped"`
 	Labels    []string `json:"labels"`
 	Kernel    string   `json:"kernel"`
@@ -50,7 +51,7 @@ func (t Training) record() TrainingRecord {
 	return TrainingRecord{
 		Model: t.Path, Bytes: info.Size, Documents: info.Documents, Skipped: t.Skipped, Labels: info.Labels,
 		Kernel: info.Kernel, Learner: string(info.Learner), Flags: trainingFlags(info), HeldOut: heldOutOf(t.Outlook),
-		Seconds: t.Took.Seconds(),
+		Guessed: info.Guessed, Seconds: t.Took.Seconds(),
 	}
 }
 
@@ -70,6 +71,7 @@ func (r TrainingRecord) table() *output.Table {
 func (t Training) facts(columns int) facts {
 	f := newFacts()
 	f.add("Read", "%s in %s", output.Count(t.Info.Documents, "document"), describeClasses(t.Info))
+	f.addGuessed(t.Info)
 	f.addSkipped(t.Skipped)
 	if t.Options.Auto || t.Outlook.Recipes > 1 {
 		f.add("Best", "%s", trainingFlags(t.Info))
@@ -84,6 +86,12 @@ func (t Training) facts(columns int) facts {
 	f.addOutlook(t.Outlook, t.Info.MultiLabel, source)
 	f.add("Wrote", "%s (%s) in %s", t.Path, output.Size(t.Info.Size), output.Duration(t.Took))
 	return f
+}
+
+func (f facts) addGuessed(info classifier.Info) {
+	if info.Guessed > 0 {
+		f.add("Guessed", "classes for %s", output.Count(info.Guessed, "unlabelled document"))
+	}
 }
 
 func (f facts) addSkipped(inputs int) {
