@@ -8,7 +8,8 @@ import (
 )
 
 // nameKernel reads characters, since a file's name joins its words in any way or none.
-const nameKernel = "norm(chars(3..5, tf=binary, idf=1, contrast=0.5))"
+// At full weight, names that say nothing cost more than telling ones gain.
+const nameKernel = "0.5*norm(chars(3..5, tf=binary, idf=1, contrast=0.5))"
 
 // OverFields returns a default kernel as the recipe's data calls for it: itself,
 // or with several text columns the sum of it on each. A short column then counts
