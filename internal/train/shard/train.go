@@ -102,7 +102,7 @@ func (f *Fitter) with(s step) task {
 }
 
 // leastFeatures is the fewest, for each machine, that are worth training on.
-const leastFeatures = 50
+const leastFeatures = 25
 
 // index finds the vocabulary, and writes the rows.
 func (f *Fitter) index(ctx context.Context) error {
