@@ -209,7 +209,7 @@ func (s *scan) lineDocuments(c *content) error {
 }
 
 func (s *scan) formatsFile(c *content) File {
-	return File{
+	f := File{
 		Name:        c.name,
 		Content:     c.buffer,
 		Decode:      func(b []byte, declared string) (string, error) { return s.decodeDeclared(c.id, b, declared) },
@@ -217,6 +217,13 @@ func (s *scan) formatsFile(c *content) File {
 		MaxUnpacked: cmp.Or(s.MaxUnpacked, defaultMaxUnpacked),
 		MaxDepth:    s.MaxDepth - c.depth,
 	}
+	if c.at != nil {
+		f.Stored = io.NewSectionReader(c.at, 0, c.size)
+	}
+	if extension(c.name) == ".parquet" { // Its rows are streamed, as those of a compressed table are.
+		f.MaxUnpacked = c.budget.limit()
+	}
+	return f
 }
 
 func ignoreEOF(err error) error {

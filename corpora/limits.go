@@ -1,6 +1,7 @@
 package corpora
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"sync/atomic"
@@ -46,12 +47,13 @@ func (s *scan) newBudget(size int64) *budget {
 	return b
 }
 
+func (b *budget) limit() int64 {
+	return cmp.Or(b.fixed, max(defaultMaxUnpacked, ordinaryRatio*b.packed.Load()))
+}
+
 // check refuses a total of n unpacked bytes if that is over the limit.
 func (b *budget) check(n int64) error {
-	limit := b.fixed
-	if limit == 0 {
-		limit = max(defaultMaxUnpacked, ordinaryRatio*b.packed.Load())
-	}
+	limit := b.limit()
 	if n > limit || n < 0 {
 		return setting.Errorf("unpacks to more than %s; raise the limit with %v", bytesize.Size(limit), setting.MaxUnpacked)
 	}

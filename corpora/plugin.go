@@ -50,12 +50,14 @@ const (
 	Table                      // such as a spreadsheet
 )
 
-// A File is what a Reader hands to its Formats. Every field is set.
+// A File is what a Reader hands to its Formats.
 type File struct {
 	// Name is the name that was given to Recognize.
 	Name string
 	// Content is the file from its first byte.
 	Content io.Reader
+	// Stored is the same bytes, if they can be read at any place. Otherwise it is nil.
+	Stored *io.SectionReader
 	// Decode turns bytes into text as the Reader does for a plain file, or
 	// fails if they are not text. It uses the Reader's Encoding if there is
 	// one, else the charset that the format declared, which may be empty or

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -61,13 +62,11 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	}
 	reader.Unlabelled, reader.Lines, reader.Cells = true, opts.lines, opts.columns.NeedCells()
 	fromStdin := len(paths) == 0 || slices.Contains(paths, "-")
-	if !fromStdin {
-		defer collectLess()()
-	}
 	model, err := classifier.LoadFile(modelPath)
 	if err != nil {
 		return err
 	}
+	defer paceCollector()()
 	reader.Expected = model.Expected()
 	decider, err := opts.abstain.decider(app, model, classifier.Policy{Top: opts.top, Scores: opts.columns.Scores})
 	if err != nil {
@@ -111,13 +110,16 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	return rows.Close()
 }
 
-// collectLess tunes the garbage collector for a stream. Little is live, so
-// collections would come every 4 MB of text. This spends about 10 MB to save up
-// to a tenth of the time.
-func collectLess() (restore func()) {
+// paceCollector tunes the garbage collector for a stream, once the model is
+// loaded. The room for garbage would grow with the model: too little for a small
+// one, and for a large one more than saves any time.
+func paceCollector() (restore func()) {
 	if os.Getenv("GOGC") != "" {
 		return func() {}
 	}
-	before := debug.SetGCPercent(400)
+	const room = 12 << 20
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
+	before := debug.SetGCPercent(int(min(max(100*room/heap.HeapAlloc, 25), 200)))
 	return func() { debug.SetGCPercent(before) }
 }

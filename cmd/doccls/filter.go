@@ -58,11 +58,11 @@ func (opts *filterOptions) run(ctx context.Context, app *app, modelPath string, 
 		return err
 	}
 	reader.Unlabelled, reader.Lines = true, opts.lines
-	defer collectLess()()
 	model, err := classifier.LoadFile(modelPath)
 	if err != nil {
 		return err
 	}
+	defer paceCollector()()
 	reader.Expected = model.Expected()
 	if err := opts.rule.Check(model.Info()); err != nil {
 		return usageError{err}

@@ -2,11 +2,13 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/doccls/doccls/internal/dev/testenv"
 	"github.com/parquet-go/parquet-go"
 )
 
@@ -84,4 +86,30 @@ func TestFilterKeepsAParquetFilesSchemaAndValues(t *testing.T) {
 	}
 	got := invoke(t, exitDone, "classify", "mail.model", "kept.parquet", "--keep-columns", "stars,tags", "--format", "json")
 	mentions(t, got.stdout, `"stars":2,"tags":["a","2"]}`, `"stars":null,"tags":[]}`)
+}
+
+func BenchmarkFilterBesideClassify(b *testing.B) {
+	b.Chdir(b.TempDir())
+	run := func(args ...string) {
+		if status := newApp(nil, io.Discard, io.Discard).run(b.Context(), args); status != exitDone {
+			b.Fatalf("doccls %q: exit status %d", args, status)
+		}
+	}
+	var rows strings.Builder
+	for i, text := range testenv.Texts(1, 50_000, 2) {
+		fmt.Fprintf(&rows, `{"text":%q,"label":%d}`+"\n", text, i%2)
+	}
+	sample := strings.Join(slices.Collect(strings.Lines(rows.String()))[:2000], "")
+	if err := (fileTree{"rows.jsonl": rows.String(), "sample.jsonl": sample}).write("."); err != nil {
+		b.Fatal(err)
+	}
+	run("train", "sample.jsonl", "-o", "m")
+	for _, args := range [][]string{{"classify", "--format", "json"}, {"filter", "--keep", "1", "--rest", "rest.jsonl"}} {
+		b.Run(args[0], func(b *testing.B) {
+			b.SetBytes(int64(rows.Len()))
+			for b.Loop() {
+				run(append(args, "m", "rows.jsonl")...)
+			}
+		})
+	}
 }

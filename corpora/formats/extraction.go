@@ -171,7 +171,7 @@ func (x *extraction) table(f corpora.File, emit func(corpora.Row) error) error {
 	if err != nil {
 		return err
 	}
-	file, err := x.spool(in.content)
+	file, err := x.storedOrSpool(f.Stored, in.content)
 	if err != nil {
 		return err
 	}

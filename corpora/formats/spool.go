@@ -17,6 +17,14 @@ type spooledFile struct {
 	disk  *os.File // else where it is
 }
 
+// storedOrSpool reads a file where it lies, if it can.
+func (x *extraction) storedOrSpool(stored *io.SectionReader, r io.Reader) (spooledFile, error) {
+	if stored != nil && stored.Size() <= x.maxUnpacked {
+		return spooledFile{SectionReader: stored}, nil
+	}
+	return x.spool(r)
+}
+
 // spool reads r to its end. No file may be larger than what may be unpacked.
 func (x *extraction) spool(r io.Reader) (spooledFile, error) {
 	r = io.LimitReader(r, min(x.maxUnpacked, math.MaxInt64-1)+1)

@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"bytes"
 	"io"
 	"sync"
 )
@@ -11,18 +10,23 @@ import (
 type tape struct {
 	mu     sync.Mutex
 	chunks [][]byte
+	spare  [][]byte // chunks that have been played
 
-	current []byte // the rest of the chunk that is being played
-	played  int64
+	chunk, current []byte // the one being played, and what is left of it
+	played         int64
 }
 
 func (t *tape) Write(b []byte) (int, error) {
-	if len(b) > 0 {
-		chunk := bytes.Clone(b)
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.chunks = append(t.chunks, chunk)
+	if len(b) == 0 {
+		return 0, nil
 	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var chunk []byte
+	if last := len(t.spare) - 1; last >= 0 {
+		chunk, t.spare = t.spare[last], t.spare[:last]
+	}
+	t.chunks = append(t.chunks, append(chunk, b...))
 	return len(b), nil
 }
 
@@ -44,6 +48,9 @@ func (t *tape) advance() bool {
 	if len(t.chunks) == 0 {
 		return false
 	}
-	t.current, t.chunks[0], t.chunks = t.chunks[0], nil, t.chunks[1:]
+	if t.chunk != nil {
+		t.spare = append(t.spare, t.chunk[:0])
+	}
+	t.chunk, t.current, t.chunks = t.chunks[0], t.chunks[0], t.chunks[1:]
 	return true
 }

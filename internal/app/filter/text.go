@@ -88,7 +88,7 @@ func (p *textParter) write(t *tape, r row) error {
 // A lineWriter keeps the last line of one input apart from the first of the next.
 type lineWriter struct {
 	*sink
-	tail    []byte // of the last write
+	tail    []byte // the last character written, in any encoding
 	pending bool   // a line end is due before anything else
 }
 
@@ -113,6 +113,6 @@ func (w *lineWriter) Write(b []byte) (int, error) {
 		w.pending = false
 		_ = w.WriteByte('\n') // The buffer keeps its error for the next write.
 	}
-	w.tail = b
+	w.tail = append(w.tail[:0], b[max(0, len(b)-4):]...)
 	return w.sink.Write(b)
 }
