@@ -25,14 +25,17 @@ func (s *scan) archive(c *content, named bool) error {
 	return s.sortTar(c, named)
 }
 
-// inside returns the entry for a stored name, or false if that is clutter. The
-// entry's key is its path in the archive.
+// inside returns the entry for a stored name, or false if that is clutter or
+// excluded. The entry's key is its path in the archive.
 func (c *content) inside(stored string, size int64) (entry, bool) {
 	name := memberPath(stored)
 	for part := range strings.SplitSeq(name, "/") {
 		if part == "" || isClutter(part) {
 			return entry{}, false
 		}
+	}
+	if c.exclude.match("", name) {
+		return entry{}, false
 	}
 	return entry{
 		id: c.id + "/" + name, key: name, name: name, labels: c.labels,
@@ -64,6 +67,9 @@ func (s *scan) sorted(c *content, files []entry, named bool) error {
 	if labelled && len(files) > 0 && !slices.ContainsFunc(files, func(e entry) bool { return strings.Contains(e.key, "/") }) {
 		return errNoClasses
 	}
+	if labelled {
+		s.warnOfSplits(c.id, topFolders(files, wrapper), splitArchive)
+	}
 	var labels labelCache
 	return s.queued(func(q *queue) error {
 		for i, e := range files {
@@ -79,6 +85,18 @@ func (s *scan) sorted(c *content, files []entry, named bool) error {
 		}
 		return nil
 	})
+}
+
+// topFolders returns the names, with their slashes, of the folders that sorted files lie in.
+func topFolders(files []entry, wrapper string) (names []string) {
+	for _, e := range files {
+		key := strings.TrimPrefix(e.key, wrapper)
+		top := key[:strings.IndexByte(key, '/')+1]
+		if top != "" && (len(names) == 0 || names[len(names)-1] != top) {
+			names = append(names, top)
+		}
+	}
+	return names
 }
 
 // wrappingFolder returns the name and slash of an archive's only top folder,

@@ -43,6 +43,7 @@ type content struct {
 	entry
 	*buffer
 	kind    kind
+	exclude *Globs
 	at      io.ReaderAt // the same bytes, where they can be read at any place
 	packed  io.ReaderAt // the outermost file as it is stored, until lookAhead has read it
 	closers []func()
@@ -55,7 +56,7 @@ type content struct {
 
 // probe finds out what r holds. The caller closes the result, and then r.
 func (s *scan) probe(e entry, r io.Reader) (*content, error) {
-	c := &content{entry: e}
+	c := &content{entry: e, exclude: s.Exclude}
 	if c.budget == nil {
 		c.budget = s.newBudget(e.size)
 	}

@@ -25,6 +25,7 @@ func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name
 type walk struct {
 	*queue
 	fsys   fs.FS
+	root   string
 	labels labelCache
 	// roots are the real paths of the folder and of the links that lead to where
 	// the walk is. A link into or above one of them would repeat files.
@@ -46,14 +47,18 @@ func (c child) isFolder() bool { return strings.HasSuffix(c.key, "/") }
 
 func (s *scan) folder(fsys fs.FS, name string) error {
 	return s.queued(func(q *queue) error {
-		w := &walk{queue: q, fsys: fsys}
+		w := &walk{queue: q, fsys: fsys, root: name}
 		if _, ok := fsys.(disk); ok {
 			w.roots = []string{realPath(name)}
 		}
-		children, err := w.list(name)
+		children, err := w.list(name, "")
 		if err != nil {
 			return s.unreadable(name, err)
 		}
+		if read, err := s.shards(name, w.shardFiles(children)); read {
+			return err
+		}
+		s.warnOfSplits(name, folderNames(children), splitFolders)
 		hasFolders := slices.ContainsFunc(children, child.isFolder)
 		notice := func(c child) bool { return !c.isFolder() && isNotice(c.key) }
 		switch {
@@ -67,17 +72,31 @@ func (s *scan) folder(fsys fs.FS, name string) error {
 	})
 }
 
+func folderNames(children []child) (names []string) {
+	for _, c := range children {
+		if c.isFolder() {
+			names = append(names, c.key)
+		}
+	}
+	return names
+}
+
+func (w *walk) entry(c child, prefix string) entry {
+	e := entry{id: c.path, key: prefix + c.key, name: filepath.ToSlash(c.path), size: c.size, err: c.err}
+	if c.err == nil && !c.isFolder() {
+		e.open = func() (io.ReadCloser, error) { return w.open(c.path) }
+	}
+	return e
+}
+
 func (w *walk) visit(children []child, prefix string) error {
 	for _, c := range children {
-		e := entry{id: c.path, key: prefix + c.key, name: filepath.ToSlash(c.path), size: c.size, err: c.err}
+		e := w.entry(c, prefix)
 		if c.isFolder() {
 			if err := w.descend(c, e); err != nil {
 				return err
 			}
 			continue
-		}
-		if c.err == nil {
-			e.open = func() (io.ReadCloser, error) { return w.open(c.path) }
 		}
 		if w.s.Unlabelled || w.s.classify(&e, &w.labels) {
 			if err := w.add(e); err != nil {
@@ -102,7 +121,7 @@ func (w *walk) descend(c child, e entry) error {
 		w.roots = append(w.roots, c.target)
 		defer func() { w.roots = w.roots[:len(w.roots)-1] }()
 	}
-	children, err := w.list(c.path)
+	children, err := w.list(c.path, e.key)
 	if err != nil {
 		e.err = err
 		return w.add(e)
@@ -110,7 +129,8 @@ func (w *walk) descend(c child, e entry) error {
 	return w.visit(children, e.key)
 }
 
-func (w *walk) list(folder string) ([]child, error) {
+// list returns the items of the folder with this key.
+func (w *walk) list(folder, key string) ([]child, error) {
 	items, err := fs.ReadDir(w.fsys, folder)
 	if err != nil {
 		return nil, err
@@ -123,7 +143,8 @@ func (w *walk) list(folder string) ([]child, error) {
 		if isClutter(item.Name()) {
 			continue
 		}
-		if c, ok := w.child(folder, item); ok && !w.isUnfiled(c) {
+		c, ok := w.child(folder, item)
+		if ok && !w.s.Exclude.match(w.root, key+c.key) && !w.isUnfiled(c) {
 			children = append(children, c)
 		}
 	}

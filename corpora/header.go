@@ -13,10 +13,11 @@ type header struct {
 	names []string
 	// text and labels are the wanted columns. A text column goes by the name of its field.
 	text, labels []column
-	id           int   // a place, or -1
-	fields       []int // the places of all other columns
-	several      bool  // the one label column is "labels", which holds any number
-	numbered     bool  // the table has no header, and its first row is data
+	id           int    // a place, or -1
+	fields       []int  // the places of all other columns
+	several      bool   // the one label column is "labels", which holds any number
+	inPath       string // the cell of a label column that is absent, because the path holds it
+	numbered     bool   // the table has no header, and its first row is data
 }
 
 // newHeader finds the wanted columns among names, or says which is lacking. A
@@ -36,6 +37,11 @@ func (s *scan) newHeader(names []string, sparse bool) (*header, error) {
 		}
 	}
 	h.labels = s.labelChoices.among(free, sparse)
+	for _, f := range s.partition {
+		if h.labels == nil && s.labelChoices.among([]string{f.Name}, false) != nil {
+			h.labels, h.inPath = []column{{f.Name, -1}}, f.Text
+		}
+	}
 	h.several = len(h.labels) == 1 && sameName(h.labels[0].name, "labels")
 
 	wanted := slices.Concat(h.text, h.labels)
@@ -99,6 +105,17 @@ func (s *scan) warnOfAbsent(id string, h *header) {
 			s.warn(id, fmt.Errorf("no column %s, which the model reads; it is taken as empty", excerpt(name)))
 		}
 	}
+}
+
+// labelsOf returns the labels among a row's cells.
+func (h *header) labelsOf(cell func(at int) string, labels *labelReader) ([]string, error) {
+	switch {
+	case len(h.labels) != 1:
+		return labels.marks(h.labels, cell)
+	case h.labels[0].isAbsent():
+		return labels.cell(h.inPath, h.several)
+	}
+	return labels.cell(cell(h.labels[0].at), h.several)
 }
 
 // content returns a row's text and fields. Cell returns the text at a place,

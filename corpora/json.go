@@ -73,6 +73,9 @@ func (t *jsonTable) review(err error) error {
 		return err
 	}
 	t.meet(t.header.names...)
+	for _, f := range t.s.partition {
+		t.meet(f.Name)
+	}
 	switch {
 	case t.s.textChoices.among(t.met, false) == nil:
 		return t.s.errNoText(t.met)
@@ -155,10 +158,10 @@ func (t *jsonTable) document(object []byte) (d Document, err error) {
 	d.Text, d.Fields = h.content(func(at int) (string, bool) {
 		return cell(at), at >= 0 && t.members[at].value[0] == '"'
 	})
-	if len(h.labels) == 1 {
+	if len(h.labels) == 1 && !h.labels[0].isAbsent() {
 		d.Labels, err = t.labels.value(t.members[h.labels[0].at].value, h.several)
 	} else {
-		d.Labels, err = t.labels.marks(h.labels, cell)
+		d.Labels, err = h.labelsOf(cell, t.labels)
 	}
 	return d, err
 }

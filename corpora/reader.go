@@ -37,6 +37,8 @@ type Reader struct {
 	// Expected, which a model supplies, has data read as the model's training
 	// data was, in all that the fields above leave open.
 	Expected *Expected
+	// Exclude, if not nil, leaves out the files of folders and archives that it matches.
+	Exclude *Globs
 	// Listener, if not nil, is told of doubts about the data.
 	Listener Listener
 	// Encoding, such as "windows-1250" or "shift_jis", overrules detection for
@@ -157,6 +159,7 @@ type scan struct {
 	schema                    Schema // what the caller has stated
 	expected                  Expected
 	textChoices, labelChoices choices
+	partition                 []Field // the columns in the path of the shard that is being read
 	spellings                 spellings
 }
 

@@ -96,10 +96,6 @@ func (h *header) document(cells []string, short bool, labels *labelReader) (d Do
 		text := cell(at)
 		return text, text != "" || h.names[at] != ""
 	})
-	if len(h.labels) == 1 {
-		d.Labels, err = labels.cell(cell(h.labels[0].at), h.several)
-	} else {
-		d.Labels, err = labels.marks(h.labels, cell)
-	}
+	d.Labels, err = h.labelsOf(cell, labels)
 	return d, err
 }

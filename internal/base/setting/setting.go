@@ -20,6 +20,7 @@ var (
 	TextColumn     = define("Reader.TextColumn", "text-column")
 	LabelColumn    = define("Reader.LabelColumn", "label-column")
 	LabelSeparator = define("Schema.LabelSeparator", "label-separator")
+	Exclude        = define("Reader.Exclude", "exclude")
 	Encoding       = define("Reader.Encoding", "encoding")
 	SkipBadRows    = define("Reader.SkipBadRows", "skip-bad-rows")
 	MaxText        = define("Reader.MaxText", "max-text")
