@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -32,7 +33,7 @@ func (f *File) checkData(key string, d Data) error {
 		return f.Errorf(key+".test_share", "this data set already has a test split")
 	}
 	for field := range reflect.TypeFor[Data]().Fields() {
-		_, atTop := f.places.exact(keyOf(field))
+		_, atTop := f.places.exact(cmp.Or(field.Tag.Get("listOf"), keyOf(field)))
 		if _, here := f.places.find(key + "." + keyOf(field)); here && atTop {
 			return f.Errorf(key+"."+keyOf(field), "the top of the file gives this for all data; remove either")
 		}

@@ -4,6 +4,7 @@ package config
 //
 //   - Its json tag is the key.
 //   - Its want tag, if any, names the rule that its values keep (see rules).
+//   - Its listOf tag, if any, names a key of one value whose lists go to this field.
 //   - The first paragraph of its comment describes it in schema.json, which
 //     "go test ./config -update" writes.
 //   - Under --config it sets the flag of the same name, in each verb that has one,
@@ -83,6 +84,8 @@ type File struct {
 	Names bool `json:"names,omitempty"`
 	// The sign between several labels in a cell.
 	LabelSeparator string `json:"label_separator,omitempty"`
+	// Patterns of the files and folders to leave out, such as *.log or drafts/.
+	Exclude []string `json:"exclude,omitempty"`
 	// The text's encoding, where detection gets it wrong.
 	Encoding string `json:"encoding,omitempty"`
 	// Skip malformed table rows and name them, rather than fail.
@@ -162,6 +165,10 @@ type Data struct {
 	TextColumn string `json:"text_column,omitempty"`
 	// The table's column that holds the label.
 	LabelColumn string `json:"label_column,omitempty"`
+	// Several columns of text. A list under text_column means the same.
+	TextColumns []string `json:"text_columns,omitempty" listOf:"text_column"`
+	// Columns of 0 and 1, one a label. A list under label_column means the same.
+	LabelColumns []string `json:"label_columns,omitempty" listOf:"label_column"`
 	// The text's encoding, where detection gets it wrong.
 	Encoding string `json:"encoding,omitempty"`
 	// Skip malformed table rows and name them, rather than fail.

@@ -84,6 +84,9 @@ func (g generator) object(typ reflect.Type) *jsonschema.Schema {
 		}
 		s.Properties[keyOf(field)] = property
 		s.PropertyOrder = append(s.PropertyOrder, keyOf(field))
+		if single := s.Properties[field.Tag.Get("listOf")]; single != nil {
+			single.Type, single.AnyOf = "", g.value(field.Type, r).AnyOf
+		}
 	}
 	return s
 }

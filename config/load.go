@@ -145,6 +145,8 @@ func strictly(from, to reflect.Value) (any, error) {
 	case reflect.Struct:
 		if from.Kind() != reflect.Map {
 			want = "keys with values, among " + strings.Join(keysOf(to.Type(), "")[""], ", ")
+		} else if keys, ok := value.(map[string]any); ok {
+			return moveLists(keys, to.Type())
 		}
 	case reflect.String:
 		if number && to.Type() == reflect.TypeFor[Word]() {
@@ -173,6 +175,26 @@ func strictly(from, to reflect.Value) (any, error) {
 		return nil, fmt.Errorf("want %s, not %s", want, describe(from))
 	}
 	return value, nil
+}
+
+// moveLists hands each list under a key of one value to the field that takes it.
+func moveLists(keys map[string]any, section reflect.Type) (map[string]any, error) {
+	moved := make(map[string]any, len(keys))
+	for key, value := range keys {
+		moved[strings.ToLower(key)] = value
+	}
+	for field := range section.Fields() {
+		single, several := field.Tag.Get("listOf"), keyOf(field)
+		switch value, given := moved[single]; {
+		case !given:
+		case moved[several] != nil:
+			return nil, fmt.Errorf("give %s or %s, not both", single, several)
+		case reflect.ValueOf(value).Kind() == reflect.Slice:
+			moved[several] = value
+			delete(moved, single)
+		}
+	}
+	return moved, nil
 }
 
 func describe(v reflect.Value) string {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"reflect"
@@ -30,7 +31,8 @@ func flagKeys[T config.File | config.Data](prefix string, section T) (keys []con
 			continue
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		key := configValue{key: prefix + name, flag: strings.ReplaceAll(name, "_", "-"), verb: field.Tag.Get("flag")}
+		single := cmp.Or(field.Tag.Get("listOf"), name)
+		key := configValue{key: prefix + name, flag: strings.ReplaceAll(single, "_", "-"), verb: field.Tag.Get("flag")}
 		if value.Kind() == reflect.Slice {
 			for i := range value.Len() {
 				key.values = append(key.values, fmt.Sprint(value.Index(i)))

@@ -13,6 +13,7 @@ import (
 // dataFlags are the flags of every verb that reads documents.
 type dataFlags struct {
 	schema               corpora.Schema
+	exclude              []string
 	encoding             string
 	skipBadRows          bool
 	maxText, maxUnpacked bytesize.Size
@@ -29,6 +30,7 @@ func (d *dataFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&d.schema.LabelSeparator, "label-separator", "", "the `SIGN` between several labels in a cell, such as '#'")
 	flags.Var((*depthFlag)(&d.schema.Depth), "depth", "a class is a path of `N` folders, or of all, such as Finance/Tax (default: the model's, or 1)")
 	flags.BoolVar(&d.schema.Names, "names", false, "take each file's own name as evidence too (default: as the model does)")
+	flags.StringArrayVar(&d.exclude, "exclude", nil, "leave out the files and folders that match this `GLOB`, such as '*.log' or drafts/")
 	flags.StringVar(&d.encoding, "encoding", "", "read text in this `ENCODING`, such as shift_jis (default: detect it)")
 	flags.BoolVar(&d.skipBadRows, "skip-bad-rows", false, "name a malformed table row and go on, instead of failing")
 	flags.Var(&d.maxText, "max-text", "most text in one document")
@@ -63,8 +65,13 @@ func (d *dataFlags) reader(app *app) (corpora.Reader, error) {
 	if err := reader.Check(); err != nil {
 		return reader, usageError{err}
 	}
+	var err error
+	reader.Exclude, err = corpora.NewGlobs(d.exclude...)
+	if err != nil {
+		return reader, usageError{err}
+	}
 	app.limitThreads(d.threads)
-	err := d.formats.plug(app, &reader)
+	err = d.formats.plug(app, &reader)
 	return reader, err
 }
 

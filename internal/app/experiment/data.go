@@ -21,7 +21,7 @@ type parts struct {
 
 func (r run) load(ctx context.Context, d config.Data) (p parts, err error) {
 	reader := r.Reader
-	reader.TextColumn, reader.LabelColumn, reader.Encoding, reader.SkipBadRows = d.TextColumn, d.LabelColumn, d.Encoding, d.SkipBadRows
+	reader.Schema, reader.Encoding, reader.SkipBadRows = &r.design.schema, d.Encoding, d.SkipBadRows
 	reader.Threads, reader.Cells = r.design.threads, d.GroupColumn != ""
 	trainDocs, testDocs := reader.Open(d.Train...), reader.Open(d.Test...)
 	if d.Demo {

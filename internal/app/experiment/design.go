@@ -11,6 +11,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/config"
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/train/learner"
@@ -25,6 +26,8 @@ type design struct {
 	config.File
 	threads int
 	memory  int64
+	// schema is that of the data set at hand.
+	schema corpora.Schema
 }
 
 func newDesign(f *config.File, opts Options) (design, error) {
@@ -54,7 +57,9 @@ func newDesign(f *config.File, opts Options) (design, error) {
 	p.Data = slices.Clone(p.Data)
 	for i := range p.Data {
 		d, r := &p.Data[i], opts.Reader
-		d.TextColumn, d.LabelColumn = cmp.Or(r.TextColumn, d.TextColumn), cmp.Or(r.LabelColumn, d.LabelColumn)
+		schema := schemaOf(*d, r)
+		d.TextColumn, d.TextColumns = oneOrSeveral(schema.Text)
+		d.LabelColumn, d.LabelColumns = oneOrSeveral(schema.Labels)
 		d.Encoding, d.SkipBadRows = cmp.Or(r.Encoding, d.Encoding), r.SkipBadRows || d.SkipBadRows
 		if !d.Demo && len(d.Test) == 0 {
 			d.TestShare = cmp.Or(d.TestShare, 0.2)
@@ -66,6 +71,31 @@ func newDesign(f *config.File, opts Options) (design, error) {
 		}
 	}
 	return p, nil
+}
+
+// schemaOf returns how a data set is read. What the reader states holds for all of them.
+func schemaOf(d config.Data, r corpora.Reader) (schema corpora.Schema) {
+	if r.Schema != nil {
+		schema = *r.Schema
+	}
+	first := func(choices ...[]string) []string {
+		for _, names := range choices {
+			if len(names) > 0 && names[0] != "" {
+				return names
+			}
+		}
+		return nil
+	}
+	schema.Text = first(schema.Text, []string{r.TextColumn}, d.TextColumns, []string{d.TextColumn})
+	schema.Labels = first(schema.Labels, []string{r.LabelColumn}, d.LabelColumns, []string{d.LabelColumn})
+	return schema
+}
+
+func oneOrSeveral(names []string) (one string, several []string) {
+	if len(names) == 1 {
+		return names[0], nil
+	}
+	return "", names
 }
 
 // checkFile refuses at once what would otherwise be ignored, or fail only after
@@ -161,6 +191,7 @@ func (p design) path(family Candidate) []float64 {
 // options returns the settings with which to train a candidate.
 func (p design) options(c Candidate) classifier.Options {
 	opts := classifier.Options{Learner: classifier.Learner(c.Learner), Seed: p.Seed[0], Balanced: p.Balanced, Threads: p.threads, Memory: p.memory}
+	opts.Schema = p.schema
 	if c.Kernel != defaultKernel {
 		opts.Kernel = c.Kernel
 	}
@@ -182,7 +213,7 @@ func (p design) options(c Candidate) classifier.Options {
 func (p design) recipe(t task, threads int) plan.Recipe {
 	opts := p.options(t.family)
 	return plan.Recipe{
-		Kernel: opts.Kernel, Learner: t.family.method().Number(), Cs: t.cs, Tolerance: opts.Tolerance,
+		Kernel: opts.Kernel, Schema: opts.Schema, Learner: t.family.method().Number(), Cs: t.cs, Tolerance: opts.Tolerance,
 		Epochs: opts.Epochs, Budget: opts.Budget, Seed: t.seed, Balanced: opts.Balanced, Threads: threads, Memory: opts.Memory,
 	}
 }

@@ -86,6 +86,7 @@ func Run(ctx context.Context, file *config.File, opts Options) (*Results, error)
 
 func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.Study, error) {
 	result := DataSet{Name: data.Name}
+	r.design.schema = schemaOf(data, r.Reader)
 	parts, err := r.load(ctx, data)
 	if err != nil {
 		return result, nil, err
