@@ -1,6 +1,9 @@
 package linear
 
-import "github.com/doccls/doccls/internal/train/learner"
+import (
+	"github.com/doccls/doccls/internal/kernel/expr"
+	"github.com/doccls/doccls/internal/train/learner"
+)
 
 // An Extent sums what the solver and the packer need to know of the training
 // documents' vectors.
@@ -27,11 +30,13 @@ func (x *Extent) Add(other Extent) {
 // Follow is [learner.Follow] for these documents.
 func (x Extent) Follow(ridge float64) float64 { return learner.Follow(x.Diagonal, x.Documents, ridge) }
 
-// meanReach returns each leaf's mean r² · tf² over the entries.
-func (x Extent) meanReach() []float64 {
+// meanReach returns each leaf's mean r² · tf² over the entries. A window's
+// features under all masks recur together, so their parts of a score add up
+// before they are squared, and each reaches as many times further.
+func (x Extent) meanReach(form *expr.Form) []float64 {
 	means := make([]float64, len(x.Reach))
 	for l, sum := range x.Reach {
-		means[l] = sum / max(1, x.Entries[l])
+		means[l] = sum / max(1, x.Entries[l]) * float64(max(1, len(form.Leaves[l].Masks)))
 	}
 	return means
 }

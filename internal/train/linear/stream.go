@@ -152,7 +152,7 @@ func (s *Stream) Outcomes(sums []learner.Sums, running []bool) []model.Outcome {
 // features, and x the training documents.
 func (s *Stream) Learned(hashes [][]uint64, df [][]uint32, x Extent) weights.Learned {
 	f := &s.fold
-	learned := weights.Learned{Form: f.form, Documents: x.Documents, Bias: slices.Clone(s.Bias), Reach: x.meanReach()}
+	learned := weights.Learned{Form: f.form, Documents: x.Documents, Bias: slices.Clone(s.Bias), Reach: x.meanReach(f.form)}
 	learned.Unseen = f.unseen(x.Documents)
 	for p := range f.parts {
 		learned.Pieces = append(learned.Pieces, weights.Piece{Table: p, Features: s.features(p, hashes[p], df[p])})

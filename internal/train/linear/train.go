@@ -14,7 +14,7 @@ import (
 // Train trains all machines, and packs their weights.
 func (f *Fold) Train(ctx context.Context, s problem.Settings, c weights.Compression) (*weights.Model, []model.Outcome, error) {
 	machines, pieces := f.targets.Machines(), f.pieces(func(part *part) int { return part.Common })
-	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.extent(nil).meanReach()}
+	learned := weights.Learned{Form: f.form, Documents: len(f.train), Bias: make([]float64, machines), Reach: f.extent(nil).meanReach(f.form)}
 	outcomes := make([]model.Outcome, machines)
 	harvests := make([]*harvest, (machines+simd.Lanes-1)/simd.Lanes)
 	// Threads that have no block of their own help with the harvest.

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 )
@@ -135,6 +136,9 @@ func (c *Census) Check() error {
 		return fmt.Errorf("%s: a label is empty", c.Blank)
 	case c.Unlabelled != "" && !c.Multi:
 		return fmt.Errorf("%s has no label; that is allowed only where other documents have several", c.Unlabelled)
+	case len(c.Counts) == 1 && c.Shape().Polymer != NoPolymer:
+		return setting.Errorf("only one class, %q: give a FASTA file for each class or, if the headers are the labels, %v",
+			c.Labels()[0], setting.LabelColumn.To("header"))
 	case len(c.Counts) == 1:
 		return fmt.Errorf("%w, %q: training needs at least two, such as two subfolders or two values in the label column", ErrOneClass, c.Labels()[0])
 	}
