@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
@@ -54,5 +55,24 @@ func TestAStoredModelKeepsItsSchema(t *testing.T) {
 	}
 	if got := m.Expected(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestAStoredModelKeepsItsDepthAndReadsNames(t *testing.T) {
+	m, err := classifier.LoadFile(filepath.Join("testdata", "schema1", "archive.model"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	archive := fstest.MapFS{"Money/Tax/return-7.gif": {Data: []byte("GIF89a")}}
+	var got []string
+	for doc, err := range (corpora.Reader{Expected: m.Expected()}).OpenFS(archive, ".") {
+		if err != nil {
+			t.Fatal(err)
+		}
+		answer, _ := m.ClassifyDocument(doc)
+		got = append(got, doc.Labels[0], answer.Label)
+	}
+	if want := []string{"Money/Tax", "Money/Tax"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("the label and the answer are %q, want %q", got, want)
 	}
 }

@@ -87,11 +87,13 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if opts.path == "" {
 		return usagef("say where the model goes, with -o MODEL")
 	}
+	opts.data.exclude = append(opts.data.exclude, app.waitingFolders(paths)...)
 	reader, err := opts.data.reader(app)
 	if err != nil {
 		return err
 	}
 	opts.Threads, opts.Schema = opts.data.threads, opts.data.schema
+	opts.checkSchema(app, reader, paths)
 	opts.Progress = func(p classifier.Progress) { app.progress(p.Stage, p.Done, p.Total) }
 	if len(opts.validate) > 0 {
 		opts.Validate = app.readable(app.open(reader, opts.validate...))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/unfiled"
@@ -16,7 +17,23 @@ func (in *Inbox) checkNoClass(dir string, folders Folders) error {
 		return nil
 	}
 	return fmt.Errorf("%s was learned as a class, so the model takes what waits there for filed; train again with --exclude %s",
-		dir, output.ShellWord(place))
+		dir, output.ShellWord(literalGlob(place)))
+}
+
+// PatternsIn returns patterns that exclude these folders, and no others, from the
+// data at root. A folder that lies elsewhere, or is "", has none.
+func PatternsIn(root string, folders ...string) (patterns []string) {
+	for _, dir := range folders {
+		if dir != "" && isBelow(placeIn(root, dir)) {
+			patterns = append(patterns, literalGlob(filepath.ToSlash(root)+"/"+placeIn(root, dir)))
+		}
+	}
+	return patterns
+}
+
+// literalGlob returns the pattern of corpora.NewGlobs for one folder.
+func literalGlob(folder string) string {
+	return "./" + strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", `\`, `\\`).Replace(folder) + "/"
 }
 
 func (in *Inbox) checkReview(folders Folders) error {
