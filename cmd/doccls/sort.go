@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"time"
@@ -93,7 +94,7 @@ func (opts *sortOptions) run(ctx context.Context, app *app, modelPath string) er
 	} else {
 		err = opts.sortOnce(ctx, app, reader, modelPath)
 	}
-	if err != nil && opts.Apply && filing.Unfinished(opts.Into) {
+	if err != nil && opts.Apply && !errors.Is(err, filing.ErrBusy) && filing.Unfinished(opts.Into) {
 		app.notef("The sort is unfinished. Run it again, or take it back: doccls undo %s", output.ShellWord(opts.Into))
 	}
 	return err

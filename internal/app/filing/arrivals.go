@@ -19,7 +19,9 @@ const (
 type arrivals struct {
 	inbox  *Inbox
 	settle time.Duration
-	files  map[string]*arrival
+	// applying says that a move is made, and not only planned.
+	applying bool
+	files    map[string]*arrival
 }
 
 type arrival struct {
@@ -110,7 +112,7 @@ func (a *arrivals) sorted(now time.Time, batch map[string]stamp, outcomes []Outc
 			// It was not whole after all, or has been taken away. The next look will tell.
 			f.due = now.Add(a.settle)
 			continue
-		case o.Action == "move":
+		case o.Action == "move" && a.applying:
 			// The same file may be put back before the next look.
 			*f = arrival{}
 		default:

@@ -9,8 +9,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// errBusy marks the refusal of a lock that another process holds.
-var errBusy = errors.New("try again when it has ended")
+// ErrBusy marks the refusal of a lock that another process holds.
+var ErrBusy = errors.New("try again when it has ended")
 
 // An inboxLock keeps other processes from moving the same files. It holds the
 // inbox itself, and shares each folder above, so that it also excludes a sort of
@@ -38,7 +38,7 @@ func lockInbox(dir string, copying bool) (inboxLock, error) {
 			held = append(held, lock)
 		case err == nil:
 			held.release()
-			return nil, fmt.Errorf("%s: another doccls is sorting or watching this inbox; %w", dir, errBusy)
+			return nil, fmt.Errorf("%s: another doccls is sorting or watching this inbox; %w", dir, ErrBusy)
 		case folder == resolved: // One above that cannot be opened is no inbox of this user's.
 			return nil, fmt.Errorf("%s: %w", dir, cause(err))
 		}

@@ -156,11 +156,11 @@ func TestAnInboxIsSortedByOneAtATime(t *testing.T) {
 	sorts(t, j, Judge{Answer: func(context.Context, fs.FS) ([]classifier.Result, error) {
 		for inbox, refused := range map[string]bool{"inbox": true, "inbox/sub": true, ".": true, "other": false} {
 			_, err := Job{Inbox: inbox, Into: "third", Apply: true}.Sort(t.Context(), judgeOf("tax"))
-			if errors.Is(err, errBusy) != refused {
+			if errors.Is(err, ErrBusy) != refused {
 				t.Errorf("a sort of %s gave %v", inbox, err)
 			}
 		}
-		if _, err := (job{target: "out"}).undo(); !errors.Is(err, errBusy) {
+		if _, err := (job{target: "out"}).undo(); !errors.Is(err, ErrBusy) {
 			t.Errorf("an undo into the inbox gave %v", err)
 		}
 		return nil, nil

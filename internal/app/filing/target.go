@@ -81,7 +81,7 @@ func (t *Target) takeLock() error {
 		}
 		_ = t.lock.Unlock()
 	}
-	return fmt.Errorf("another doccls is sorting into this folder or undoing a sort; %w", errBusy)
+	return fmt.Errorf("another doccls is sorting into this folder or undoing a sort; %w", ErrBusy)
 }
 
 // Close lifts the lock. With no journal left, it leaves nothing of its own.

@@ -53,12 +53,12 @@ func (j Job) Watch(ctx context.Context, w Watch) error {
 		return fmt.Errorf("cannot watch %s: %w", j.Inbox, err)
 	}
 	defer events.Close() //nolint:errcheck // It was only read.
-	s := &watcher{Job: j, pace: w, arrivals: arrivals{inbox: inbox, settle: w.Settle}, events: events}
+	s := &watcher{Job: j, pace: w, arrivals: arrivals{inbox: inbox, settle: w.Settle, applying: j.Apply}, events: events}
 
 	// An empty batch finishes a stopped sort, and shows that the target can be used.
 	judge, _ := w.Judge()
 	outcomes, err := j.sort(ctx, inbox.only(nil), judge)
-	if err != nil && !errors.Is(err, errBusy) {
+	if err != nil && !errors.Is(err, ErrBusy) {
 		return err
 	}
 	w.Started()
@@ -147,7 +147,7 @@ func (s *watcher) round(ctx context.Context) ([]Outcome, error) {
 		return nil, nil
 	}
 	outcomes, err := s.sort(ctx, s.arrivals.inbox.only(batch), judge)
-	if errors.Is(err, errBusy) {
+	if errors.Is(err, ErrBusy) {
 		return nil, nil // The files are still due.
 	} else if err != nil {
 		return outcomes, err

@@ -20,7 +20,7 @@ type clock struct {
 func newClock(t *testing.T, j Job) *clock {
 	inbox, err := j.openInbox()
 	must(t, err)
-	return &clock{t, arrivals{inbox: inbox, settle: 10 * time.Second}}
+	return &clock{t, arrivals{inbox: inbox, settle: 10 * time.Second, applying: j.Apply}}
 }
 
 // at looks at the inbox, and requires the batch that is due.
@@ -77,6 +77,22 @@ func TestAFileWrittenToAfterItWasDueIsNotMovedOrReported(t *testing.T) {
 	}
 	c.at(11)
 	c.at(21, "a")
+}
+
+func TestAMovedFileThatIsPutBackIsDueAgainButAPlannedOneIsNot(t *testing.T) {
+	for apply, again := range map[bool][]string{true: {"a"}, false: nil} {
+		j := inFolder(t, files{"inbox/a": "tax"})
+		j.Apply = apply
+		c := newClock(t, j)
+		c.at(0)
+		batch := c.at(10, "a")
+		outcomes, err := j.sort(t.Context(), c.inbox.only(batch), judgeOf("tax"))
+		must(t, err)
+		c.sorted(longAgo, batch, outcomes)
+		write(t, ".", files{"inbox/a": "tax"})
+		c.at(11)
+		c.at(21, again...)
+	}
 }
 
 func TestWatchReportsAFileOnceAndJudgesItAgainByANewJudge(t *testing.T) {
