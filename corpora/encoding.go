@@ -29,10 +29,24 @@ func namedEncoding(name string) (encoding.Encoding, error) {
 	return e, nil
 }
 
+// An EncodingGuess is the doubt that a [Listener] is told of when bytes are not
+// valid UTF-8 and nothing says what they are.
+type EncodingGuess struct {
+	// Encoding is the one that was taken, by a name for [Reader.Encoding].
+	Encoding string
+	message  error
+}
+
+func (g *EncodingGuess) Error() string { return g.message.Error() }
+
+// Unwrap returns the message, which names the setting.
+func (g *EncodingGuess) Unwrap() error { return g.message }
+
 // warnOfGuess says which encoding was taken for something in the file id.
 func (s *scan) warnOfGuess(id, what string, e encoding.Encoding) {
-	s.warn(id, setting.Errorf("%s is not valid UTF-8; read it, and any other like it, as %s. If that guess is wrong, give %v",
-		what, charset.Name(e), setting.Encoding))
+	name := charset.Name(e)
+	s.warn(id, &EncodingGuess{name, setting.Errorf(
+		"%s is not valid UTF-8, so it and any like it are read as %s; if that guess is wrong, give %v", what, name, setting.Encoding)})
 }
 
 // guess returns the likeliest encoding of text that is not valid UTF-8.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/term"
@@ -37,9 +38,10 @@ type app struct {
 	// config is the file that --config names, or an empty one.
 	config *config.File
 
-	started  bool // the command line was understood, and a verb began
-	skipped  atomic.Int64
-	stoppers stoppers
+	started   bool // the command line was understood, and a verb began
+	skipped   atomic.Int64
+	encodings sync.Map // has the name of each that was guessed
+	stoppers  stoppers
 	// grace is the time.Duration that a verb needs to finish its work after a signal.
 	grace atomic.Int64
 	procs int // GOMAXPROCS before --threads lowered it, or 0

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"slices"
 	"sync"
 
@@ -82,9 +83,21 @@ type doubts struct {
 }
 
 func (d *doubts) Warn(doubt error) {
+	if guess, ok := errors.AsType[*corpora.EncodingGuess](doubt); ok {
+		d.app.encodings.Store(guess.Encoding, true)
+	}
 	if _, again := d.told.LoadOrStore(doubt.Error(), true); !again {
 		d.app.warnf("%v", doubt)
 	}
+}
+
+// guessedEncodings returns, in order, the encodings that readers have guessed.
+func (a *app) guessedEncodings() (names []string) {
+	for name := range a.encodings.Range {
+		names = append(names, name.(string))
+	}
+	slices.Sort(names)
+	return names
 }
 
 // open is reader.Open, with "-" for standard input. Inputs that cannot be read

@@ -131,7 +131,7 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	}
 	return screen.Training(render.Training{
 		Path: opts.path, Info: model.Info(), Outlook: model.Outlook(), Options: opts.Options,
-		Skipped: int(app.skipped.Load()), Took: time.Since(began),
+		Skipped: int(app.skipped.Load()), Encodings: app.guessedEncodings(), Took: time.Since(began),
 	})
 }
 

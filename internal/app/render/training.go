@@ -18,6 +18,8 @@ type Training struct {
 	Options classifier.Options
 	Skipped int
 	Took    time.Duration
+	// Encodings are those that were guessed.
+	Encodings []string
 }
 
 // A TrainingRecord is a Training in JSON.
@@ -27,6 +29,7 @@ type TrainingRecord struct {
 	Documents int      `json:"documents"`
 	Guessed   int      `json:"guessed,omitempty"`
 	Skipped   int      `json:"skipped"`
+	Encodings []string `json:"guessed_encodings,omitempty"`
 	Labels    []string `json:"labels"`
 	Kernel    string   `json:"kernel"`
 	Learner   string   `json:"learner"`
@@ -51,7 +54,7 @@ func (t Training) record() TrainingRecord {
 	return TrainingRecord{
 		Model: t.Path, Bytes: info.Size, Documents: info.Documents, Skipped: t.Skipped, Labels: info.Labels,
 		Kernel: info.Kernel, Learner: string(info.Learner), Flags: trainingFlags(info), HeldOut: heldOutOf(t.Outlook),
-		Guessed: info.Guessed, Seconds: t.Took.Seconds(),
+		Guessed: info.Guessed, Encodings: t.Encodings, Seconds: t.Took.Seconds(),
 	}
 }
 
@@ -71,6 +74,9 @@ func (r TrainingRecord) table() *output.Table {
 func (t Training) facts(columns int) facts {
 	f := newFacts()
 	f.add("Read", "%s in %s", output.Count(t.Info.Documents, "document"), describeClasses(t.Info))
+	if len(t.Encodings) > 0 {
+		f.add("Encoding", "guessed %s where the text is not UTF-8; --encoding overrules that", strings.Join(t.Encodings, ", "))
+	}
 	f.addGuessed(t.Info)
 	f.addSkipped(t.Skipped)
 	if t.Options.Auto || t.Outlook.Recipes > 1 {
