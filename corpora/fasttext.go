@@ -30,7 +30,7 @@ func (s *scan) fastText(c *content) error {
 				break
 			}
 			label, rest := line[start+len(fastTextPrefix):end], line[end:]
-			if i := endingComma(label); i >= 0 {
+			if i := endingComma(label); i >= 0 && !bytes.Contains(label, []byte("\u00a0")) {
 				if after := label[i+1:]; len(after) > 0 && !hasPrefix(after, fastTextPrefix) {
 					s.warn(c.id, errors.New("a comma in a label is taken to end it, and what follows as text"))
 				}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // maxCached bounds a labelCache, in bytes, so that a stream whose every row has
@@ -59,9 +60,13 @@ func (c *labelCache) folder(name string) []string {
 // whole number or a truth value in one way.
 func tidyLabel(label string) string {
 	label = norm.NFC.String(strings.TrimFunc(label, isPadding))
-	if whole, zeros, _ := strings.Cut(label, "."); zeros != "" && strings.Trim(zeros, "0") == "" {
-		if n, err := strconv.ParseInt(whole, 10, 64); err == nil {
-			return strconv.FormatInt(n, 10)
+	if narrow := width.Fold.String(label); isNumeral(narrow) {
+		narrow = strings.Replace(narrow, ",", ".", 1)
+		if !strings.ContainsAny(narrow, ".eE") {
+			return narrow
+		}
+		if whole := wholeNumber(narrow); whole != narrow {
+			return whole
 		}
 	}
 	switch label {
@@ -69,6 +74,14 @@ func tidyLabel(label string) string {
 		return strings.ToLower(label)
 	}
 	return label
+}
+
+// numeral matches a number as programs print one in any locale. A code such as
+// 1E5, and a thousand such as 1,000, are not among those.
+var numeral = lazyPattern(`^[-+]?\d+(\.0+|,00?|(\.\d+)?[eE][-+]\d\d)?$`)
+
+func isNumeral(label string) bool {
+	return label != "" && strings.ContainsAny(label[:1], "+-0123456789") && numeral().MatchString(label)
 }
 
 func isPadding(r rune) bool {

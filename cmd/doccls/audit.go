@@ -101,7 +101,7 @@ func (o *auditOptions) run(ctx context.Context, app *app, path string) error {
 	}
 	report := audit.NewReport(docs, other, repeats)
 	if !o.copiesOnly {
-		recipe := plan.Recipe{Kernel: o.kernel, Seed: o.seed, Threads: o.data.threads}
+		recipe := plan.Recipe{Kernel: o.kernel, Schema: o.data.schema, Seed: o.seed, Threads: o.data.threads}
 		labels, err := audit.CheckLabels(ctx, docs, o.folds, recipe, func(done, total int) { app.progress("checking labels", done, total) })
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/setting"
@@ -45,7 +46,7 @@ func labelWarnings(m *model.Model) (all []error) {
 	spelling := make(map[string]string)
 	var lone []string
 	for c, label := range m.Labels {
-		folded := tokenize.Fold(label)
+		folded := strings.TrimSuffix(tokenize.Fold(label), ".")
 		if other, ok := spelling[folded]; ok {
 			all = append(all, fmt.Errorf("the labels %q and %q differ only in case or form, and are kept apart", other, label))
 		}
