@@ -85,6 +85,9 @@ func (s *scan) errNoText(names []string) error {
 }
 
 func (s *scan) errNoLabels(names []string) error {
+	if s.regression {
+		return errNoColumn("target", s.schema.Labels, s.expected.Labels, setting.TargetColumn, names)
+	}
 	return errNoColumn("label", s.schema.Labels, s.expected.Labels, setting.LabelColumn, names)
 }
 

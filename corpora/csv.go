@@ -256,6 +256,7 @@ func (s *scan) delimited(c *content) error {
 	s.warnOfAbsent(c.id, h)
 	_, c.record.Header = r.span()
 	labels := s.newLabelReader(c.id)
+	labels.numbers.semicolons = r.comma == ';'
 	return labels.review(s.rows(c, func() (Document, error) {
 		for {
 			cells, err := r.record()

@@ -20,6 +20,8 @@ type Document struct {
 	Fields []Field
 	// Labels are the document's classes. Most documents have one.
 	Labels []string
+	// Target is the number that a regression learns, in place of Labels.
+	Target *float64 `json:",omitempty"`
 	// Vector is the numeric row that the kernel "linear" sees, in ascending
 	// order of Index.
 	Vector []Component

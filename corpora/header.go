@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // A header says what each cell of a row, or member of a JSON object, is for.
@@ -13,6 +15,7 @@ type header struct {
 	names []string
 	// text and labels are the wanted columns. A text column goes by the name of its field.
 	text, labels []column
+	vector       column
 	id           int    // a place, or -1
 	fields       []int  // the places of all other columns
 	several      bool   // the one label column is "labels", which holds any number
@@ -24,9 +27,14 @@ type header struct {
 // sparse row leaves out what is empty.
 func (s *scan) newHeader(names []string, sparse bool) (*header, error) {
 	h := &header{text: s.textChoices.among(names, sparse), id: -1}
-	if h.text == nil {
+	if h.text == nil && !s.mayLackText() {
 		return nil, s.errNoText(names)
 	}
+	vector, err := s.vectorColumn(names)
+	if err != nil {
+		return nil, err
+	}
+	h.vector = vector
 	for _, name := range names {
 		h.names = append(h.names, strings.TrimSpace(name))
 	}
@@ -45,6 +53,9 @@ func (s *scan) newHeader(names []string, sparse bool) (*header, error) {
 	h.several = len(h.labels) == 1 && sameName(h.labels[0].name, "labels")
 
 	wanted := slices.Concat(h.text, h.labels)
+	if !vector.isAbsent() {
+		wanted = append(wanted, vector)
+	}
 	for i, name := range h.names {
 		switch {
 		case slices.ContainsFunc(wanted, func(c column) bool { return c.at == i }):
@@ -93,6 +104,9 @@ func (s *scan) warnOfAbsent(id string, h *header) {
 			s.warn(id, fmt.Errorf("a row has no %s, which is taken as empty", excerpt(c.name)))
 		}
 	}
+	if h.text == nil && s.Expected == nil {
+		s.warn(id, setting.Errorf("no text column, so only the vectors are read; %v names one", setting.TextColumn))
+	}
 	lacks := func(name string) bool { return !h.hasText(name) && indexOfName(h.names, name) < 0 }
 	filled := len(s.expected.Text) > 1
 	for _, name := range s.expected.Text {
@@ -107,9 +121,27 @@ func (s *scan) warnOfAbsent(id string, h *header) {
 	}
 }
 
+// numbersOf gives d the vector and the target among a row's cells, where those
+// are wanted. Typed says that the target's cell is a number and not text.
+func (h *header) numbersOf(d *Document, cell func(at int) string, typed bool, labels *labelReader) (err error) {
+	if !h.vector.isAbsent() {
+		d.Vector, err = labels.s.vector(cell(h.vector.at))
+	}
+	switch {
+	case err != nil || !labels.s.regression || h.labels == nil:
+	case h.labels[0].isAbsent():
+		d.Target, err = labels.target(h.inPath, false)
+	default:
+		d.Target, err = labels.target(cell(h.labels[0].at), typed)
+	}
+	return err
+}
+
 // labelsOf returns the labels among a row's cells.
 func (h *header) labelsOf(cell func(at int) string, labels *labelReader) ([]string, error) {
 	switch {
+	case labels.s.regression:
+		return nil, nil
 	case len(h.labels) != 1:
 		return labels.marks(h.labels, cell)
 	case h.labels[0].isAbsent():

@@ -58,7 +58,7 @@ type jsonTable struct {
 
 func (s *scan) newJSONTable(id string) *jsonTable {
 	t := &jsonTable{s: s, id: id, labels: s.newLabelReader(id)}
-	for _, name := range slices.Concat(slices.Concat(s.textChoices...), slices.Concat(s.labelChoices...), s.expected.Fields) {
+	for _, name := range slices.Concat(slices.Concat(s.textChoices...), slices.Concat(s.labelChoices...), s.expected.Fields, []string{s.schema.Vector}) {
 		if strings.Contains(name, ".") {
 			t.dotted = append(t.dotted, strings.ToLower(strings.TrimSpace(name)))
 		}
@@ -77,7 +77,7 @@ func (t *jsonTable) review(err error) error {
 		t.meet(f.Name)
 	}
 	switch {
-	case t.s.textChoices.among(t.met, false) == nil:
+	case t.s.textChoices.among(t.met, false) == nil && !t.s.mayLackText():
 		return t.s.errNoText(t.met)
 	case t.s.labelChoices.among(t.met, false) == nil:
 		return t.s.errNoLabels(t.met)
@@ -158,12 +158,21 @@ func (t *jsonTable) document(object []byte) (d Document, err error) {
 	d.Text, d.Fields = h.content(func(at int) (string, bool) {
 		return cell(at), at >= 0 && t.members[at].value[0] == '"'
 	})
-	if len(h.labels) == 1 && !h.labels[0].isAbsent() {
+	labelled := len(h.labels) == 1 && !h.labels[0].isAbsent()
+	if labelled && !t.s.regression {
 		d.Labels, err = t.labels.value(t.members[h.labels[0].at].value, h.several)
 	} else {
 		d.Labels, err = h.labelsOf(cell, t.labels)
 	}
+	if err == nil {
+		err = h.numbersOf(&d, t.source, labelled && t.members[h.labels[0].at].value[0] != '"', t.labels)
+	}
 	return d, err
+}
+
+// source returns a member's text or, for a list or an object, its JSON.
+func (t *jsonTable) source(at int) string {
+	return Cell{Value: string(t.members[at].value), JSON: true}.Text()
 }
 
 // unnest appends what lies inside those members that a dotted name leads into.

@@ -40,6 +40,10 @@ func (t *jsonTable) isRow(text []byte) bool {
 	if !ok {
 		return false
 	}
+	items := inside(find(members, t.s.schema.Vector))
+	if t.s.mayLackText() && len(items) > 0 && isScalar(items[0].value) {
+		return true
+	}
 	members = slices.DeleteFunc(t.unnest(members), func(m member) bool { return !isScalar(m.value) })
 	return t.s.textChoices.among(namesOf(members), true) != nil
 }

@@ -26,6 +26,7 @@ type labelReader struct {
 	one, several labelCache
 	// pairs counts the cells such as [0, 1], and cells all that were parsed.
 	pairs, cells int
+	numbers      numberColumn // of a column of targets
 }
 
 func (s *scan) newLabelReader(id string) *labelReader { return &labelReader{s: s, id: id} }

@@ -140,6 +140,8 @@ func (r Reader) Check() error {
 		return setting.Errorf("%v must not be negative", setting.MaxUnpacked)
 	case r.MaxDepth < 0:
 		return setting.Errorf("%v must not be negative", setting.MaxDepth)
+	case r.Expected != nil && len(r.Expected.Classes) > 0 && r.given().Target != "":
+		return errNeedsLabels
 	case r.Whole && r.Lines:
 		return errors.New("a file cannot be read both whole and by lines")
 	}
@@ -161,6 +163,8 @@ type scan struct {
 	textChoices, labelChoices choices
 	partition                 []Field // the columns in the path of the shard that is being read
 	spellings                 spellings
+	regression                bool // the labels' column holds targets
+	vectorLength              int  // 0 until it is known
 }
 
 var errStopped = errors.New("the consumer stopped")
@@ -207,6 +211,13 @@ func (s *scan) source(name string, read func() error) error {
 
 func (s *scan) emit(d Document) error {
 	s.documents++
+	err := cmp.Or(s.targetOfLabel(&d), s.checkVector(&d))
+	switch {
+	case err != nil && (s.Unlabelled || s.SkipBadRows):
+		return s.skipRow(d.ID, d.Record, err)
+	case err != nil:
+		return fmt.Errorf("%s: %w", d.Key, err)
+	}
 	if !s.yield(s.conform(d), nil) {
 		return errStopped
 	}

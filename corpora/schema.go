@@ -26,6 +26,12 @@ type Schema struct {
 	Labels []string
 	// LabelSeparator stands between the labels in one cell.
 	LabelSeparator string
+	// Target names a column of numbers, which take the place of labels: a model
+	// that is trained with it is a regression.
+	Target string
+	// Vector names a column of lists of numbers, all of one length, for the kernel
+	// "linear". A table then needs no text.
+	Vector string
 	// Depth is how many levels of folders make a file's label, such as
 	// "Finance/Tax" for 2, or [AllLevels]. Zero means 1.
 	Depth int
@@ -45,6 +51,10 @@ type Expected struct {
 	Fields []string
 	// Classes are its labels, as it spells them.
 	Classes []string
+	// VectorLength is that of the lists in the column Vector, or 0 for any.
+	VectorLength int
+	// NoText says that its kernel reads vectors alone.
+	NoText bool
 }
 
 // Fill returns d with a field for each of several text columns. Its Text stands
@@ -66,13 +76,25 @@ func (s Schema) Check() error {
 	if s.Depth < 0 {
 		return fmt.Errorf("the depth of class folders is %d; it cannot be negative", s.Depth)
 	}
-	names := slices.Concat(s.Text, s.Labels)
+	if s.Target != "" && (len(s.Labels) > 0 || s.LabelSeparator != "") {
+		return setting.Errorf("a model learns either numbers or labels; with %v, leave out %v and %v",
+			setting.TargetColumn, setting.LabelColumn, setting.LabelSeparator)
+	}
+	var names []string
+	var options []setting.Setting
+	add := func(option setting.Setting, columns ...string) {
+		names, options = append(names, columns...), append(options, slices.Repeat([]setting.Setting{option}, len(columns))...)
+	}
+	add(setting.TextColumn, s.Text...)
+	add(setting.LabelColumn, s.Labels...)
+	if s.Target != "" {
+		add(setting.TargetColumn, s.Target)
+	}
+	if s.Vector != "" {
+		add(setting.VectorColumn, s.Vector)
+	}
 	for i, name := range names {
-		option := setting.TextColumn
-		if i >= len(s.Text) {
-			option = setting.LabelColumn
-		}
-		switch {
+		switch option := options[i]; {
 		case strings.TrimSpace(name) == "":
 			return setting.Errorf("a column's name is empty; check %v", option)
 		case indexOfName(names[:i], name) >= 0:
@@ -111,6 +133,21 @@ func (s *scan) setSchema() {
 	s.textChoices = choicesOf(s.schema.Text, s.expected.Text, "text")
 	s.labelChoices = choicesOf(s.schema.Labels, s.expected.Labels, "label", "labels")
 	s.spellings = spellingsOf(s.expected.Classes)
+
+	s.schema.Vector, s.vectorLength = cmp.Or(s.schema.Vector, s.expected.Vector), s.expected.VectorLength
+	s.regression = s.schema.Target != "" || s.expected.Target != ""
+	if s.regression {
+		s.setTarget()
+	}
+}
+
+// setTarget makes the target's column that of the labels, so that it is found as theirs is.
+func (s *scan) setTarget() {
+	if s.schema.Target != "" {
+		s.schema.Labels = []string{s.schema.Target}
+	}
+	s.expected.Labels = []string{s.expected.Target}
+	s.labelChoices = choicesOf(s.schema.Labels, s.expected.Labels, "target")
 }
 
 // conform makes a document that has been read into what the schema and the

@@ -97,5 +97,8 @@ func (h *header) document(cells []string, short bool, labels *labelReader) (d Do
 		return text, text != "" || h.names[at] != ""
 	})
 	d.Labels, err = h.labelsOf(cell, labels)
+	if err == nil {
+		err = h.numbersOf(&d, cell, false, labels)
+	}
 	return d, err
 }

@@ -20,6 +20,8 @@ var (
 	TextColumn     = define("Reader.TextColumn", "text-column")
 	LabelColumn    = define("Reader.LabelColumn", "label-column")
 	LabelSeparator = define("Schema.LabelSeparator", "label-separator")
+	TargetColumn   = define("Schema.Target", "target-column")
+	VectorColumn   = define("Schema.Vector", "vector-column")
 	Exclude        = define("Reader.Exclude", "exclude")
 	Encoding       = define("Reader.Encoding", "encoding")
 	SkipBadRows    = define("Reader.SkipBadRows", "skip-bad-rows")

@@ -43,6 +43,17 @@ var schemaEntries = []schemaEntry{
 		set:  func(s *corpora.Schema, values []string) { s.LabelSeparator = values[0] },
 	},
 	{
+		name: "target",
+		get:  func(s *corpora.Schema) []string { return onlyIf(s.Target != "", s.Target) },
+		set:  func(s *corpora.Schema, values []string) { s.Target = values[0] },
+	},
+	{
+		name:  "vector",
+		get:   func(s *corpora.Schema) []string { return onlyIf(s.Vector != "", s.Vector) },
+		set:   func(s *corpora.Schema, values []string) { s.Vector = values[0] },
+		vital: always,
+	},
+	{
 		name:  "depth",
 		get:   func(s *corpora.Schema) []string { return onlyIf(s.Depth > 0, strconv.Itoa(s.Depth)) },
 		set:   func(s *corpora.Schema, values []string) { s.Depth, _ = strconv.Atoi(values[0]) },
