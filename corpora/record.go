@@ -99,6 +99,11 @@ func (s *scan) takeRecord(c *content) *Record {
 	}
 	r := c.record
 	c.record = Record{Header: r.Header}
+	for _, f := range s.partition {
+		if r.Cells != nil {
+			r.Cells = append(r.Cells, Cell{Name: f.Name, Value: f.Text})
+		}
+	}
 	if c.copier == nil || r.End == 0 {
 		r.Header, r.Start, r.End = 0, 0, 0
 	} else {

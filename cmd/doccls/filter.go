@@ -71,7 +71,7 @@ func (opts *filterOptions) run(ctx context.Context, app *app, modelPath string, 
 	if err != nil {
 		return err
 	}
-	shards, err := filter.Shards(paths)
+	shards, err := filter.Shards(reader, paths)
 	if err != nil {
 		return err
 	}

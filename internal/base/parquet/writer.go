@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/encoding"
@@ -15,7 +16,7 @@ import (
 )
 
 // groupSize is how many bytes of a row group a Writer holds.
-const groupSize = 8 << 20
+const groupSize = 4 << 20
 
 // A Row holds the values of one row.
 type Row = parquet.Row
@@ -54,8 +55,14 @@ func (f *File) codec() compress.Codec {
 			return parquet.LookupCompressionCodec(codec)
 		}
 	}
-	return &parquet.Snappy
+	return quickSnappy{&parquet.Snappy}
 }
+
+// quickSnappy packs in one quick pass. parquet-go's own codec tries
+// harder, which takes half as long as classifying the text.
+type quickSnappy struct{ compress.Codec }
+
+func (quickSnappy) Encode(dst, src []byte) ([]byte, error) { return s2.EncodeSnappy(dst, src), nil }
 
 // Fits reports whether f's rows can be written.
 func (w *Writer) Fits(f *File) bool {
