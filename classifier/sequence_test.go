@@ -3,11 +3,14 @@ package classifier_test
 import (
 	"math"
 	"math/rand/v2"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
 const motif, motifsOtherStrand = "CCAGCAGGGGGC", "GCCCCCTGCTGG"
@@ -55,7 +58,7 @@ func TestSequenceKernelsScoreAlikeOnWeightsOnDiskAndOnRows(t *testing.T) {
 		"norm(gapped(6, 1, tf=binary, idf=1, contrast=0.5, min_df=2)) + norm(chars(3..6, revcomp=true, tf=log))",
 	} {
 		rows := trainOn(t, docs, classifier.Options{Kernel: "(" + kernel + ")^1", Tolerance: 1e-5})
-		for _, memory := range []int64{0, 3 << 20} {
+		for _, memory := range []int64{0, 2 << 20} {
 			weights := trainOn(t, docs, classifier.Options{Kernel: kernel, Tolerance: 1e-5, Memory: memory})
 			for _, doc := range planted(2, 4) {
 				if got, want := explanationOf(t, weights, doc).Score, explanationOf(t, rows, doc).Score; math.Abs(got-want) > 2e-3 {
@@ -73,6 +76,52 @@ func TestExplainFindsAPlantedMotif(t *testing.T) {
 		top := e.Contributions[0]
 		if span := top.Spans[0]; len(top.Spans) != 1 || doc.Text[span[0]:span[1]] != top.Text || !strings.Contains(strings.ToLower(motif), top.Text) {
 			t.Errorf("%s: the greatest contribution is %+v", kernel, top)
+		}
+	}
+}
+
+// The confidences are those that the release which wrote each file gave. They
+// hold the masks that a seed draws, the hashes, and which kernels list their features.
+func TestStoredSequenceModelsAnswerAsTheyDid(t *testing.T) {
+	for name, want := range map[string]float64{"weights.model": 0.9059820950148223, "support.model": 0.7069661031065515} {
+		m, err := classifier.LoadFile(filepath.Join("testdata", "sequences1", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := m.Classify("TGCCCCCTGCUGGtaa"); got.Label != "bound" || math.Abs(got.Confidence-want) > 1e-6 {
+			t.Errorf("%s: got %+v, want confidence %v", name, got, want)
+		}
+	}
+}
+
+func TestTheDefaultHeedsTheStrandWhereOnlyThatTellsClassesApart(t *testing.T) {
+	var docs []corpora.Document
+	for _, doc := range planted(3, 300) {
+		if doc.Labels[0] == "bound" {
+			docs = append(docs, corpora.Document{Text: doc.Text, Labels: []string{strconv.FormatBool(strings.Contains(doc.Text, motif))}})
+		}
+	}
+	if kernel := trainOn(t, docs, classifier.Options{}).Info().Kernel; strings.Contains(kernel, "revcomp") {
+		t.Errorf("the default is %s", kernel)
+	}
+}
+
+func TestTheDefaultRanksPublicSequences(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains on whole corpora")
+	}
+	for corpus, least := range map[string]float64{"ctcf": 0.965, "scop-2.19": 0.78} {
+		folder, reader := testenv.Shared(t, "corpora/"+corpus), corpora.Reader{LabelColumn: "header"}
+		m, err := classifier.Train(t.Context(), reader.Open(filepath.Join(folder, "train.fasta.gz")), classifier.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		metrics, err := m.Evaluate(t.Context(), reader.Open(filepath.Join(folder, "test.fasta.gz")), 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := metrics.Separation.ROCAUC; got < least {
+			t.Errorf("%s: ROC AUC is %.4f, want at least %v", corpus, got, least)
 		}
 	}
 }

@@ -56,8 +56,8 @@ func (d *Dataset) race(ctx context.Context, plans []plan.Plan, splits []Split) (
 		if err != nil {
 			return plan.Plan{}, Trial{}, err
 		}
-		loss := d.raceLoss(trials[0].Answers)
-		if i == 0 || loss < (1-raceMargin)*least {
+		loss, noise := d.raceLoss(trials[0].Answers)
+		if i == 0 || loss < (1-raceMargin)*least-noise {
 			leader, least, best = i, loss, trials[0]
 		}
 	}
@@ -67,19 +67,23 @@ func (d *Dataset) race(ctx context.Context, plans []plan.Plan, splits []Split) (
 // raceLoss is the Brier score or, for two classes of sequences, the share of
 // pairs that are ranked wrongly. There the Brier score goes to the kernel that is
 // surest of close relatives, and not to the one that finds distant ones.
-func (d *Dataset) raceLoss(a calibrate.Answers) float64 {
+// noise is what one document of the smaller class adds if it is ranked at random.
+func (d *Dataset) raceLoss(a calibrate.Answers) (loss, noise float64) {
 	if d.census.Shape().Polymer == plan.NoPolymer || d.Targets.Machines() > 1 {
-		return calibrate.Brier(a)
+		return calibrate.Brier(a), 0
 	}
-	ranking := metrics.NewRanking(d.Targets.Classes, math.MaxInt)
+	ranking, first := metrics.NewRanking(d.Targets.Classes, math.MaxInt), 0
 	for i, scores := range a.Scores {
 		ranking.Add(a.Targets.Of[i], 0, scores)
+		if a.Targets.Sign(i, 0) > 0 {
+			first++
+		}
 	}
 	_, separation := ranking.Separations()
 	if separation == nil {
-		return calibrate.Brier(a)
+		return calibrate.Brier(a), 0
 	}
-	return 1 - separation.ROCAUC
+	return 1 - separation.ROCAUC, 0.5 / float64(min(first, len(a.Scores)-first))
 }
 
 // sharedLeaves returns the leaves of the plans that are sure to be tried. Indexed

@@ -68,9 +68,12 @@ func FieldText(doc corpora.Document, field string) string {
 }
 
 // split returns the words and punctuation of text. What is too long to be a
-// word, such as a DNA sequence, is cut into its characters.
+// word, or is a sequence of bases or amino acids, is cut into its characters.
 func split(text string) (words []Mark) {
-	const longest = 32
+	longest := 32
+	if isSequence(text) {
+		longest = 0
+	}
 	for token := range expr.TextRules.Words(text, true) {
 		if utf8.RuneCountInString(token.Text) <= longest {
 			words = append(words, Mark{Start: token.Start, End: token.End})
@@ -83,6 +86,14 @@ func split(text string) (words []Mark) {
 		}
 	}
 	return words
+}
+
+// isSequence reports whether a text is all capitals or all bases, and longer
+// than an abbreviation.
+func isSequence(text string) bool {
+	const shortest = 8
+	only := func(letters string) bool { return strings.Trim(text, letters) == "" }
+	return len(text) >= shortest && (only("ABCDEFGHIJKLMNOPQRSTUVWXYZ") || only("ACGTUNacgtun"))
 }
 
 // touching returns the words that overlap a span.
