@@ -31,13 +31,10 @@ type Cell struct {
 
 // Text returns the value with no quotes round a string, and "" for null.
 func (c Cell) Text() string {
-	if !c.JSON || c.Value == "" {
+	if !c.JSON || c.Value != "null" && !strings.HasPrefix(c.Value, `"`) {
 		return c.Value
 	}
-	text, plain := jsonText([]byte(c.Value))
-	if !plain {
-		return c.Value
-	}
+	text, _ := jsonText([]byte(c.Value))
 	return text
 }
 

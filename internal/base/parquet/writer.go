@@ -42,6 +42,11 @@ func (f *File) NewWriter(w io.Writer) (_ *Writer, err error) {
 	for _, pair := range f.Metadata().KeyValueMetadata {
 		options = append(options, parquet.KeyValueMetadata(pair.Key, pair.Value))
 	}
+	for i, path := range f.Schema().Columns() {
+		if !f.Columns[i].Numeric() { // Each page's least and greatest text would be held to the end.
+			options = append(options, parquet.SkipPageBounds(path...))
+		}
+	}
 	out := &switchedWriter{w}
 	return &Writer{out: out, writer: parquet.NewWriter(out, options...), schema: f.Metadata().Schema}, nil
 }
@@ -100,6 +105,11 @@ func (w *Writer) Close() error {
 		return err
 	}
 	meta.Schema = w.schema
+	for _, group := range meta.RowGroups {
+		for i := range group.Columns { // An index without the bounds must not be used to skip pages.
+			group.Columns[i].ColumnIndexOffset, group.Columns[i].ColumnIndexLength = 0, 0
+		}
+	}
 	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &meta)
 	if err != nil {
 		return err
