@@ -2,7 +2,6 @@ package web
 
 import (
 	_ "embed" // for Style
-	"io"
 	"net/http"
 )
 
@@ -13,10 +12,7 @@ import (
 var Style string
 
 // ServeStyle answers with Style.
-func ServeStyle(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Content-Type", "text/css; charset=utf-8")
-	_, _ = io.WriteString(w, Style) // The client has gone.
-}
+func ServeStyle(w http.ResponseWriter, r *http.Request) { File("text/css", Style)(w, r) }
 
 // FilePolicy is for a page that is one file: its own styles, and nothing else.
 const FilePolicy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
