@@ -58,7 +58,7 @@ func dot(x, y map[string]float64) (sum float64) {
 
 func TestGappedEqualsExplicitEnumeration(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		// Up to g = 8 the features are listed, and beyond that mostly not.
+		// Up to g = 6 the features are listed, and beyond that mostly not.
 		g := rapid.SampledFrom([]int{1, 2, 3, 5, 8, 9, 10, 11}).Draw(t, "g")
 		m, revcomp := rapid.IntRange(0, g-1).Draw(t, "m"), rapid.Bool().Draw(t, "revcomp")
 		var masks []grams.Mask

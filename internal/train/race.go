@@ -56,7 +56,7 @@ func (d *Dataset) race(ctx context.Context, plans []plan.Plan, splits []Split) (
 		if err != nil {
 			return plan.Plan{}, Trial{}, err
 		}
-		loss, noise := d.raceLoss(trials[0].Answers)
+		loss, noise := d.raceLoss(trials[0].Answers, splits)
 		if i == 0 || loss < (1-raceMargin)*least-noise {
 			leader, least, best = i, loss, trials[0]
 		}
@@ -68,22 +68,25 @@ func (d *Dataset) race(ctx context.Context, plans []plan.Plan, splits []Split) (
 // pairs that are ranked wrongly. There the Brier score goes to the kernel that is
 // surest of close relatives, and not to the one that finds distant ones.
 // noise is what one document of the smaller class adds if it is ranked at random.
-func (d *Dataset) raceLoss(a calibrate.Answers) (loss, noise float64) {
+func (d *Dataset) raceLoss(a calibrate.Answers, splits []Split) (loss, noise float64) {
 	if d.census.Shape().Polymer == plan.NoPolymer || d.Targets.Machines() > 1 {
 		return calibrate.Brier(a), 0
 	}
-	ranking, first := metrics.NewRanking(d.Targets.Classes, math.MaxInt), 0
-	for i, scores := range a.Scores {
-		ranking.Add(a.Targets.Of[i], 0, scores)
-		if a.Targets.Sign(i, 0) > 0 {
-			first++
+	// Each split is ranked alone, since each fit has a bias of its own.
+	first, smaller := 0, 0.0
+	for _, s := range splits {
+		ranking := metrics.NewRanking(d.Targets.Classes, math.MaxInt)
+		for i := first; i < first+len(s.Test); i++ {
+			ranking.Add(a.Targets.Of[i], 0, a.Scores[i])
+		}
+		first += len(s.Test)
+		if _, separation := ranking.Separations(); separation != nil {
+			weight := float64(slices.Min(d.Counts(s.Test)))
+			loss, smaller = loss+float64(weight*(1-separation.ROCAUC)), smaller+weight
 		}
 	}
-	_, separation := ranking.Separations()
-	if separation == nil {
-		return calibrate.Brier(a), 0
-	}
-	return 1 - separation.ROCAUC, 0.5 / float64(min(first, len(a.Scores)-first))
+	smaller = max(1, smaller)
+	return loss / smaller, 0.5 / smaller
 }
 
 // sharedLeaves returns the leaves of the plans that are sure to be tried. Indexed

@@ -26,7 +26,7 @@ type Gapped struct {
 const (
 	// mostListed is the number of choices up to which all their features are
 	// listed unasked. Saved models depend on it.
-	mostListed  = 70
+	mostListed  = 20
 	mostSamples = 1 << 12
 )
 

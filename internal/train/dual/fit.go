@@ -60,7 +60,8 @@ func plan(ctx context.Context, kernel expr.Node, docs []corpora.Document, t prob
 	e := unfit.Estimate()
 	return unfit, limits.Afford("training on kernel rows of "+output.Count(len(docs), "document"),
 		e.Bytes+Size(len(docs), t.Machines(), learner), e.Within(),
-		"use fewer documents, or a sum of words(...) and chars(...) with the default loss, which trains in linear time")
+		"use fewer documents, or a sum of words(...) and chars(...) with the default loss, which trains in linear time, "+
+			"as gapped(..., samples=50) does")
 }
 
 func index(ctx context.Context, kernel expr.Node, docs []corpora.Document, t problem.Targets, learner model.Learner, limits fitted.Limits) (*fitted.Gram, error) {

@@ -125,9 +125,6 @@ func (w window) kernel(s Shape) (kernel expr.Node, perLetter int64) {
 	const leastSamples = 4
 	samples := min(max(entriesOfOne/max(1, strands*s.Bytes), leastSamples), most)
 	k := (w.k*g + w.g - 1) / w.g
-	gapped := expr.Gapped{G: g, M: g - k, Revcomp: w.revcomp, Samples: int(samples), Weighting: weighting}
-	if choices := int64(grams.Choices(g, g-k)); choices <= samples {
-		gapped.Samples, samples = 0, choices
-	}
-	return gapped, strands * samples
+	samples = min(samples, int64(grams.Choices(g, g-k)))
+	return expr.Gapped{G: g, M: g - k, Revcomp: w.revcomp, Samples: int(samples), Weighting: weighting}, strands * samples
 }
