@@ -29,7 +29,7 @@ func ExampleSuggest() {
 	// Output: Lovely weather
 }
 
-func suggest(t *testing.T, m *classifier.Model, pile []corpora.Document, opts classifier.SuggestOptions) []classifier.Suggestion {
+func suggest(t testing.TB, m *classifier.Model, pile []corpora.Document, opts classifier.SuggestOptions) []classifier.Suggestion {
 	t.Helper()
 	suggestions, err := classifier.Suggest(t.Context(), m, corpora.Slice(pile), opts)
 	if err != nil {
