@@ -13,13 +13,17 @@ import (
 // Guesses are training documents of which only some have true labels. Those
 // alone choose the recipe, calibrate the model, and count in its classes.
 type Guesses struct {
-	// Labelled has the true labels, and All the guessed ones too.
+	// Labelled has the true labels. All has the other documents too, under any of them.
 	Labelled, All *Dataset
-	// Docs are those of All to learn from.
-	Docs []int
-	// HoldOut returns a plan's answers on labelled documents, each from a fit
-	// whose guesses were made without that document's label.
-	HoldOut func(context.Context, plan.Plan) (calibrate.Answers, error)
+	// Guess returns a lesson for a plan, and the plan's answers on labelled
+	// documents, each after a lesson that was made without that document's label.
+	Guess func(context.Context, plan.Plan) (Lesson, calibrate.Answers, error)
+}
+
+// A Lesson is documents to learn from, and a class for every document of their dataset.
+type Lesson struct {
+	Docs    []int
+	Classes []int32
 }
 
 // OnGuesses learns a model from true and guessed labels.
@@ -40,26 +44,27 @@ func (g Guesses) extract(ctx context.Context, plans []plan.Plan, _ bool) (extrac
 	if err != nil {
 		return nil, p, err
 	}
-	answers, err := g.HoldOut(ctx, p)
-	return onGuesses{g, p, answers}, p, err
+	lesson, answers, err := g.Guess(ctx, p)
+	return onGuesses{g, p, lesson, answers}, p, err
 }
 
 // onGuesses is the extraction of Guesses.
 type onGuesses struct {
 	Guesses
 	plan    plan.Plan
+	lesson  Lesson
 	answers calibrate.Answers
 }
 
 func (x onGuesses) holdOut(context.Context) (calibrate.Answers, error) { return x.answers, nil }
 
 func (x onGuesses) fitAll(ctx context.Context, m *model.Model) (err error) {
-	m.Documents, m.Counts = len(x.Docs), x.Labelled.Counts(x.Labelled.All())
+	m.Documents, m.Counts = len(x.lesson.Docs), x.Labelled.Counts(x.Labelled.All())
 	m.Sizes, err = x.All.corpus.Sizes(ctx, x.plan.Kernel)
 	if err != nil {
 		return err
 	}
-	m.Scorer, m.Outcomes, err = x.All.Fit(ctx, x.plan, x.Docs)
+	m.Scorer, m.Outcomes, err = x.All.Relabel(x.lesson.Classes).Fit(ctx, x.plan, x.lesson.Docs)
 	return err
 }
 

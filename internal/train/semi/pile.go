@@ -31,6 +31,8 @@ type pile struct {
 	// full says that documents were left out: those from the ticket bar up.
 	full bool
 	bar  uint64
+	// oversized says that a document was left out for its length.
+	oversized bool
 }
 
 // A draw is a document with the hash of its text.
@@ -63,6 +65,7 @@ func (p *pile) add(doc corpora.Document) {
 	case strings.TrimSpace(doc.Text) == "" || p.labelled[ticket] || p.full && ticket >= p.bar:
 		return
 	case len(doc.Text) > p.space/4: // It would crowd out the others.
+		p.oversized = true
 		return
 	}
 	doc.Labels = nil

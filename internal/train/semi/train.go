@@ -78,13 +78,9 @@ func improve(ctx context.Context, plain *model.Model, labelled []corpora.Documen
 	if err != nil {
 		return train.Result{}, err
 	}
-	guesses, err := s.guesses(ctx)
-	if err != nil {
-		return train.Result{}, err
-	}
-	result, err := train.OnGuesses(ctx, guesses, job)
-	if pile.full {
-		sampled := fmt.Errorf("a random %s of the unlabelled documents were used, as more would not fit", output.Thousands(len(unlabelled)))
+	result, err := train.OnGuesses(ctx, train.Guesses{Labelled: s.labelled, All: s.all, Guess: s.guess}, job)
+	if pile.full || pile.oversized {
+		sampled := fmt.Errorf("only a sample of %s unlabelled documents was looked at, as more would not fit", output.Thousands(len(unlabelled)))
 		result.Warnings = append(result.Warnings, sampled)
 	}
 	return result, err
