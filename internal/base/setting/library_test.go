@@ -18,6 +18,9 @@ var flagName = regexp.MustCompile("[\\s\"'`(]--[a-z%]")
 // commandSide are the folders that only the command and the project's tools link.
 var commandSide = []string{"cmd", "internal/app", "internal/dev"}
 
+// tesseractFlags are another program's, which the library runs.
+var tesseractFlags = []string{`"--dpi"`, `"--list-langs"`}
+
 func TestNoStringInTheLibraryNamesAFlag(t *testing.T) {
 	module, files := os.DirFS("../../.."), 0
 	err := fs.WalkDir(module, ".", func(path string, _ fs.DirEntry, err error) error {
@@ -63,7 +66,7 @@ func stringsWithFlags(t *testing.T, source []byte) (found []string) {
 			key, ok := node.Key.(*ast.Ident)
 			return !ok || key.Name != "Command"
 		case *ast.BasicLit:
-			if flagName.MatchString(node.Value) {
+			if flagName.MatchString(node.Value) && !slices.Contains(tesseractFlags, node.Value) {
 				found = append(found, node.Value)
 			}
 		}
