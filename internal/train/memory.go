@@ -48,8 +48,8 @@ func (x inMemory) holdOut(ctx context.Context) (calibrate.Answers, error) {
 	if err != nil {
 		return calibrate.Answers{}, err
 	}
-	x.trial.add(trials[0].Docs, trials[0])
-	return x.trial.Mean(x.trial.Docs), nil
+	x.trial.Append(trials[0].Answers)
+	return x.trial.Answers, nil
 }
 
 func (x inMemory) fitAll(ctx context.Context, m *model.Model) (err error) {

@@ -111,25 +111,22 @@ func (d *Dataset) Around(docs, fold []int) Split {
 // Usable reports whether both sides hold documents.
 func (s Split) Usable() bool { return len(s.Train) > 0 && len(s.Test) > 0 }
 
-// A held-out part is a fifth of the documents, or about mostHeld if that is fewer.
-const leastFolds, mostHeld = 5, 5000
-
 const (
+	// A held-out part is a fifth of the documents, or about mostHeld if that is fewer.
+	leastFolds, mostHeld = 5, 5000
 	// Data is small, and all of it is scored, up to mostHeld documents and smallText bytes.
 	smallText = 16 << 20
-	// Below tinyData documents, the luck of one deal into folds would show.
-	tinyData = 200
+	// Below tinyData documents a fifth is much to lose, and there are up to tinyFolds folds.
+	tinyData, tinyFolds = 200, 10
 )
 
-// calibrationSplits holds out one fifth of the documents after another, until
-// they are enough to calibrate on. On large data that is a single, smaller part.
+// calibrationSplits holds out one of the [Dataset.runs] after another, until they
+// are enough to calibrate on. They take no seed, so neither does the estimate.
 func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
 	enough, mostTrained := raceAnswers, len(docs)
 	switch {
 	case p.Form == nil: // the cost of kernel rows is quadratic, so settle for less
 		enough, mostTrained = 200, max(2000, len(docs)/3)
-	case len(docs) < tinyData && d.census.Bytes <= smallText/8:
-		return d.repeatedSplits(docs)
 	case d.Targets.Multi: // each class needs a threshold of its own
 		enough = mostHeld
 	case len(docs) <= mostHeld && d.census.Bytes <= smallText:
@@ -138,7 +135,13 @@ func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
 	if p.Balanced { // the small classes decide, and few of the answers are theirs
 		enough = min(10*enough, mostAnswers)
 	}
-	splits := firstSplits(d.crossValidation(docs, max(leastFolds, len(docs)/mostHeld), p.Settings.Seed), enough)
+	k := max(leastFolds, len(docs)/mostHeld)
+	if len(docs) < tinyData && p.Form != nil {
+		// Where it can, a fold takes one document of each class, so that none is
+		// trained on fewer than the others for being tested.
+		k = min(max(k, len(docs)/d.Targets.Classes), tinyFolds)
+	}
+	splits := firstSplits(d.crossValidation(docs, k), enough)
 	for i, s := range splits {
 		if len(s.Train) > mostTrained {
 			splits[i].Train = d.HoldOut(s.Train, 1-float64(mostTrained)/float64(len(s.Train)), p.Settings.Seed).Train
@@ -147,10 +150,10 @@ func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
 	return splits
 }
 
-// crossValidation yields the splits that test on each of k random folds in turn.
-func (d *Dataset) crossValidation(docs []int, k int, seed uint64) iter.Seq[Split] {
+// crossValidation yields the splits that test on each of k runs in turn.
+func (d *Dataset) crossValidation(docs []int, k int) iter.Seq[Split] {
 	return func(yield func(Split) bool) {
-		for _, fold := range d.Folds(docs, k, seed) {
+		for _, fold := range d.runs(docs, k) {
 			s := d.Around(docs, fold)
 			if s.Usable() && !yield(s) {
 				return
@@ -168,17 +171,4 @@ func firstSplits(splits iter.Seq[Split], documents int) (first []Split) {
 		}
 	}
 	return first
-}
-
-// repeatedSplits returns several rounds of cross-validation for tiny data. Where
-// it can, a fold holds one document of each class, so that no class is trained
-// on fewer for being tested. The deals take no seed: the estimate should depend
-// on the data alone.
-func (d *Dataset) repeatedSplits(docs []int) (splits []Split) {
-	const rounds, mostFolds = 3, 10
-	k := min(max(len(docs)/d.Targets.Classes, leastFolds), mostFolds)
-	for round := range uint64(rounds) {
-		splits = slices.AppendSeq(splits, d.crossValidation(docs, k, round<<48))
-	}
-	return splits
 }

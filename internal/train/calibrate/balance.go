@@ -46,28 +46,30 @@ func balance(scores [][]float64, t problem.Targets, counts []int) (model.Calibra
 // with a few documents can follow, and then lets each move a little by itself.
 func chooseOffsets(scores [][]float64, t problem.Targets, counts []int) []float64 {
 	f := newSoftF1(scores, t)
-	return f.offsets(f.refine(f.tilt(counts)))
+	return f.offsets(f.lean(f.refine(f.tilt(counts)), counts))
 }
 
-// tilt returns the best x that falls with the logarithm of a class's training documents.
-func (f softF1) tilt(counts []int) []float64 {
+// lifted returns x with the smallest class lifted by so many margins, the largest
+// by none, and the others by the logarithm of their training documents.
+func lifted(x []float64, counts []int, margins float64) []float64 {
 	largest, smallest := float64(slices.Max(counts)), float64(max(1, slices.Min(counts)))
-	best, most, lift := make([]float64, len(counts)), 0.0, 0.0
-	if smallest >= largest {
-		return best
+	x = slices.Clone(x)
+	for c := 0; c < len(x) && smallest < largest; c++ {
+		x[c] += sharpnessAtMargin * margins * math.Log(largest/float64(max(1, counts[c]))) / math.Log(largest/smallest)
 	}
-	// try lifts the smallest class by so many margins, and the largest by none.
+	return x
+}
+
+// tilt returns the best x that [lifted] makes of none.
+func (f softF1) tilt(counts []int) []float64 {
+	none := make([]float64, len(counts))
+	if slices.Min(counts) == slices.Max(counts) {
+		return none
+	}
+	best, most, lift := none, 0.0, 0.0
 	try := func(margins float64) {
-		x := make([]float64, len(counts))
-		for c, n := range counts {
-			x[c] = sharpnessAtMargin * margins * math.Log(largest/float64(max(1, n))) / math.Log(largest/smallest)
-		}
-		f1, _ := f.at(x)
-		sum := 0.0
-		for _, v := range f1 {
-			sum += v
-		}
-		if sum > most {
+		x := lifted(none, counts, margins)
+		if sum := f.sum(x); sum > most {
 			best, most, lift = x, sum, margins
 		}
 	}
@@ -94,6 +96,28 @@ func (f softF1) refine(start []float64) []float64 {
 				x[c] += math.Copysign(2/float64(1+step), slope)
 			}
 		}
+	}
+	return x
+}
+
+// lean lifts rare classes further, for as long as that costs less than the
+// standard error of the rarest one's F1. A class's few documents resemble each
+// other more than those to come will, so their held-out scores are too high; and
+// F1 falls slowly with too great a lift, but to 0 with too small a one.
+func (f softF1) lean(x []float64, counts []int) []float64 {
+	const rareRatio, step, mostSteps, mostError = 10, 0.02, 20, 0.05
+	rarest := slices.Index(counts, slices.Min(counts))
+	if slices.Max(counts) < rareRatio*counts[rarest] {
+		return x
+	}
+	f1, _ := f.at(x)
+	least := f.sum(x) - min(mostError, math.Sqrt(f1[rarest]*(1-f1[rarest])/max(1, f.support[rarest])))
+	for range mostSteps {
+		next := lifted(x, counts, step)
+		if !(f.sum(next) >= least) {
+			break
+		}
+		x = next
 	}
 	return x
 }

@@ -2,7 +2,6 @@ package calibrate
 
 import (
 	"math"
-	"slices"
 
 	"github.com/doccls/doccls/internal/train/problem"
 )
@@ -24,28 +23,6 @@ func (a *Answers) Append(other Answers) {
 	a.Known = append(a.Known, other.Known...)
 	other.Targets.Of = append(a.Targets.Of, other.Targets.Of...)
 	a.Targets = other.Targets
-}
-
-// Mean returns one answer for each document, given the document of each answer.
-// Its scores are the mean of those of its answers.
-func (a Answers) Mean(docs []int) Answers {
-	mean := Answers{Targets: a.Targets.Subset(nil)}
-	places, counts := make(map[int]int, len(docs)), []float64{}
-	for i, doc := range docs {
-		at, repeated := places[doc]
-		if !repeated {
-			places[doc], counts = len(counts), append(counts, 1)
-			mean.Append(Answers{a.Scores[i : i+1], a.Known[i : i+1], a.Targets.Subset([]int{i})})
-			continue
-		}
-		counts[at]++
-		sum := slices.Clone(mean.Scores[at])
-		for c, score := range a.Scores[i] {
-			sum[c] += (score - sum[c]) / counts[at]
-		}
-		mean.Scores[at], mean.Known[at] = sum, mean.Known[at] || a.Known[i]
-	}
-	return mean
 }
 
 // Answered returns the positions of the documents that gave evidence, and their scores.

@@ -74,7 +74,16 @@ func (f softF1) at(x []float64) (f1, sizes []float64) {
 	return f1, sizes
 }
 
-// gradient returns that of the sum of the classes' F1.
+// sum adds up the classes' F1.
+func (f softF1) sum(x []float64) (sum float64) {
+	f1, _ := f.at(x)
+	for _, v := range f1 {
+		sum += v
+	}
+	return sum
+}
+
+// gradient returns that of the sum.
 func (f softF1) gradient(x []float64) []float64 {
 	f1, sizes := f.at(x)
 	gradient, worth := make([]float64, len(x)), make([]float64, len(x))

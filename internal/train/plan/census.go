@@ -158,8 +158,12 @@ func (c *Census) CheckFields(kernel expr.Node) error {
 
 // Shape returns what the default kernel depends on.
 func (c *Census) Shape() Shape {
+	largest := 0
+	for _, n := range c.Counts {
+		largest = max(largest, n)
+	}
 	return Shape{
-		Documents: c.Documents, Classes: len(c.Counts), Bytes: c.Bytes,
+		Documents: c.Documents, Classes: len(c.Counts), Bytes: c.Bytes, Lopsided: !c.Multi && 10*largest >= 9*c.Documents,
 		Numeric: c.Components > 0 && c.Bytes == 0, Multi: c.Multi, Unspaced: c.Unspaced > 0,
 		Polymer: c.Residues.polymer(c.Documents),
 	}

@@ -15,6 +15,8 @@ type Shape struct {
 	Numeric bool
 	// Multi says that a document may have several labels.
 	Multi bool
+	// Lopsided says that one class has nine documents in ten, or more.
+	Lopsided bool
 	// Unspaced says that most of the text is Chinese or Japanese, whose words are single characters.
 	Unspaced bool
 	Polymer  Polymer
@@ -56,18 +58,22 @@ const (
 // Only long texts have a choice. What matters there is whether a word's repeats
 // say more than its presence: they do for subjects, and not for authors or opinions.
 func Blends(s Shape) []Blend {
-	usual := usualBlend(s)
+	usual, contrast := usualBlend(s), 0.5
+	if s.Lopsided && s.long() {
+		// Contrast would lift the names in the few documents of a rare class.
+		usual.contrast, contrast = 0, 0
+	}
 	if !s.long() || s.Unspaced || s.Documents < leastToChoose {
 		return []Blend{usual}
 	}
 	counts := usual
-	counts.orders, counts.logCounts, counts.contrast = steep, true, 0.5
+	counts.orders, counts.logCounts, counts.contrast = steep, true, contrast
 	if usual.logCounts {
 		presence := usual
-		presence.chars, presence.logCounts, presence.contrast, presence.c = 0, false, 0.5, 2*usual.c
+		presence.chars, presence.logCounts, presence.contrast, presence.c = 0, false, contrast, 2*usual.c
 		return []Blend{usual, counts, presence}
 	}
-	if s.Bytes >= vastText {
+	if s.Bytes >= 2*hugeText { // characters would take several times as long
 		return []Blend{usual, counts}
 	}
 	stems := counts
