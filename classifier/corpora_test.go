@@ -63,7 +63,7 @@ func TestDefaultsReachTheirFloorsOnPublicCorpora(t *testing.T) {
 		promise       bool
 	}{
 		{"20news", 0.870, 0.06, false}, {"imdb", 0.918, 0.03, true}, {"c50", 0.740, 1, false}, {"banking77", 0.912, 0.03, true},
-		{"clinc150", 0.925, 1, false}, {"thucnews", 0.868, 1, false}, {"dsl2015", 0.875, 1, false},
+		{"clinc150", 0.925, 1, false}, {"thucnews", 0.868, 1, false}, {"dsl2015", 0.875, 1, false}, {"ohsumed", 0.705, 1, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m, test := mustTrain(t, split(t, c.name, "train"), classifier.Options{}), split(t, c.name, "test")
@@ -74,6 +74,37 @@ func TestDefaultsReachTheirFloorsOnPublicCorpora(t *testing.T) {
 				t.Error("want precision 0.94 and coverage 0.85")
 			}
 		})
+	}
+}
+
+// firstOf returns as many of the first documents of each class as are wanted.
+func firstOf(docs []corpora.Document, wanted map[string]int) []corpora.Document {
+	seen := make(map[string]int)
+	return slices.DeleteFunc(docs, func(d corpora.Document) bool { seen[d.Labels[0]]++; return seen[d.Labels[0]] > wanted[d.Labels[0]] })
+}
+
+func TestBalancedModelsReachTheirFloors(t *testing.T) {
+	opts := classifier.Options{Balanced: true}
+	if evaluate(t, mustTrain(t, split(t, "ohsumed", "train"), opts), split(t, "ohsumed", "test")).MacroF1 < 0.64 {
+		t.Error("ohsumed: want macro-F1 0.64")
+	}
+	m := mustTrain(t, firstOf(split(t, "imdb", "train"), map[string]int{"neg": 4900, "pos": 100}), opts)
+	pos := evaluate(t, m, firstOf(split(t, "imdb", "test"), map[string]int{"neg": 12500, "pos": 255})).Classes[1]
+	if t.Logf("%+v", pos); pos.F1 < 0.2 {
+		t.Error("imdb: want F1 0.2")
+	}
+}
+
+func TestTheEstimateOnFewDocumentsHardlyMovesWithTheSeed(t *testing.T) {
+	docs := firstOf(split(t, "20news", "train"), map[string]int{
+		"alt.atheism": 8, "comp.graphics": 8, "misc.forsale": 8, "rec.autos": 8, "sci.med": 8, "talk.politics.guns": 8,
+	})
+	var estimates []float64
+	for seed := range uint64(10) {
+		estimates = append(estimates, mustTrain(t, docs, classifier.Options{Seed: seed}).Outlook().Accuracy)
+	}
+	if t.Logf("%.3f", estimates); slices.Max(estimates)-slices.Min(estimates) > 0.1 {
+		t.Error("want a range of at most 10 points")
 	}
 }
 

@@ -14,6 +14,10 @@ import (
 // mostAnswers is how many held-out answers a model keeps.
 const mostAnswers = 10_000
 
+// tinyTolerance is the default kernel's on tiny data. Scores there are so close
+// that the order of a solver which stops early would decide the answers.
+const tinyTolerance = 0.01
+
 // resolve returns the first plan for the job's model, given the recipe that was
 // chosen for it.
 func (job Job) resolve(chosen plan.Recipe, census *plan.Census) (plan.Plan, error) {
@@ -35,6 +39,9 @@ func (job Job) compress(p plan.Plan, census *plan.Census) (plan.Plan, error) {
 		p.Settings.Tolerance = cmp.Or(job.Tolerance, job.Method().WeightTolerance)
 	} else {
 		p.Compression.Lossy = true
+	}
+	if census.Documents < tinyData && job.Tolerance == 0 && job.Method().TakesC && p.Compression.Lossy {
+		p.Settings.Tolerance = tinyTolerance
 	}
 	if job.MaxSize == 0 {
 		return p, nil
