@@ -120,8 +120,9 @@ const (
 	tinyData, tinyFolds = 200, 10
 )
 
-// calibrationSplits holds out one of the [Dataset.runs] after another, until they
-// are enough to calibrate on. They take no seed, so neither does the estimate.
+// calibrationSplits holds out one fold after another, until they are enough to
+// calibrate on. Where all are needed they are [Dataset.runs], which take no seed.
+// Otherwise they are dealt at random, since a single run is no fair sample.
 func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
 	enough, mostTrained := raceAnswers, len(docs)
 	switch {
@@ -141,7 +142,13 @@ func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
 		// trained on fewer than the others for being tested.
 		k = min(max(k, len(docs)/d.Targets.Classes), tinyFolds)
 	}
-	splits := firstSplits(d.crossValidation(docs, k), enough)
+	var folds [][]int
+	if enough >= len(docs) {
+		folds = d.runs(docs, k)
+	} else {
+		folds = d.Folds(docs, k, p.Settings.Seed)
+	}
+	splits := firstSplits(d.crossValidation(docs, folds), enough)
 	for i, s := range splits {
 		if len(s.Train) > mostTrained {
 			splits[i].Train = d.HoldOut(s.Train, 1-float64(mostTrained)/float64(len(s.Train)), p.Settings.Seed).Train
@@ -150,10 +157,10 @@ func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
 	return splits
 }
 
-// crossValidation yields the splits that test on each of k runs in turn.
-func (d *Dataset) crossValidation(docs []int, k int) iter.Seq[Split] {
+// crossValidation yields the splits that test on each fold in turn.
+func (d *Dataset) crossValidation(docs []int, folds [][]int) iter.Seq[Split] {
 	return func(yield func(Split) bool) {
-		for _, fold := range d.runs(docs, k) {
+		for _, fold := range folds {
 			s := d.Around(docs, fold)
 			if s.Usable() && !yield(s) {
 				return
