@@ -82,7 +82,7 @@ func (m *Model) Info() Info {
 		Features: t.Scorer.Features(), Dimensions: expr.Dimensions(t.Kernel, t.Sizes),
 		HeldOut: HeldOut{t.HeldOut.Documents, float64(t.HeldOut.Right) / float64(max(1, t.HeldOut.Documents))},
 	}
-	if !t.Multi {
+	if !t.Multi && len(t.Counts) > 1 {
 		info.Documents = 0
 		for _, count := range t.Counts {
 			info.Documents += count

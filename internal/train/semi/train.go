@@ -44,7 +44,7 @@ func Train(ctx context.Context, labelled, unlabelled documents, job train.Job) (
 	if err != nil {
 		return train.Result{}, err
 	}
-	pile := newPile(docs, len(plain.Labels), job.Memory, job.Seed)
+	pile := newPile(docs, max(1, len(plain.Labels)), job.Memory, job.Seed)
 	more, err := job.Read(ctx, unlabelled, pile.add)
 	if err != nil {
 		return train.Result{}, err
@@ -67,8 +67,8 @@ func collect(ctx context.Context, stream documents, job train.Job) (docs []corpo
 func improve(ctx context.Context, plain *model.Model, labelled []corpora.Document, pile *pile, job train.Job) (train.Result, error) {
 	unlabelled := pile.documents()
 	switch {
-	case plain.Multi:
-		return train.Result{}, fmt.Errorf("%w: that needs one label a document", ErrUnused)
+	case plain.Multi || len(plain.Labels) < 2:
+		return train.Result{}, fmt.Errorf("%w: that needs one class a document", ErrUnused)
 	case pile.room <= 0 || pile.space <= 0:
 		return train.Result{}, fmt.Errorf("%w: the labelled ones leave no room for them", ErrUnused)
 	case len(unlabelled) == 0:
