@@ -2,9 +2,11 @@ package semi
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train"
 	"github.com/doccls/doccls/internal/train/calibrate"
@@ -79,6 +81,9 @@ func (s *study) guess(ctx context.Context, p plan.Plan) (l train.Lesson, taught 
 		return l, taught, err
 	}
 	l, err = s.teach(ctx, p, labelled)
+	if err == nil && len(l.Docs) == len(labelled) {
+		err = fmt.Errorf("%w: no guess is sure enough among %s", ErrUnused, output.Count(len(l.Classes)-len(labelled), "document"))
+	}
 	return l, taught, err
 }
 
