@@ -81,7 +81,11 @@ func TestARecordLocatesItsRowInTheCopy(t *testing.T) {
 
 func ExampleRecord() {
 	table := strings.NewReader(`{"text": "Where is my parcel?", "user": {"stars": 4}}`)
-	for doc := range (corpora.Reader{Unlabelled: true, Cells: true}).Read(table, "a.jsonl") {
+	for doc, err := range (corpora.Reader{Unlabelled: true, Cells: true}).Read(table, "a.jsonl") {
+		if err != nil {
+			fmt.Println(err)
+			return
+		}
 		cell, _ := doc.Record.Cell("user.stars")
 		fmt.Println(cell.Text())
 	}

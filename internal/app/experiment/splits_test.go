@@ -67,8 +67,8 @@ metric: roc_auc`)
 	if model.Info().Documents != 41 || len(answers) != 40 {
 		t.Fatalf("%d documents were trained on, and %d answered", model.Info().Documents, len(answers))
 	}
-	for doc := range corpora.Open(filepath.Join(filepath.Dir(path), "test.jsonl")) {
-		a := model.Classify(doc.Text)
+	for doc, err := range corpora.Open(filepath.Join(filepath.Dir(path), "test.jsonl")) {
+		a := model.Classify(must(doc, err).Text)
 		want := []string{doc.ID, doc.Labels[0], a.Label, fmt.Sprint(a.Confidence), fmt.Sprint(a.Label == doc.Labels[0]), ""}
 		if !slices.Equal(answers[0], want) {
 			t.Errorf("got %q, want %q", answers[0], want)

@@ -14,7 +14,7 @@ func MayHoldFolders(reader corpora.Reader, path string) bool {
 		return true
 	}
 	reader.Unlabelled, reader.Listener = true, nil
-	for doc := range reader.Open(path) {
+	for doc := range reader.Open(path) { //nolint:errcheck // whoever reads the file reports its errors
 		return strings.HasPrefix(doc.ID, path+"/")
 	}
 	return false

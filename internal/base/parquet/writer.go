@@ -24,7 +24,7 @@ type Row = parquet.Row
 // A Writer writes rows of a File to another with the same schema and metadata.
 type Writer struct {
 	out     *switchedWriter
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any] // whose schema is given, not derived from a type
 	schema  []format.SchemaElement
 	flushed int64
 }
@@ -48,7 +48,7 @@ func (f *File) NewWriter(w io.Writer) (_ *Writer, err error) {
 		}
 	}
 	out := &switchedWriter{w}
-	return &Writer{out: out, writer: parquet.NewWriter(out, options...), schema: f.Metadata().Schema}, nil
+	return &Writer{out: out, writer: parquet.NewGenericWriter[any](out, options...), schema: f.Metadata().Schema}, nil
 }
 
 // codec is that of the first column, or Snappy for one that few can read.

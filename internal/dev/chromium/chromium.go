@@ -17,7 +17,10 @@ import (
 )
 
 // The widths, in pixels, of a desktop's window and a phone's.
-const Wide, Narrow = 1280, 360
+const (
+	Wide   = 1280
+	Narrow = 360
+)
 
 // A Browser is one tab. Its methods fail the test if the browser does.
 type Browser struct {

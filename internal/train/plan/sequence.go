@@ -26,7 +26,7 @@ type Residues struct{ All, Nucleic, Protein int64 }
 // residueKinds has a bit for each polymer whose usual letters, marks for an
 // unknown residue and gaps include a byte.
 var residueKinds = func() (kinds [256]uint8) {
-	for kind, letters := range map[Polymer]string{Nucleic: "ACGTUNacgtun-", Protein: "ACDEFGHIKLMNPQRSTVWYXacdefghiklmnpqrstvwyx-*"} {
+	for kind, letters := range [...]string{Nucleic: "ACGTUNacgtun-", Protein: "ACDEFGHIKLMNPQRSTVWYXacdefghiklmnpqrstvwyx-*"} {
 		for _, letter := range letters {
 			kinds[letter] |= uint8(kind)
 		}

@@ -34,7 +34,8 @@ func NewSpill(memory int64, threads int) (*Spill, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Spill{sets: map[set]*pieceFile{documentSet: documents}, buffer: buffer(memory)}
+	s := &Spill{sets: make(map[set]*pieceFile), buffer: buffer(memory)}
+	s.sets[documentSet] = documents
 	// With slack and garbage, a worker takes several times its buffer.
 	s.workers = min(parallel.Threads(threads), int(max(1, memory/8/int64(s.buffer))))
 	s.writer = documentWriter{size: min(documentPiece, s.buffer), emit: func(b []byte) error {
