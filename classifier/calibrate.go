@@ -23,8 +23,8 @@ type CalibrateOptions struct {
 // fitted to recent labelled documents. m must not have been trained on them.
 // Skipped documents are treated as by [Train].
 func (m *Model) Calibrate(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts CalibrateOptions) (*Model, error) {
-	if m.empty() {
-		return nil, ErrEmptyModel
+	if err := m.checkClasses(); err != nil {
+		return nil, err
 	}
 	job := train.Job{Validation: docs, Recipe: plan.Recipe{Balanced: opts.Balanced, Threads: opts.Threads}}
 	if err := job.Check(); err != nil {

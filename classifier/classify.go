@@ -19,6 +19,9 @@ type Answer struct {
 	// the model was trained on documents with several.
 	Labels []string
 	Reason Reason
+	// Estimate is a regression's answer, in place of Label and Confidence. It is
+	// nil if there is a Reason.
+	Estimate *Estimate `json:",omitempty"`
 }
 
 // A Reason says why there is no answer.
@@ -62,6 +65,9 @@ func (m *Model) ClassifyDocument(doc corpora.Document) (Answer, error) {
 // Rank returns every class, the most probable first, or none if the document
 // gets no answer.
 func (m *Model) Rank(doc corpora.Document) ([]Candidate, error) {
+	if m.regresses() {
+		return nil, ErrNoClasses
+	}
 	v, err := m.judge(doc)
 	defer m.release(v)
 	return m.rank(v, len(v.scores)), err
@@ -85,7 +91,8 @@ func (m *Model) Probability(doc corpora.Document, label string) (float64, error)
 	return v.probabilities[class], nil
 }
 
-// A verdict holds a document's score and probability for each class.
+// A verdict holds a document's score and probability for each class, or a
+// regression's one score.
 type verdict struct {
 	scores, probabilities []float64
 	reason                Reason
@@ -97,10 +104,10 @@ func (m *Model) judge(doc corpora.Document) (*verdict, error) {
 		return &verdict{reason: Unreadable}, ErrEmptyModel
 	}
 	v, ok := m.scratch.Get().(*verdict)
+	machines, classes := len(m.trained.Outcomes), len(m.trained.Labels)
 	if !ok {
-		v = &verdict{scores: make([]float64, len(m.trained.Labels)), probabilities: make([]float64, len(m.trained.Labels))}
+		v = &verdict{scores: make([]float64, max(machines, classes)), probabilities: make([]float64, classes)}
 	}
-	machines := len(m.trained.Outcomes)
 	evidence, err := m.trained.Scorer.Score(m.trained.Schema.Fill(doc), v.scores[:machines])
 	switch {
 	case err != nil:
@@ -109,6 +116,8 @@ func (m *Model) judge(doc corpora.Document) (*verdict, error) {
 		v.reason = Empty
 	case evidence == model.Unknown:
 		v.reason = NoEvidence
+	case m.regresses():
+		v.reason = ""
 	default:
 		v.reason = ""
 		model.ClassScores(v.scores, machines)
@@ -127,6 +136,9 @@ func (m *Model) release(v *verdict) {
 func (m *Model) answer(v *verdict, least []float64) Answer {
 	if v.reason != "" {
 		return Answer{Reason: v.reason}
+	}
+	if m.regresses() {
+		return Answer{Estimate: m.estimate(v.scores[0])}
 	}
 	unsure := func(class int32) bool { return least != nil && v.probabilities[class] < least[class] }
 	best := int32(model.Best(v.probabilities))
@@ -148,7 +160,7 @@ func (m *Model) answer(v *verdict, least []float64) Answer {
 }
 
 func (m *Model) rank(v *verdict, top int) []Candidate {
-	if v.reason != "" || top <= 0 {
+	if v.reason != "" || top <= 0 || m.regresses() {
 		return nil
 	}
 	all := make([]Candidate, len(v.scores))

@@ -64,9 +64,13 @@ func decisionValues(t *testing.T, m *classifier.Model, docs []corpora.Document) 
 	return scores
 }
 
+func classLearners() []*learner.Method {
+	return slices.DeleteFunc(learner.All(), func(m *learner.Method) bool { return m.Regresses })
+}
+
 func TestEveryLearnerConformsOnEveryStorage(t *testing.T) {
 	train, test := separable(1, 440), separable(2, 33)
-	for _, method := range learner.All() {
+	for _, method := range classLearners() {
 		want := decisionValues(t, mustTrain(t, train, onRows.options(method, 1)), test)
 		for _, s := range []storage{onRows, onWeights, onShards} {
 			if !s.takes(method) {
@@ -106,7 +110,7 @@ func TestEveryLearnerConformsOnEveryStorage(t *testing.T) {
 
 // This also shows that the memory of onShards is too small to train in.
 func TestLearnerWithNoSolverForShardsIsRefusedThere(t *testing.T) {
-	for _, method := range learner.All() {
+	for _, method := range classLearners() {
 		if method.OnWeights() && !method.OnShards() {
 			_, err := classifier.Train(t.Context(), corpora.Slice(separable(1, 440)), onShards.options(method, 1))
 			if err == nil || !strings.Contains(err.Error(), "do not fit") {

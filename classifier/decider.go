@@ -39,11 +39,13 @@ type Decider struct {
 
 // Decider checks a policy against the model. A label that the model does not
 // have gives an [*UnknownLabelError], and a precision that it cannot promise
-// [ErrTooLittleData].
+// [ErrTooLittleData]. A regression takes only the zero Policy.
 func (m *Model) Decider(p Policy) (*Decider, error) {
 	switch {
 	case m.empty():
 		return nil, ErrEmptyModel
+	case m.regresses() && (p.MinConfidence != 0 || p.Top != 0):
+		return nil, ErrNoClasses
 	case p.Top < 0:
 		return nil, fmt.Errorf("the number of candidates is %d; it cannot be negative", p.Top)
 	}
@@ -122,7 +124,7 @@ func (d *Decider) Decide(doc corpora.Document) Decision {
 
 func (d *Decider) decision(doc corpora.Document, v *verdict, err error) Decision {
 	m := d.model
-	out := Decision{Document: doc}
+	out := Decision{Document: doc, regression: m.regresses()}
 	out.Result = Result{ID: doc.ID, Truth: doc.Labels, Answer: m.answer(v, d.least), Top: m.rank(v, d.top), Err: err}
 	if m.trained.Multi && out.Labels == nil {
 		out.Labels = []string{}

@@ -16,6 +16,8 @@ type Decision struct {
 	// Scores are the classes that Policy.Scores names, in that order. Their
 	// numbers are 0 unless the document was Scored.
 	Scores []Candidate
+
+	regression bool
 }
 
 // Scored reports whether the model had something to go on, even if too little
@@ -28,12 +30,7 @@ func (d Decision) MarshalJSON() ([]byte, error) { return d.AppendJSON(nil), nil 
 // AppendJSON appends the decision to b as one JSON object.
 func (d *Decision) AppendJSON(b []byte) []byte {
 	b = output.AppendJSONString(append(b, `{"id":`...), d.ID)
-	if d.Reason == "" {
-		b = output.AppendJSONString(append(b, `,"label":`...), d.Label)
-	} else {
-		b = append(b, `,"label":null`...)
-	}
-	b = output.AppendJSONNumber(append(b, `,"confidence":`...), d.Confidence)
+	b = d.appendAnswer(b)
 	if d.Labels != nil {
 		b = appendList(append(b, `,"labels":`...), d.Labels, output.AppendJSONString)
 	}
@@ -55,6 +52,22 @@ func (d *Decision) AppendJSON(b []byte) []byte {
 		}
 	}
 	return append(b, '}')
+}
+
+func (d *Decision) appendAnswer(b []byte) []byte {
+	switch e := d.Estimate; {
+	case e != nil:
+		b = output.AppendJSONNumber(append(b, `,"value":`...), e.Value)
+		b = output.AppendJSONNumber(append(b, `,"low":`...), e.Low)
+		return output.AppendJSONNumber(append(b, `,"high":`...), e.High)
+	case d.regression:
+		return append(b, `,"value":null,"low":null,"high":null`...)
+	case d.Reason == "":
+		b = output.AppendJSONString(append(b, `,"label":`...), d.Label)
+	default:
+		b = append(b, `,"label":null`...)
+	}
+	return output.AppendJSONNumber(append(b, `,"confidence":`...), d.Confidence)
 }
 
 func appendCandidate(b []byte, c Candidate) []byte {

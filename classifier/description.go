@@ -24,8 +24,9 @@ type Description struct {
 	Dimensions *float64 `json:"log10_dimensions"`
 	Bytes      int64    `json:"bytes"`
 	// HeldOut is nil if no document was held out.
-	HeldOut  *HeldOutDescription  `json:"held_out"`
-	Machines []MachineDescription `json:"machines"`
+	HeldOut    *HeldOutDescription  `json:"held_out"`
+	Machines   []MachineDescription `json:"machines"`
+	Regression *Regression          `json:"regression,omitempty"`
 }
 
 // A HeldOutDescription is a HeldOut within a Description.
@@ -51,7 +52,10 @@ func (info Info) Description() Description {
 	d := Description{
 		FormatVersion: info.FormatVersion, Kernel: info.Kernel, Learner: info.Learner, Loss: info.Loss, Seed: info.Seed, Balanced: info.Balanced,
 		Labels: info.Labels, MultiLabel: info.MultiLabel, Documents: info.Documents, Guessed: info.Guessed,
-		Features: info.Features, Bytes: info.Size,
+		Features: info.Features, Bytes: info.Size, Regression: info.Regression,
+	}
+	if info.Regression != nil {
+		d.Labels = []string{} // a list in JSON
 	}
 	if !math.IsInf(info.Dimensions, 0) {
 		d.Dimensions = &info.Dimensions

@@ -80,6 +80,8 @@ type Confusion struct {
 	Pairs []ConfusionPair
 }
 
+var errNothingToEvaluate = errors.New("no documents to evaluate on")
+
 const mostMatrixLabels = 2000
 
 // A ConfusionPair is one count of a Confusion. Truth and Answer are positions in its Labels.
@@ -107,8 +109,8 @@ func (m *Model) Evaluate(ctx context.Context, docs iter.Seq2[corpora.Document, e
 
 // EvaluateWith is [Model.Evaluate] with more options.
 func (m *Model) EvaluateWith(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts EvaluateOptions) (Metrics, error) {
-	if m.empty() {
-		return Metrics{}, ErrEmptyModel
+	if err := m.checkClasses(); err != nil {
+		return Metrics{}, err
 	}
 	var tally metrics.Tally
 	ranking := metrics.NewRanking(len(m.trained.Labels), cmp.Or(opts.MaxScores, metrics.DefaultMaxScores))
@@ -132,7 +134,7 @@ func (m *Model) EvaluateWith(ctx context.Context, docs iter.Seq2[corpora.Documen
 	}
 	t := tally.Result()
 	if t.Documents == 0 {
-		return Metrics{}, errors.New("no documents to evaluate on")
+		return Metrics{}, errNothingToEvaluate
 	}
 	return m.metrics(t, ranking), nil
 }

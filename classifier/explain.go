@@ -34,37 +34,50 @@ type Contribution struct {
 	Value         float64
 }
 
-// Explain says what counts for and against a label, or with "" the answer's.
+// Explain says what counts for and against a label, or with "" the answer's. A
+// regression takes only "", and its Score is the value.
 func (m *Model) Explain(doc corpora.Document, label string) (Explanation, error) {
-	class, err := m.class(label)
-	if label == "" {
-		v, err := m.judge(doc)
-		defer m.release(v)
-		if err != nil {
-			return Explanation{}, err
-		} else if v.reason != "" {
-			return Explanation{}, fmt.Errorf("%w to explain: %s", ErrNoAnswer, v.reason)
-		}
-		class = model.Best(v.probabilities)
-	} else if err != nil {
+	class, err := m.explained(doc, label)
+	if err != nil {
 		return Explanation{}, err
 	}
-	which, sign := class, 1.0
+	// The score is offset + scale times the machine's.
+	var e Explanation
+	which, offset, scale := class, 0.0, 1.0
+	if g := m.trained.Regression; g != nil {
+		offset, scale = g.Mean, g.Deviation
+	} else {
+		e.Label = m.trained.Labels[class]
+	}
 	if class == len(m.trained.Outcomes) { // the second of two classes shares the first's machine
-		which, sign = 0, -1
+		which, scale = 0, -1
 	}
 	parts, err := m.trained.Scorer.Explain(m.trained.Schema.Fill(doc), which)
 	if err != nil {
 		return Explanation{}, err
 	}
-	e := Explanation{Label: m.trained.Labels[class], Bias: sign * parts.Bias, Score: sign * parts.Bias}
+	e.Bias = offset + float64(scale*parts.Bias)
+	e.Score = e.Bias
 	for _, c := range parts.Contributions {
-		if c.Value *= sign; c.Value != 0 {
+		if c.Value *= scale; c.Value != 0 {
 			e.Contributions, e.Score = append(e.Contributions, Contribution(c)), e.Score+c.Value
 		}
 	}
 	slices.SortStableFunc(e.Contributions, func(a, b Contribution) int { return cmp.Compare(math.Abs(b.Value), math.Abs(a.Value)) })
 	return e, nil
+}
+
+// explained returns the class of a label, or with "" that of the document's answer.
+func (m *Model) explained(doc corpora.Document, label string) (int, error) {
+	if label != "" {
+		return m.class(label)
+	}
+	v, err := m.judge(doc)
+	defer m.release(v)
+	if err == nil && v.reason != "" {
+		err = fmt.Errorf("%w to explain: %s", ErrNoAnswer, v.reason)
+	}
+	return model.Best(v.probabilities), err
 }
 
 // Vector returns a document's explicit coordinates for the features that the

@@ -45,6 +45,9 @@ type Info struct {
 	// model with explicit weights has none.
 	SupportVectors []string
 	HeldOut        HeldOut
+	// Regression is nil for a model of classes. With it there are no Labels or
+	// HeldOut, and the one machine has the target's name.
+	Regression *Regression `json:",omitempty"`
 }
 
 // A Machine describes the learning of one class against the rest.
@@ -82,6 +85,7 @@ func (m *Model) Info() Info {
 		Features: t.Scorer.Features(), Dimensions: expr.Dimensions(t.Kernel, t.Sizes),
 		HeldOut: HeldOut{t.HeldOut.Documents, float64(t.HeldOut.Right) / float64(max(1, t.HeldOut.Documents))},
 	}
+	info.Regression = m.regression()
 	if !t.Multi && len(t.Counts) > 1 {
 		info.Documents = 0
 		for _, count := range t.Counts {
@@ -90,7 +94,7 @@ func (m *Model) Info() Info {
 		info.Guessed = t.Documents - info.Documents
 	}
 	for c, o := range t.Outcomes {
-		info.Machines = append(info.Machines, Machine{t.Labels[c], o.Objective, o.SupportVectors, o.Margin, o.Mistakes, o.Converged})
+		info.Machines = append(info.Machines, Machine{t.MachineName(c), o.Objective, o.SupportVectors, o.Margin, o.Mistakes, o.Converged})
 	}
 	if stored, ok := t.Scorer.(*support.Model); ok {
 		info.SupportVectors = stored.SupportVectors()

@@ -27,8 +27,8 @@ func (m *Model) empty() bool { return m == nil || m.trained == nil }
 
 // class returns the position of a label.
 func (m *Model) class(label string) (int, error) {
-	if m.empty() {
-		return 0, ErrEmptyModel
+	if err := m.checkClasses(); err != nil {
+		return 0, err
 	}
 	class, known := slices.BinarySearch(m.trained.Labels, label)
 	if !known {

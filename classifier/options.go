@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train"
 	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/plan"
@@ -17,6 +18,9 @@ type Learner string
 const (
 	SVM        Learner = "svm"
 	Perceptron Learner = "perceptron"
+	// Ridge is kernel ridge regression. It learns each document's Target, and is
+	// the zero Learner where Schema.Target names a column.
+	Ridge Learner = "ridge"
 )
 
 // A Loss is what an SVM charges for a document inside the margin.
@@ -42,7 +46,8 @@ type Options struct {
 	// it, and with several text columns the default kernel is a sum over them.
 	Schema corpora.Schema
 	// C weighs the loss against the margin. It is 1 with a Kernel, and otherwise
-	// chosen with the default one.
+	// chosen with the default one. Ridge adds 1/2C to the kernel's diagonal, and
+	// chooses C on held-out documents with any kernel.
 	C float64
 	// Tolerance is how far the SVM's optimality conditions may be from holding.
 	// It is 0.001 on kernel rows and 0.1 on explicit weights, which resolve no
@@ -109,8 +114,15 @@ func (o Options) Check() error {
 
 // job returns the options as the training driver takes them.
 func (o Options) job() train.Job {
+	method, schema := learner.Named(string(o.Learner), string(o.Loss)), ownSchema(o.Schema)
+	if schema.Target != "" && o.Learner == "" && o.Loss == "" {
+		method = learner.Of(model.Ridge)
+	}
+	if method.Regresses {
+		schema.Target = cmp.Or(schema.Target, "target")
+	}
 	job := train.Job{Validation: o.Validate, Recipe: plan.Recipe{
-		Kernel: o.Kernel, Schema: ownSchema(o.Schema), Learner: learner.Named(string(o.Learner), string(o.Loss)).Number(),
+		Kernel: o.Kernel, Schema: schema, Learner: method.Number(),
 		Tolerance: o.Tolerance, Seed: o.Seed, Epochs: o.Epochs, Budget: o.Budget, Auto: o.Auto, Balanced: o.Balanced, MaxSize: o.MaxSize,
 		Threads: o.Threads, Memory: o.Memory, MaxSteps: o.MaxSteps, MaxClasses: o.MaxClasses, MaxKernelDepth: o.MaxKernelDepth,
 	}}

@@ -15,7 +15,15 @@ func (m *Model) Expected() *corpora.Expected {
 		return nil
 	}
 	t := m.trained
-	return &corpora.Expected{Schema: ownSchema(t.Schema), Fields: expr.Fields(t.Kernel), Classes: slices.Clone(t.Labels)}
+	e := &corpora.Expected{Schema: ownSchema(t.Schema), Fields: expr.Fields(t.Kernel), Classes: slices.Clone(t.Labels)}
+	switch {
+	case !expr.ReadsVector(t.Kernel):
+		e.Vector = ""
+	case e.Vector != "":
+		e.VectorLength = t.Sizes.Coordinates
+	}
+	e.NoText = !expr.ReadsText(t.Kernel)
+	return e
 }
 
 // ownSchema returns a copy of a schema without what goes without saying, so

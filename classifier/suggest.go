@@ -47,6 +47,9 @@ type Suggestion struct {
 //
 // It holds a bounded number of documents, and goes on after a *corpora.SkipError.
 func Suggest(ctx context.Context, m *Model, docs iter.Seq2[corpora.Document, error], opts SuggestOptions) ([]Suggestion, error) {
+	if m.regresses() {
+		return nil, ErrNoClasses
+	}
 	if opts.Top < 0 {
 		return nil, fmt.Errorf("cannot suggest %d documents", opts.Top)
 	}

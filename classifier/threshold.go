@@ -20,8 +20,8 @@ var ErrTooLittleData = errors.New("too little data to promise that precision")
 // holds for new documents only while they are like the held-out ones; see
 // Options.Validate.
 func (m *Model) Threshold(precision float64) (Threshold, error) {
-	if m.empty() {
-		return Threshold{}, ErrEmptyModel
+	if err := m.checkClasses(); err != nil {
+		return Threshold{}, err
 	}
 	if !(precision > 0 && precision < 1) {
 		return Threshold{}, fmt.Errorf("the precision must lie between 0 and 1, such as 0.95, not %v", precision)

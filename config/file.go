@@ -25,7 +25,7 @@ type File struct {
 	//
 	// "default" leaves the choice to the rule that training uses when it is given none.
 	Kernel []string `json:"kernel,omitempty" want:"kernel"`
-	// Learners. The default is svm.
+	// Learners. The default is svm, or with target_column ridge.
 	Learner []string `json:"learner,omitempty" want:"learner"`
 	// The SVM's losses. The default is squared-hinge.
 	Loss []string `json:"loss,omitempty" want:"loss"`
@@ -47,10 +47,11 @@ type File struct {
 
 	// How candidates are compared on the training data. The default is 5 folds.
 	Validation Validation `json:"validation,omitzero" flag:"-"`
-	// What picks the winner. The default is accuracy.
+	// What picks the winner. The default is accuracy, or for a regression rmse.
 	//
 	// It is "accuracy", "macro_f1", "micro_f1", "roc_auc", "average_precision", or
-	// "precision_at_K" or "recall_at_K" with 1, 3 or 5 for K.
+	// "precision_at_K" or "recall_at_K" with 1, 3 or 5 for K. For a regression it is
+	// "rmse", "mae", "pearson" or "spearman".
 	Metric string `json:"metric,omitempty" want:"metric" flag:"-"`
 	// Shares of the training documents with which to try each candidate again.
 	LearningCurve []float64 `json:"learning_curve,omitempty" want:"share or all" flag:"-"`
@@ -78,6 +79,10 @@ type File struct {
 	TextColumn []string `json:"text_column,omitempty"`
 	// A table's column of labels, or its columns of 0 and 1, one a label.
 	LabelColumn []string `json:"label_column,omitempty"`
+	// A table's column of numbers to predict, in place of labels.
+	TargetColumn string `json:"target_column,omitempty"`
+	// A table's column of lists of numbers, for the kernel linear.
+	VectorColumn string `json:"vector_column,omitempty"`
 	// How many levels of folders make a class, or "all". The default is 1.
 	Depth Word `json:"depth,omitempty" want:"depth"`
 	// Take each file's own name as evidence too.
@@ -165,6 +170,10 @@ type Data struct {
 	TextColumn string `json:"text_column,omitempty"`
 	// The table's column that holds the label.
 	LabelColumn string `json:"label_column,omitempty"`
+	// The table's column of numbers to predict, in place of labels.
+	TargetColumn string `json:"target_column,omitempty"`
+	// The table's column of lists of numbers, for the kernel linear.
+	VectorColumn string `json:"vector_column,omitempty"`
 	// Several columns of text. A list under text_column means the same.
 	TextColumns []string `json:"text_columns,omitempty" listOf:"text_column"`
 	// Columns of 0 and 1, one a label. A list under label_column means the same.

@@ -57,6 +57,9 @@ func (f *abstainFlags) decider(app *app, model *classifier.Model, p classifier.P
 		return nil, err
 	}
 	decider, err := model.Decider(p)
+	if errors.Is(err, classifier.ErrNoClasses) {
+		return nil, usagef("%w; leave out --min-confidence, --precision, --top and --score", err)
+	}
 	if unknown, ok := errors.AsType[*classifier.UnknownLabelError](err); ok {
 		if _, ours := p.LabelConfidence[unknown.Label]; ours {
 			return nil, usagef("--min-confidence: %w", err)

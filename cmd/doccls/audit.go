@@ -55,6 +55,8 @@ func (o *auditOptions) check(path string) error {
 	switch {
 	case !(o.similarity > 0 && o.similarity <= 1):
 		return usagef("--similarity is %v; it must be above 0 and at most 1", o.similarity)
+	case o.data.schema.Target != "" && !o.copiesOnly:
+		return usagef("audit checks labels, and --target-column names numbers; add --copies-only to look for duplicates alone")
 	case o.folds < 2:
 		return usagef("--folds is %d; it must be at least 2", o.folds)
 	case o.top < 0:

@@ -49,7 +49,7 @@ func (opts *calibrateOptions) run(ctx context.Context, app *app, modelPath strin
 	if err != nil {
 		return err
 	}
-	old, err := classifier.LoadFile(modelPath)
+	old, err := loadClasses(modelPath, "calibrate")
 	if err != nil {
 		return err
 	}

@@ -81,6 +81,9 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 
 	info := model.Info()
 	rows := render.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
+	if info.Regression != nil {
+		rows = render.NewValueWriter(app.stdout, app.format, info.Regression)
+	}
 	if err := rows.Add(opts.columns); err != nil {
 		return usagef("--keep-columns: %w", err)
 	}

@@ -29,6 +29,8 @@ func (d *dataFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&d.schema.Labels, "label-column", nil,
 		"`NAME` of a table's label column; repeat it for one 0/1 column a label (default: the model's, label or labels)")
 	flags.StringVar(&d.schema.LabelSeparator, "label-separator", "", "the `SIGN` between several labels in a cell, such as '#'")
+	flags.StringVar(&d.schema.Target, "target-column", "", "`NAME` of a table's column of numbers to predict, in place of labels (default: the model's)")
+	flags.StringVar(&d.schema.Vector, "vector-column", "", "`NAME` of a table's column of lists of numbers, for the kernel linear (default: the model's)")
 	flags.Var((*depthFlag)(&d.schema.Depth), "depth", "a class is a path of `N` folders, or of all, such as Finance/Tax (default: the model's, or 1)")
 	flags.BoolVar(&d.schema.Names, "names", false, "take each file's own name as evidence too (default: as the model does)")
 	flags.StringArrayVar(&d.exclude, "exclude", nil, "leave out the files and folders that match this `GLOB`, such as '*.log' or drafts/")

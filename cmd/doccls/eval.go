@@ -94,16 +94,22 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 		}
 		docs = corpora.Slice(held)
 	}
+	var oldDocs []corpora.Document
+	if old != nil {
+		oldDocs, err = readAs(ctx, app, old, reader, paths, held)
+		if err != nil {
+			return fmt.Errorf("--against: %w", err)
+		}
+	}
+	title := fmt.Sprintf("%s on %s", modelPath, strings.Join(paths, ", "))
+	if model.Info().Regression != nil {
+		return opts.values(ctx, app, title, model, docs, held, old, oldDocs)
+	}
 	var result evaluate.Evaluation
 	settings := classifier.EvaluateOptions{Threads: opts.data.threads, MaxScores: opts.maxScores}
 	if old == nil {
 		result, err = evaluate.Model(ctx, model, docs, settings)
 	} else {
-		var oldDocs []corpora.Document
-		oldDocs, err = readAs(ctx, app, old, reader, paths, held)
-		if err != nil {
-			return fmt.Errorf("--against: %w", err)
-		}
 		result, err = evaluate.Compare(ctx, model, old, held, oldDocs, settings)
 	}
 	if err != nil {
@@ -123,7 +129,6 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 		}
 	}
 	if opts.report != "" {
-		title := fmt.Sprintf("%s on %s", modelPath, strings.Join(paths, ", "))
 		if err := writeReport(ctx, app, opts.report, title, model, held, settings); err != nil {
 			return err
 		}
@@ -132,16 +137,17 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	return app.screen().Evaluation(result)
 }
 
-// readAs returns held, or reads it again if old takes its text from other columns.
+// readAs returns held, or reads it again if old reads other columns.
 func readAs(ctx context.Context, app *app, old *classifier.Model, reader corpora.Reader, paths []string, held []corpora.Document) ([]corpora.Document, error) {
 	expected, its := *reader.Expected, old.Expected()
-	if slices.Equal(expected.Text, its.Text) {
+	if slices.Equal(expected.Text, its.Text) && expected.Vector == its.Vector {
 		return held, nil
 	}
 	if slices.Contains(paths, "-") {
 		return nil, usagef("the models read different columns, and standard input cannot be read twice; give a file")
 	}
 	expected.Text, expected.Fields = its.Text, its.Fields
+	expected.Vector, expected.VectorLength, expected.NoText = its.Vector, its.VectorLength, its.NoText
 	reader.Expected = &expected
 	return app.collect(ctx, app.open(reader, paths...))
 }

@@ -66,6 +66,9 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 		return err
 	}
 	reader.Expected = model.Expected()
+	if opts.label != "" && model.Info().Regression != nil {
+		return usagef("--label: %w", classifier.ErrNoClasses)
+	}
 	if labels := model.Info().Labels; opts.label != "" && !slices.Contains(labels, opts.label) {
 		return usagef("the model has no label %q; it has %s", opts.label, output.Excerpt(strings.Join(labels, ", "), 200))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/render"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 type exportOptions struct {
@@ -93,6 +94,9 @@ func newRowLabels(app *app, names []string) *rowLabels {
 }
 
 func (l *rowLabels) append(b []byte, doc corpora.Document) []byte {
+	if doc.Target != nil {
+		return output.AppendJSONNumber(b, *doc.Target)
+	}
 	b, known := l.labels.Append(b, doc.Labels)
 	if !known && !l.warned {
 		l.warned = true

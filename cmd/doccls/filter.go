@@ -3,7 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -41,6 +44,8 @@ and a second run passes over the shards that it holds already.`,
 	flags := cmd.Flags()
 	flags.StringArrayVar(&opts.rule.Keep, "keep", nil, "keep the rows that get this `LABEL` (repeatable)")
 	flags.StringArrayVar(&opts.rule.Drop, "drop", nil, "leave out the rows that get this `LABEL` (repeatable)")
+	flags.Func("min-value", "keep the rows to which a regression gives at least `X`", setBound(&opts.rule.MinValue))
+	flags.Func("max-value", "keep the rows to which a regression gives at most `X`", setBound(&opts.rule.MaxValue))
 	flags.StringVarP(&opts.output, "output", "o", "", "write the kept rows to this file or folder `PATH` (default: standard output)")
 	flags.StringVar(&opts.rest, "rest", "", "write all other rows to this file or folder `PATH`")
 	flags.BoolVar(&opts.lines, "lines", false, "take each line as a document")
@@ -49,9 +54,24 @@ and a second run passes over the shards that it holds already.`,
 	return cmd
 }
 
+// setBound returns the function that parses a flag into bound.
+func setBound(bound **float64) func(string) error {
+	return func(arg string) error {
+		x, err := strconv.ParseFloat(arg, 64)
+		if err != nil || math.IsNaN(x) {
+			return errors.New("give a number with a decimal point, such as 3.5")
+		}
+		*bound = &x
+		return nil
+	}
+}
+
 func (opts *filterOptions) run(ctx context.Context, app *app, modelPath string, paths []string) error {
-	if len(opts.rule.Keep)+len(opts.rule.Drop) == 0 {
-		return usagef("say which rows you want, with --keep LABEL or --drop LABEL")
+	if len(opts.rule.Keep)+len(opts.rule.Drop) == 0 && !opts.rule.Bounded() {
+		return usagef("say which rows you want, with --keep LABEL or --drop LABEL, or for a regression --min-value X")
+	}
+	if low, high := opts.rule.MinValue, opts.rule.MaxValue; low != nil && high != nil && *low > *high {
+		return usagef("--min-value is above --max-value, so no row could be kept")
 	}
 	reader, err := opts.data.reader(app)
 	if err != nil {

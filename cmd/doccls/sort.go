@@ -102,7 +102,7 @@ func (opts *sortOptions) run(ctx context.Context, app *app, modelPath string) er
 
 // judge loads a model, to answer for each file by its name in the inbox.
 func (opts *sortOptions) judge(app *app, reader corpora.Reader, modelPath string) (filing.Judge, error) {
-	model, err := classifier.LoadFile(modelPath)
+	model, err := loadClasses(modelPath, "sort")
 	if err != nil {
 		return filing.Judge{}, err
 	}

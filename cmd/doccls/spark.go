@@ -59,7 +59,7 @@ func newSparkClassifyCommand(app *app) *cobra.Command {
 		Short: "Answer batches of rows",
 		Args:  takes("MODEL"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			model, err := classifier.LoadFile(args[0])
+			model, err := loadClasses(args[0], "Spark")
 			if err != nil {
 				return err
 			}

@@ -47,7 +47,7 @@ func (opts *suggestOptions) run(ctx context.Context, app *app, modelPath string,
 	if err != nil {
 		return err
 	}
-	model, err := classifier.LoadFile(modelPath)
+	model, err := loadClasses(modelPath, "suggest")
 	if err != nil {
 		return err
 	}

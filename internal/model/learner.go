@@ -9,6 +9,7 @@ const (
 	SquaredHinge Learner = iota
 	Hinge
 	Perceptron
+	Ridge
 
 	// Learners is how many there are.
 	Learners int = iota

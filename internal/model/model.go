@@ -23,6 +23,24 @@ type Model struct {
 	Outcomes    []Outcome
 	Calibration Calibration
 	HeldOut     HeldOut
+	// Regression is nil for a model of classes. With it there are no Labels.
+	Regression *Regression
+}
+
+// Machines returns the number of the model's machines.
+func (m *Model) Machines() int {
+	if m.Regression != nil {
+		return 1
+	}
+	return Machines(len(m.Labels), m.Multi)
+}
+
+// MachineName returns the label that a machine learns, or the name of a regression's target.
+func (m *Model) MachineName(machine int) string {
+	if m.Regression != nil {
+		return m.Schema.Target
+	}
+	return m.Labels[machine]
 }
 
 // Options are the settings of training that shape the result.

@@ -41,7 +41,11 @@ func NewDataset(docs []corpora.Document, threads int) (*Dataset, error) {
 
 func newDataset(docs []corpora.Document, census *plan.Census, threads int) *Dataset {
 	d := &Dataset{Labels: census.Labels(), docs: docs, census: census, corpus: linear.NewCorpus(docs, parallel.Threads(threads))}
-	d.Targets = TargetsOf(docs, d.Labels, census.Multi)
+	if census.Regression() {
+		d.Labels, d.Targets = halves, valuesOf(docs, census.Targets.Units())
+	} else {
+		d.Targets = TargetsOf(docs, d.Labels, census.Multi)
+	}
 	d.originals = sync.OnceValue(d.findOriginals)
 	return d
 }

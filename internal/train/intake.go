@@ -45,6 +45,9 @@ func (in *intake) read(ctx context.Context, docs iter.Seq2[corpora.Document, err
 }
 
 func (in *intake) add(doc corpora.Document, bounded bool) error {
+	if err := in.job.lesson(&doc, in.census.Documents); err != nil {
+		return err
+	}
 	if in.spill != nil {
 		return in.store(doc)
 	}
@@ -79,6 +82,9 @@ func (in *intake) spillIfTooLarge() error {
 }
 
 func (in *intake) overflow() (err error) {
+	if in.job.Method().Regresses {
+		return setting.Errorf("the documents do not fit in this memory, and a regression does not train from disk; raise %v", setting.Memory)
+	}
 	if !in.job.Method().OnShards() {
 		return setting.Errorf("the documents do not fit in this memory, and only the SVM trains from disk; raise %v, or leave out %v", setting.Memory, setting.Learner)
 	}
@@ -109,8 +115,11 @@ func (job Job) readValidation(ctx context.Context, labels []string) (docs []corp
 	}
 	trained := false
 	skipped, err = each(ctx, job.Validation, func(int, int) {}, func(doc corpora.Document) error {
+		if err := job.lesson(&doc, len(docs)); err != nil {
+			return err
+		}
 		docs = append(docs, doc)
-		trained = trained || slices.ContainsFunc(doc.Labels, func(label string) bool {
+		trained = trained || doc.Target != nil || slices.ContainsFunc(doc.Labels, func(label string) bool {
 			_, known := slices.BinarySearch(labels, label)
 			return known
 		})

@@ -14,20 +14,18 @@ func (d *Dataset) Census() *plan.Census { return d.census }
 
 func (d *Dataset) sample(context.Context, Job) (*Dataset, error) { return d, nil }
 
-// extract races the plans if there are several. It refuses a plan that cannot be
+// extract races the plans if they leave a choice. It refuses a plan that cannot be
 // afforded, and indexes the n-grams of one that can.
 func (d *Dataset) extract(ctx context.Context, plans []plan.Plan, _ bool) (_ extraction, _ plan.Plan, err error) {
 	x := inMemory{data: d, plan: plans[0]}
-	if len(plans) > 1 {
-		x.raced = d.raceSplits(x.plan, d.All())
-		x.plan, x.trial, err = d.race(ctx, plans, x.raced)
-		if err != nil {
-			return nil, x.plan, err
-		}
-	}
 	if x.plan.Form == nil {
 		err = dual.Check(ctx, x.plan.Kernel, d.docs, d.Targets, x.plan.Settings)
-	} else {
+	}
+	if err == nil && !settled(plans) {
+		x.raced = d.raceSplits(x.plan, d.All())
+		x.plan, x.trial, err = d.race(ctx, plans, x.raced)
+	}
+	if err == nil && x.plan.Form != nil {
 		err = d.corpus.Index(ctx, x.plan.Form.Leaves)
 	}
 	return x, x.plan, err

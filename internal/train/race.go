@@ -13,10 +13,13 @@ import (
 
 const (
 	// raceAnswers is how many held-out answers judge a race, if the data has them.
-	raceAnswers = 1000
+	// On kernel rows, it is rowAnswers.
+	raceAnswers, rowAnswers = 1000, 200
 	// raceMargin is the share by which a plan must lower the loss to take the
 	// lead. Less than that comes and goes with the seed.
 	raceMargin = 0.02
+	// valueMargin is the same for a squared error, most of which no kernel can remove.
+	valueMargin = 0.005
 )
 
 // Choose returns the plan that training on some of the documents would follow
@@ -26,51 +29,101 @@ func (d *Dataset) Choose(ctx context.Context, r plan.Recipe, docs []int) (plan.P
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	if len(rivals) == 1 {
+	if err := d.census.CheckReads(rivals[0].Kernel); err != nil {
+		return plan.Plan{}, err
+	}
+	if settled(rivals) {
 		return rivals[0], nil
 	}
 	winner, _, err := d.race(ctx, rivals, d.raceSplits(rivals[0], docs))
 	return winner, err
 }
 
+// settled reports whether rivals leave nothing to choose.
+func settled(rivals []plan.Plan) bool { return len(rivals) == 1 && !rivals[0].ChoosesC }
+
 // raceSplits returns the first of the splits that calibrate, so that the winner's
 // fits serve for that too.
 func (d *Dataset) raceSplits(p plan.Plan, docs []int) []Split {
-	return firstSplits(slices.Values(d.calibrationSplits(p, docs)), raceAnswers)
+	answers := raceAnswers
+	if p.Form == nil {
+		answers = rowAnswers
+	}
+	return firstSplits(slices.Values(d.calibrationSplits(p, docs)), answers)
 }
 
-// race tries the plans in turn on the same splits, each with its first C. It
-// returns the one with the least held-out loss, and its trial.
+// race tries the plans in turn on the same splits, each with its first C or one
+// that it chooses. It returns the one with the least held-out loss, and its trial.
 func (d *Dataset) race(ctx context.Context, plans []plan.Plan, splits []Split) (plan.Plan, Trial, error) {
 	if err := d.corpus.Index(ctx, sharedLeaves(plans)); err != nil {
 		return plan.Plan{}, Trial{}, err
 	}
-	var best Trial
-	leader, least := 0, math.Inf(1)
+	margin := raceMargin
+	if d.census.Regression() {
+		margin = valueMargin
+	}
+	var best attempt
+	leader := 0
 	for i, p := range plans {
 		if p.Follows && leader != i-1 {
 			continue
 		}
-		p.Cs, p.Settings.Progress = p.Cs[:1], nil
-		trials, err := d.Try(ctx, p, splits...)
+		c := p.Cs[0]
+		if p.ChoosesC && i > 0 {
+			c = best.plan.Settings.C
+		}
+		next, err := d.attempt(ctx, p, c, splits)
+		if err == nil && p.ChoosesC && len(splits) > 0 {
+			next, err = d.walk(ctx, next, splits)
+		}
 		if err != nil {
 			return plan.Plan{}, Trial{}, err
 		}
-		loss, noise := d.raceLoss(trials[0].Answers, splits)
-		if i == 0 || loss < (1-raceMargin)*least-noise {
-			leader, least, best = i, loss, trials[0]
+		if i == 0 || next.loss < (1-margin)*best.loss-next.noise {
+			leader, best = i, next
 		}
 	}
-	return plans[leader], best, nil
+	if winner := plans[leader]; !winner.ChoosesC { // it keeps its path of Cs
+		return winner, best.trial, nil
+	}
+	return best.plan, best.trial, nil
 }
 
-// raceLoss is the Brier score or, for two classes of sequences, the share of
+// An attempt is a plan with one C, as held-out documents judge it.
+type attempt struct {
+	plan  plan.Plan
+	trial Trial
+	// loss and noise are those of [Dataset.raceLoss].
+	loss, noise float64
+}
+
+func (d *Dataset) attempt(ctx context.Context, p plan.Plan, c float64, splits []Split) (attempt, error) {
+	p.Cs, p.Settings.C = []float64{c}, c
+	quiet := p
+	quiet.Settings.Progress = nil
+	trials, err := d.Try(ctx, quiet, splits...)
+	if err != nil {
+		return attempt{}, err
+	}
+	loss, noise := d.raceLoss(trials[0].Answers, splits)
+	return attempt{p, trials[0], loss, noise}, nil
+}
+
+// loss is the Brier score, or a regression's mean squared error.
+func (d *Dataset) loss(a calibrate.Answers) float64 {
+	if d.census.Regression() {
+		return calibrate.SquaredError(a)
+	}
+	return calibrate.Brier(a)
+}
+
+// raceLoss is the loss or, for two classes of sequences, the share of
 // pairs that are ranked wrongly. There the Brier score goes to the kernel that is
 // surest of close relatives, and not to the one that finds distant ones.
 // noise is what one document of the smaller class adds if it is ranked at random.
 func (d *Dataset) raceLoss(a calibrate.Answers, splits []Split) (loss, noise float64) {
-	if d.census.Shape().Polymer == plan.NoPolymer || d.Targets.Machines() > 1 {
-		return calibrate.Brier(a), 0
+	if d.census.Shape().Polymer == plan.NoPolymer || d.Targets.Machines() > 1 || d.census.Regression() {
+		return d.loss(a), 0
 	}
 	// Each split is ranked alone, since each fit has a bias of its own.
 	first, smaller := 0, 0.0

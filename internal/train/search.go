@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/internal/base/parallel"
-	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/plan"
 )
@@ -50,7 +49,7 @@ func (c contest) enter(ctx context.Context, r plan.Recipe) (best, loss float64, 
 	}
 	losses := make([]float64, len(trials))
 	err = parallel.For(ctx, p.Settings.Threads, len(trials), func(_, step int) error {
-		losses[step] = calibrate.Brier(trials[step].Answers)
+		losses[step] = c.data.loss(trials[step].Answers)
 		return nil
 	})
 	loss = slices.Min(losses)
@@ -92,11 +91,17 @@ func (d *Dataset) search(ctx context.Context, r plan.Recipe, progress func(done,
 	if err != nil || len(c.splits) == 0 {
 		return r, err
 	}
+	if start.ChoosesC { // kernels are compared at a C that suits the targets
+		start, err = d.Choose(ctx, r, all)
+		if err != nil {
+			return r, err
+		}
+	}
 	defer progress(1, 1)
 	found, path := r, []float64{1. / 16, 1. / 4, 1, 4, 16, 64}
 	found.Kernel, found.Cs = start.Kernel.String(), start.Cs
 	if r.Kernel == "" && !shape.Numeric {
-		if shape.Polymer == plan.NoPolymer {
+		if shape.Polymer == plan.NoPolymer && r.Schema.Vector == "" {
 			found.Kernel, err = c.climb(ctx, found, plan.Blends(shape), progress)
 		} else {
 			found.Kernel, err = c.race(ctx, r)
@@ -106,6 +111,10 @@ func (d *Dataset) search(ctx context.Context, r plan.Recipe, progress func(done,
 		}
 		usual := start.Settings.C
 		path = []float64{usual / 4, usual / 2, usual, usual * 2, usual * 4}
+	}
+	if start.ChoosesC { // the driver's race finds it anew
+		found.Cs = nil
+		return found, nil
 	}
 	if len(r.Cs) > 0 || !r.Method().TakesC {
 		return found, nil

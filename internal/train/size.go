@@ -29,13 +29,13 @@ func (job Job) resolve(chosen plan.Recipe, census *plan.Census) (plan.Plan, erro
 }
 
 // compress settles how exact a plan's weights are: a kernel that the job names
-// stays exact, and one that was chosen is pruned and quantised.
+// stays exact, and one that was chosen for text alone is pruned and quantised.
 func (job Job) compress(p plan.Plan, census *plan.Census) (plan.Plan, error) {
 	p.Answers = mostAnswers
 	if p.Form == nil {
 		return p, nil
 	}
-	if job.Kernel != "" || census.Shape().Numeric {
+	if job.Kernel != "" || job.Schema.Vector != "" || census.Shape().Numeric {
 		p.Settings.Tolerance = cmp.Or(job.Tolerance, job.Method().WeightTolerance)
 	} else {
 		p.Compression.Lossy = true
@@ -59,6 +59,9 @@ func (job Job) compress(p plan.Plan, census *plan.Census) (plan.Plan, error) {
 func sizeBesideWeights(census *plan.Census, p plan.Plan) int64 {
 	m := describe(census, p)
 	m.Outcomes, m.HeldOut.Answers = make([]model.Outcome, census.Machines()), make([]float32, p.Answers)
+	if m.Regression != nil {
+		m.HeldOut.Answers = nil
+	}
 	if m.Multi {
 		m.Calibration.Curves = make([]model.Curve, len(m.Labels))
 	} else if p.Balanced {

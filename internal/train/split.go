@@ -55,6 +55,9 @@ func (d *Dataset) Folds(docs []int, k int, seed uint64) [][]int {
 // share a date, a thread or an author, which new documents will not; a random
 // split rewards a kernel for recognising those.
 func (d *Dataset) runs(docs []int, k int) [][]int {
+	if d.census.Regression() { // in a table sorted by target, a run would be a range that training lacks
+		return d.Folds(docs, k, 0)
+	}
 	folds := make([][]int, k)
 	for c, groups := range d.strata(docs) {
 		for g, group := range groups {
@@ -127,8 +130,11 @@ func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
 	enough, mostTrained := raceAnswers, len(docs)
 	switch {
 	case p.Form == nil: // the cost of kernel rows is quadratic, so settle for less
-		enough, mostTrained = 200, max(2000, len(docs)/3)
-	case d.Targets.Multi: // each class needs a threshold of its own
+		mostTrained = max(2000, len(docs)/3)
+		if !d.census.Regression() { // an interval rests on the few largest errors
+			enough = rowAnswers
+		}
+	case d.Targets.Multi, d.census.Regression(): // each class needs a threshold of its own, and an interval its tail
 		enough = mostHeld
 	case len(docs) <= mostHeld && d.census.Bytes <= smallText:
 		enough = len(docs)

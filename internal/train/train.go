@@ -135,7 +135,7 @@ func (job Job) plans(ctx context.Context, src source) ([]plan.Plan, error) {
 			break
 		}
 	}
-	return rivals, census.CheckFields(rivals[0].Kernel)
+	return rivals, census.CheckReads(rivals[0].Kernel)
 }
 
 // fitAndAnswer gives m the machines of all documents. It returns answers on
@@ -151,7 +151,7 @@ func fitAndAnswer(ctx context.Context, m *model.Model, extracted extraction, p p
 	if err := extracted.fitAll(ctx, m); err != nil {
 		return calibrate.Answers{}, err
 	}
-	return Score(ctx, m.Scorer, validation, TargetsOf(validation, m.Labels, m.Multi), p.Settings.Threads)
+	return Score(ctx, m.Scorer, validation, targetsFor(m, validation), p.Settings.Threads)
 }
 
 // describe returns a model with all that is known before a fit.
@@ -159,6 +159,9 @@ func describe(census *plan.Census, p plan.Plan) *model.Model {
 	m := &model.Model{
 		Kernel: p.Kernel, Schema: p.Schema, Options: p.Settings.Options(), Lossy: p.Compression.Lossy,
 		Labels: census.Labels(), Multi: census.Multi, Documents: census.Documents,
+	}
+	if census.Regression() {
+		m.Regression = &model.Regression{Units: census.Targets.Units()}
 	}
 	for _, label := range m.Labels {
 		m.Counts = append(m.Counts, census.Counts[label])

@@ -10,6 +10,7 @@ import (
 	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/tokenize"
@@ -20,14 +21,22 @@ var ErrNotConverged = errors.New("the solver did not converge")
 
 // warnings returns doubts about the data of a plan's model, and about its fit.
 func warnings(m *model.Model, p plan.Plan) []error {
-	all := labelWarnings(m)
+	var all []error
+	if m.Regression == nil {
+		all = labelWarnings(m)
+	} else if held := m.Regression.HeldOut.Documents; held < calibrate.LeastForInterval {
+		all = append(all, fmt.Errorf("only %s held out, so the interval is a guess", output.Count(held, "document")))
+	}
+	if m.Schema.Vector != "" && !expr.ReadsVector(m.Kernel) {
+		all = append(all, setting.Errorf("the kernel does not read %v; add linear to it", setting.VectorColumn))
+	}
 	if !expr.Definite(m.Kernel) {
 		all = append(all, errors.New(expr.Indefinite))
 	}
 	var stopped []string
 	for c, o := range m.Outcomes {
 		if !o.Converged && !learner.Of(m.Options.Learner).CountsMistakes {
-			stopped = append(stopped, m.Labels[c])
+			stopped = append(stopped, m.MachineName(c))
 		}
 	}
 	if len(stopped) > 0 {

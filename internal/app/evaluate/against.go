@@ -44,7 +44,7 @@ func Compare(ctx context.Context, model, old *classifier.Model, docs, oldDocs []
 		return e, fmt.Errorf("the old model: %w", err)
 	}
 	if len(before) != len(after) {
-		return e, fmt.Errorf("the models cannot be compared, since the new one can read %d documents and the old one %d", len(after), len(before))
+		return e, errUnlike(len(after), len(before))
 	}
 	a := &Against{Accuracy: m.Accuracy, MacroF1: m.MacroF1, FixedIDs: []string{}, BrokenIDs: []string{}}
 	for i, id := range ids {
@@ -58,6 +58,10 @@ func Compare(ctx context.Context, model, old *classifier.Model, docs, oldDocs []
 	a.Fixed, a.Broken = len(a.FixedIDs), len(a.BrokenIDs)
 	a.P, e.Against = SignTest(a.Fixed, a.Broken), a
 	return e, nil
+}
+
+func errUnlike(documents, oldDocuments int) error {
+	return fmt.Errorf("the models cannot be compared, since the new one can read %d documents and the old one %d", documents, oldDocuments)
 }
 
 // Verdict says in a sentence whether the new model is better.

@@ -9,9 +9,10 @@ import (
 )
 
 // A Baseline is what always answering the largest class of the training
-// documents would get.
+// documents would get, or for a regression their mean.
 type Baseline struct {
-	Label string `json:"label"`
+	Label string   `json:"label"`
+	Mean  *float64 `json:"mean,omitempty"`
 	// Validation is on the documents that the candidates were asked about.
 	Validation BaselineScores `json:"validation"`
 	Test       BaselineScores `json:"test"`
@@ -21,6 +22,8 @@ type Baseline struct {
 type BaselineScores struct {
 	Accuracy float64 `json:"accuracy"`
 	MacroF1  float64 `json:"macro_f1"`
+	RMSE     float64 `json:"rmse,omitempty"`
+	MAE      float64 `json:"mae,omitempty"`
 }
 
 // largestClass returns the first in byte order, of equals.
@@ -45,5 +48,5 @@ func always(label string, docs []corpora.Document) BaselineScores {
 		tally.Add(doc.Labels, []string{label}, 1)
 	}
 	m := tally.Result()
-	return BaselineScores{m.Accuracy, m.MacroF1}
+	return BaselineScores{Accuracy: m.Accuracy, MacroF1: m.MacroF1}
 }

@@ -107,6 +107,9 @@ func describe(docs []corpora.Document) Split {
 			_, _ = fmt.Fprintf(hash, "%d:", len(text))
 			_, _ = io.WriteString(hash, text)
 		}
+		if d.Target != nil {
+			_, _ = fmt.Fprintf(hash, "=%v ", *d.Target)
+		}
 		for _, c := range d.Vector {
 			_, _ = fmt.Fprintf(hash, "%d:%v ", c.Index, c.Value)
 		}

@@ -45,10 +45,8 @@ func newDesign(f *config.File, opts Options) (design, error) {
 	p.Schema, p.Threads, p.Memory = "", 0, ""
 	p.Title = cmp.Or(p.Title, "Experiment")
 	p.Kernel = orDefault(p.Kernel, defaultKernel)
-	p.Learner = orDefault(p.Learner, learner.Default().Learner)
 	p.Loss = orDefault(p.Loss, learner.Default().Loss)
 	p.Seed = orDefault(p.Seed, 0)
-	p.Metric = cmp.Or(p.Metric, "accuracy")
 	if splitsAny(f) {
 		p.Validation = cmp.Or(p.Validation, config.Validation{Folds: 5})
 	}
@@ -60,6 +58,7 @@ func newDesign(f *config.File, opts Options) (design, error) {
 		schema := schemaOf(*d, r)
 		d.TextColumn, d.TextColumns = oneOrSeveral(schema.Text)
 		d.LabelColumn, d.LabelColumns = oneOrSeveral(schema.Labels)
+		d.TargetColumn, d.VectorColumn = schema.Target, schema.Vector
 		d.Encoding, d.SkipBadRows = cmp.Or(r.Encoding, d.Encoding), r.SkipBadRows || d.SkipBadRows
 		if !d.Demo && len(d.Test) == 0 {
 			d.TestShare = cmp.Or(d.TestShare, 0.2)
@@ -70,7 +69,8 @@ func newDesign(f *config.File, opts Options) (design, error) {
 			return design{}, f.Errorf(fmt.Sprintf("c[%d]", i), "%w", err)
 		}
 	}
-	return p, nil
+	err := p.settleKind(f)
+	return p, err
 }
 
 // schemaOf returns how a data set is read. What the reader states holds for all of them.
@@ -88,6 +88,7 @@ func schemaOf(d config.Data, r corpora.Reader) (schema corpora.Schema) {
 	}
 	schema.Text = first(schema.Text, []string{r.TextColumn}, d.TextColumns, []string{d.TextColumn})
 	schema.Labels = first(schema.Labels, []string{r.LabelColumn}, d.LabelColumns, []string{d.LabelColumn})
+	schema.Target, schema.Vector = cmp.Or(schema.Target, d.TargetColumn), cmp.Or(schema.Vector, d.VectorColumn)
 	return schema
 }
 

@@ -66,12 +66,12 @@ func Run(ctx context.Context, file *config.File, opts Options) (*Results, error)
 	results := &Results{FormatVersion: formatVersion, Version: opts.Version, Config: p.File}
 	page := report.Page{Title: p.Title, Version: opts.Version, Settings: indented(p.File)}
 	for _, data := range p.Data {
-		result, study, err := r.dataSet(ctx, data)
+		result, tested, err := r.dataSet(ctx, data)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", data.Name, err)
 		}
 		results.DataSets = append(results.DataSets, result)
-		page.Sections = append(page.Sections, p.section(data, result, study))
+		page.Sections = append(page.Sections, p.section(data, result, tested))
 	}
 	for _, out := range []struct {
 		name  string
@@ -84,22 +84,22 @@ func Run(ctx context.Context, file *config.File, opts Options) (*Results, error)
 	return results, nil
 }
 
-func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.Study, error) {
+func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, report.Section, error) {
 	result := DataSet{Name: data.Name}
 	r.design.schema = schemaOf(data, r.Reader)
 	parts, err := r.load(ctx, data)
 	if err != nil {
-		return result, nil, err
+		return result, report.Section{}, err
 	}
 	train := parts.train
 	if err := r.compare(ctx, data, parts, &result); err != nil {
-		return result, nil, err
+		return result, report.Section{}, err
 	}
 
 	began := time.Now()
 	model, err := r.train(ctx, data.Name, result.Ranking[0].Candidate, train)
 	if err != nil {
-		return result, nil, err
+		return result, report.Section{}, err
 	}
 	info := model.Info()
 	result.Labels = info.Labels
@@ -114,24 +114,37 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, *report.St
 
 	test, err := parts.readTest()
 	if err != nil {
-		return result, nil, err
+		return result, report.Section{}, err
 	}
 	result.Test, result.TestInTrain = describe(test), repeated(train, test)
 	if err := r.journal.pin(data.Name, "test", result.Test.SHA256); err != nil {
-		return result, nil, err
+		return result, report.Section{}, err
 	}
 	r.Progress(data.Name+": testing the winner", 0, 0)
+	testWinner := r.testClasses
+	if info.Regression != nil {
+		testWinner = r.testValues
+	}
+	tested, answers, err := testWinner(ctx, model, test, &result)
+	if err == nil {
+		err = atomicfile.Write(filepath.Join(r.Dir, result.Winner.Answers), answers)
+	}
+	if err != nil {
+		return result, report.Section{}, err
+	}
+	return result, tested, model.Save(filepath.Join(r.Dir, result.Winner.Model))
+}
+
+// testClasses gives result the winner's scores on the test split. It returns the
+// report's part about them, and the function that writes the single answers.
+func (r run) testClasses(ctx context.Context, model *classifier.Model, test []corpora.Document, result *DataSet) (report.Section, func(io.Writer) error, error) {
 	study, err := report.NewStudy(ctx, model, test, classifier.EvaluateOptions{Threads: r.design.threads})
 	if err != nil {
-		return result, nil, err
+		return report.Section{}, nil, err
 	}
 	result.Winner.Scores, result.Winner.Interval = testScores(study.Metrics), study.Interval
 	result.Baseline.Test = always(result.Baseline.Label, test)
-	err = atomicfile.Write(filepath.Join(r.Dir, result.Winner.Answers), func(w io.Writer) error { return writeAnswers(w, test, study.Answers) })
-	if err != nil {
-		return result, nil, err
-	}
-	return result, study, model.Save(filepath.Join(r.Dir, result.Winner.Model))
+	return report.Section{Study: study}, func(w io.Writer) error { return writeAnswers(w, test, study.Answers) }, nil
 }
 
 // compare fills in all of result that comes before the winner is trained.
@@ -151,8 +164,12 @@ func (r run) compare(ctx context.Context, d config.Data, parts parts, result *Da
 	if err != nil {
 		return err
 	}
-	largest := largestClass(parts.train)
-	result.Baseline = Baseline{Label: largest, Validation: always(largest, heldOut(docs, splits))}
+	if data.Census().Regression() {
+		result.Baseline = meanBaseline(parts.train, heldOut(docs, splits))
+	} else {
+		largest := largestClass(parts.train)
+		result.Baseline = Baseline{Label: largest, Validation: always(largest, heldOut(docs, splits))}
+	}
 	result.Trials, result.Ranking, err = r.validate(ctx, d.Name, data, splits, len(parts.train))
 	return err
 }

@@ -12,8 +12,8 @@ import (
 type standing struct {
 	Rank
 	trials []outcome
-	// right counts, for each document, the seeds under which it was answered rightly.
-	right []int
+	// merits adds up each document's [outcome.merit] over the seeds.
+	merits []float64
 }
 
 // rank orders the candidates by the trials that had all their training
@@ -27,14 +27,12 @@ func rank(outcomes []outcome, documents int, metric Metric) []Rank {
 		}
 		i := slices.IndexFunc(standings, func(s *standing) bool { return s.Candidate == o.Candidate })
 		if i < 0 {
-			i, standings = len(standings), append(standings, &standing{Rank: Rank{Candidate: o.Candidate}, right: make([]int, documents)})
+			i, standings = len(standings), append(standings, &standing{Rank: Rank{Candidate: o.Candidate}, merits: make([]float64, documents)})
 		}
 		s := standings[i]
 		s.trials, s.Seconds = append(s.trials, o), s.Seconds+o.Seconds
 		for k, doc := range o.held {
-			if o.Right[k] == '1' {
-				s.right[doc]++
-			}
+			s.merits[doc] += o.merit(k)
 			if i == 0 {
 				asked[doc]++
 			}
@@ -46,16 +44,19 @@ func rank(outcomes []outcome, documents int, metric Metric) []Rank {
 	distinct := len(slices.DeleteFunc(asked, func(n int) bool { return n == 0 }))
 	for _, s := range standings {
 		s.Scores, s.Spread, s.Seconds = summary(s.trials), spread(s.trials, metric), s.Seconds/float64(len(s.trials))
-		s.Documents, s.Interval = distinct, report.Wilson(s.Accuracy, distinct)
+		s.Documents = distinct
+		if !metric.ofValues() {
+			s.Interval = report.Wilson(s.Accuracy, distinct)
+		}
 	}
-	slices.SortStableFunc(standings, func(a, b *standing) int { return cmp.Compare(metric.Of(b.Scores), metric.Of(a.Scores)) })
+	slices.SortStableFunc(standings, func(a, b *standing) int { return cmp.Compare(metric.merit(b.Scores), metric.merit(a.Scores)) })
 
 	ps := make([]float64, len(standings))
 	for i, s := range standings {
-		for doc, right := range s.right {
-			if winner := standings[0].right[doc]; right > winner {
+		for doc, merit := range s.merits {
+			if winner := standings[0].merits[doc]; merit > winner {
 				s.Better++
-			} else if right < winner {
+			} else if merit < winner {
 				s.Worse++
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -131,6 +132,8 @@ type Winner struct {
 	Answers string `json:"answers"`
 	Scores
 	Interval report.Interval `json:"interval"`
+	// Coverage is the share of a regression's test documents that lie within their interval.
+	Coverage *float64 `json:"coverage,omitempty"`
 	Fit
 }
 
@@ -154,7 +157,11 @@ func (r *Results) WriteCSV(w io.Writer) error {
 	columns := []string{"data", "split", "kernel", "learner", "loss", "c", "seed", "fold", "share",
 		"train_documents", "held_documents", "accuracy", "macro_f1", "micro_f1", "ece",
 		"fitted_kernel", "fitted_c", "features", "bytes", "seconds", "converged", "train_sha256", "version"}
-	for _, m := range rankingMetrics {
+	further := rankingMetrics
+	if slices.ContainsFunc(r.DataSets, func(d DataSet) bool { return d.Winner.RMSE != nil }) {
+		further = valueMetrics
+	}
+	for _, m := range further {
 		columns = append(columns, m.Key)
 	}
 	table := output.NewTable(columns...)
@@ -167,12 +174,16 @@ func (r *Results) WriteCSV(w io.Writer) error {
 	}
 	for _, d := range r.DataSets {
 		add := func(split string, t Trial, converged string) {
+			rate := number
+			if t.RMSE != nil {
+				rate = optional
+			}
 			row := []output.Cell{output.Text(d.Name), output.Text(split), output.Text(t.Kernel), output.Text(t.Learner), output.Text(t.Loss),
 				optional(t.C), output.Text(strconv.FormatUint(t.Seed, 10)), optional(float64(t.Fold)), number(t.Share),
-				output.Int(t.TrainDocuments), output.Int(t.HeldDocuments), number(t.Accuracy), number(t.MacroF1), number(t.MicroF1), number(t.ECE),
+				output.Int(t.TrainDocuments), output.Int(t.HeldDocuments), rate(t.Accuracy), rate(t.MacroF1), rate(t.MicroF1), rate(t.ECE),
 				output.Text(t.FittedKernel), optional(t.FittedC), output.Int(t.Features), output.Text(strconv.FormatInt(t.Bytes, 10)), number(t.Seconds),
 				output.Text(converged), output.Text(d.Train.SHA256), output.Text(r.Version)}
-			for _, m := range rankingMetrics {
+			for _, m := range further {
 				row = append(row, number(m.Of(t.Scores)))
 			}
 			table.Add(row...)

@@ -24,6 +24,11 @@ type Scores struct {
 	AveragePrecision *float64        `json:"average_precision,omitempty"`
 	PrecisionAt      map[int]float64 `json:"precision_at,omitempty"`
 	RecallAt         map[int]float64 `json:"recall_at,omitempty"`
+	// A regression has these alone.
+	RMSE     *float64 `json:"rmse,omitempty"`
+	MAE      *float64 `json:"mae,omitempty"`
+	Pearson  *float64 `json:"pearson,omitempty"`
+	Spearman *float64 `json:"spearman,omitempty"`
 }
 
 func testScores(m classifier.Metrics) Scores {
@@ -68,6 +73,9 @@ func summary(outcomes []outcome) Scores {
 		}
 		return stat.Mean(slices.DeleteFunc(values, math.IsNaN), nil)
 	}
+	if outcomes[0].Misses != nil {
+		return valueScores(classifier.Errors{RMSE: mean(rmse.Of), MAE: mean(mae.Of), Pearson: mean(pearson.Of), Spearman: mean(spearman.Of)})
+	}
 	right, answers := 0, 0
 	for _, o := range outcomes {
 		right, answers = right+strings.Count(o.Right, "1"), answers+len(o.Right)
@@ -104,7 +112,7 @@ var (
 
 	// rankingMetrics judge the order of confidences, and the others the answers.
 	rankingMetrics = []Metric{rocAUC, averagePrecision, precisionAt(1), precisionAt(3), precisionAt(5), recallAt(1), recallAt(3), recallAt(5)}
-	allMetrics     = append([]Metric{accuracy, macroF1, microF1}, rankingMetrics...)
+	allMetrics     = slices.Concat([]Metric{accuracy, macroF1, microF1}, rankingMetrics, valueMetrics)
 )
 
 func precisionAt(k int) Metric {

@@ -13,8 +13,8 @@ import (
 // maxCurves is the most learning curves that one chart can tell apart.
 const maxCurves = 6
 
-// section puts a data set's results in the report's terms.
-func (p design) section(data config.Data, d DataSet, study *report.Study) report.Section {
+// section puts a data set's results in the report's terms. s has the winner's test.
+func (p design) section(data config.Data, d DataSet, s report.Section) report.Section {
 	validation := fmt.Sprintf("%d-fold cross-validation", p.Validation.Folds)
 	if p.Validation.Folds == 0 {
 		validation = fmt.Sprintf("a hold-out of %.4g%%", 100*p.Validation.HoldOut)
@@ -28,11 +28,9 @@ func (p design) section(data config.Data, d DataSet, study *report.Study) report
 		validation += fmt.Sprintf(", under %d seeds", len(p.Seed))
 	}
 	metric := MetricNamed(p.Metric)
-	s := report.Section{
-		Name: d.Name, Study: study, Notes: d.Caveats(),
-		Method: fmt.Sprintf("%s ranked by %s in %s, with %s. Only the winner met the test split.",
-			output.Count(len(d.Ranking), "candidate"), metric.Name, validation, output.Count(d.Train.Documents, "training document")),
-	}
+	s.Name, s.Notes = d.Name, d.Caveats()
+	s.Method = fmt.Sprintf("%s ranked by %s in %s, with %s. Only the winner met the test split.",
+		output.Count(len(d.Ranking), "candidate"), metric.Name, validation, output.Count(d.Train.Documents, "training document"))
 	s.Baseline = report.Baseline{Label: d.Baseline.Label, Accuracy: d.Baseline.Validation.Accuracy, MacroF1: d.Baseline.Validation.MacroF1}
 	if !metric.AlwaysShown() || len(p.Seed) > 1 {
 		s.Metric = metric.Name

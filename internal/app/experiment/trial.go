@@ -18,7 +18,17 @@ type outcome struct {
 	// Right has a '1' for each held-out document that was answered rightly, and
 	// a '0' for each other.
 	Right string `json:"right"`
-	held  []int
+	// Misses take its place in a regression, with the size of each error.
+	Misses []float64 `json:"misses,omitempty"`
+	held   []int
+}
+
+// merit says how good the answer for the kth held-out document was.
+func (o outcome) merit(k int) float64 {
+	if o.Misses != nil {
+		return -o.Misses[k]
+	}
+	return float64(o.Right[k] - '0')
 }
 
 // try returns one outcome for each of the task's values of C.
@@ -49,7 +59,11 @@ func try(ctx context.Context, data *train.Dataset, t task, recipe plan.Recipe) (
 		if !t.family.method().TakesC {
 			o.FittedC = 0
 		}
-		o.Scores, o.Right = judge(data, s, fit, recipe.Balanced)
+		if recipe.Method().Regresses {
+			o.Scores, o.Misses = judgeValues(data, fit)
+		} else {
+			o.Scores, o.Right = judge(data, s, fit, recipe.Balanced)
+		}
 	}
 	return outcomes, nil
 }

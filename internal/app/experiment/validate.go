@@ -49,7 +49,7 @@ func (r run) validate(ctx context.Context, name string, data *train.Dataset, spl
 		return nil, nil, fmt.Errorf(`%s needs held-out documents with a label and without it; add some, or change "metric"`, metric.Name)
 	}
 
-	if len(r.design.LearningCurve) == 0 {
+	if len(r.design.LearningCurve) == 0 && !metric.ofValues() {
 		// The report still gets a curve, for less than the price of one fit.
 		winner := task{split: splits[0], family: ranking[0].family()}
 		if ranking[0].C > 0 {
@@ -119,7 +119,7 @@ func (r run) perform(ctx context.Context, name, stage string, data *train.Datase
 	var all []outcome
 	for _, t := range tasks {
 		for _, o := range r.journal.outcomes(t.key(name)) {
-			if o.held = t.held; len(o.Right) != len(o.held) {
+			if o.held = t.held; len(o.Right)+len(o.Misses) != len(o.held) {
 				return nil, r.journal.damaged()
 			}
 			all = append(all, o)

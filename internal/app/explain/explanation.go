@@ -8,8 +8,9 @@ import (
 
 // An Explanation is what explain says about one document.
 type Explanation struct {
-	ID            string            `json:"id"`
-	Label         *string           `json:"label"`
+	ID    string  `json:"id"`
+	Label *string `json:"label"`
+	*Estimate
 	Reason        string            `json:"reason,omitempty"`
 	Confidence    float64           `json:"confidence"`
 	Score         float64           `json:"score"`
@@ -23,6 +24,13 @@ type Explanation struct {
 	Parts    []classifier.Contribution `json:"-"`
 }
 
+// An Estimate is a regression's answer, which has no label.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
 type contribution struct {
 	Text          string   `json:"text"`
 	Field         string   `json:"field,omitempty"`
@@ -34,6 +42,7 @@ type contribution struct {
 type similarDocument struct {
 	ID         string   `json:"id"`
 	Labels     []string `json:"labels"`
+	Target     *float64 `json:"target,omitempty"`
 	Similarity float64  `json:"similarity"`
 	Excerpt    string   `json:"excerpt"`
 }
@@ -56,16 +65,19 @@ func (x Explainer) Explain(doc corpora.Document) (Explanation, error) {
 	if err != nil || e.Reason != "" {
 		return e, err
 	}
-	e.Labels = answer.Labels
-	e.Ranking, err = x.Model.Rank(doc)
-	if err != nil {
-		return e, err
-	}
 	parts, err := x.Model.Explain(doc, x.Label)
 	if err != nil {
 		return e, err
 	}
-	e.Label, e.Score, e.Bias, e.Parts = &parts.Label, parts.Score, parts.Bias, parts.Contributions
+	e.Labels, e.Estimate = answer.Labels, (*Estimate)(answer.Estimate)
+	e.Score, e.Bias, e.Parts = parts.Score, parts.Bias, parts.Contributions
+	if e.Estimate == nil {
+		e.Label = &parts.Label
+		e.Ranking, err = x.Model.Rank(doc)
+		if err != nil {
+			return e, err
+		}
+	}
 	for _, c := range e.Ranking {
 		if c.Label == parts.Label {
 			e.Confidence = c.Confidence
@@ -80,7 +92,7 @@ func (x Explainer) Explain(doc corpora.Document) (Explanation, error) {
 	neighbours, err := x.Index.Search(doc, x.Similar)
 	for _, n := range neighbours {
 		labels := append([]string{}, n.Document.Labels...) // a list in JSON, even if there are none
-		e.Similar = append(e.Similar, similarDocument{n.Document.ID, labels, n.Similarity, output.Excerpt(n.Document.Text, 200)})
+		e.Similar = append(e.Similar, similarDocument{n.Document.ID, labels, n.Document.Target, n.Similarity, output.Excerpt(n.Document.Text, 200)})
 	}
 	return e, err
 }

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,28 +42,51 @@ type Gram struct {
 // an evenly spaced sample. A model that keeps support vectors has no
 // weights for n-grams, and its classes come back with none.
 // A model keeps only hashes, so the words come from labelled documents.
+//
+// A regression has the classes "higher" and "lower": the documents on each side of
+// its mean, and the n-grams that move their values that way.
 func Strongest(ctx context.Context, model *classifier.Model, docs []corpora.Document, top, threads int) ([]Class, error) {
 	info := model.Info()
 	members := map[string][]*corpora.Document{}
 	if len(info.SupportVectors) == 0 {
 		for i, doc := range docs {
-			for _, label := range doc.Labels {
+			for _, label := range classesOf(info, doc) {
 				members[label] = append(members[label], &docs[i])
 			}
 		}
 	}
+	if info.Regression != nil {
+		info.Labels = []string{higher, lower}
+	}
 	classes := make([]Class, len(info.Labels))
 	err := parallel.For(ctx, threads, len(classes), func(_, c int) error {
 		label := info.Labels[c]
-		grams, err := sum(ctx, model, label, members[label], max(leastOfAClass, sampleSize/len(classes)))
+		explained, sign := label, 1.0
+		if info.Regression != nil {
+			explained, sign = "", float64(1-2*c)
+		}
+		grams, err := sum(ctx, model, explained, sign, members[label], max(leastOfAClass, sampleSize/len(classes)))
 		classes[c] = Class{Label: label, Grams: append([]Gram{}, grams[:min(top, len(grams))]...)}
 		return err
 	})
 	return classes, err
 }
 
-// sum returns the n-grams that count for label in n of docs, strongest first.
-func sum(ctx context.Context, model *classifier.Model, label string, docs []*corpora.Document, n int) ([]Gram, error) {
+const higher, lower = "higher", "lower"
+
+func classesOf(info classifier.Info, doc corpora.Document) []string {
+	switch {
+	case info.Regression == nil || doc.Target == nil:
+		return doc.Labels
+	case *doc.Target > info.Regression.Mean:
+		return []string{higher}
+	}
+	return []string{lower}
+}
+
+// sum returns the n-grams that count for label in n of docs, or with a sign of −1
+// against it, strongest first.
+func sum(ctx context.Context, model *classifier.Model, label string, sign float64, docs []*corpora.Document, n int) ([]Gram, error) {
 	type name struct{ field, text string }
 	position := map[name]int{}
 	var grams []Gram
@@ -73,6 +97,9 @@ func sum(ctx context.Context, model *classifier.Model, label string, docs []*cor
 		}
 		doc := docs[i*len(docs)/n]
 		explanation, err := model.Explain(*doc, label)
+		if errors.Is(err, classifier.ErrNoAnswer) {
+			continue
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", doc.ID, err)
 		}
@@ -83,7 +110,7 @@ func sum(ctx context.Context, model *classifier.Model, label string, docs []*cor
 				p, position[key] = len(grams), len(grams)
 				grams = append(grams, Gram{Text: key.text, Field: key.field})
 			}
-			grams[p].Weight += phrase.Value / float64(n)
+			grams[p].Weight += sign * phrase.Value / float64(n)
 			grams[p].Documents++
 		}
 	}

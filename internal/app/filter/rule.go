@@ -1,17 +1,31 @@
 package filter
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/doccls/doccls/classifier"
 )
 
 // A Rule passes a row whose answer has one of the labels in Keep, if there are
-// any, and none of those in Drop.
-type Rule struct{ Keep, Drop []string }
+// any, and none of those in Drop. With a regression, it passes one whose value
+// lies within the bounds that are not nil.
+type Rule struct {
+	Keep, Drop         []string
+	MinValue, MaxValue *float64
+}
 
-// Check reports a label that the model does not have.
+// Bounded reports whether the rule is about values.
+func (r Rule) Bounded() bool { return r.MinValue != nil || r.MaxValue != nil }
+
+// Check reports a label that the model does not have, or a rule for the other kind of model.
 func (r Rule) Check(info classifier.Info) error {
+	switch {
+	case info.Regression == nil && r.Bounded():
+		return fmt.Errorf("%w; choose rows with --keep or --drop", classifier.ErrNoValues)
+	case info.Regression != nil && len(r.Keep)+len(r.Drop) > 0:
+		return fmt.Errorf("%w; choose rows with --min-value or --max-value", classifier.ErrNoClasses)
+	}
 	for _, label := range slices.Concat(r.Keep, r.Drop) {
 		if !slices.Contains(info.Labels, label) {
 			return &classifier.UnknownLabelError{Label: label, Known: info.Labels}
@@ -22,6 +36,10 @@ func (r Rule) Check(info classifier.Info) error {
 
 // passes is false for a row that could not be read, since nothing is known of it.
 func (r Rule) passes(d *classifier.Decision) bool {
+	if r.Bounded() {
+		e := d.Estimate
+		return e != nil && (r.MinValue == nil || e.Value >= *r.MinValue) && (r.MaxValue == nil || e.Value <= *r.MaxValue)
+	}
 	return d.Err == nil && (len(r.Keep) == 0 || hasAny(&d.Answer, r.Keep)) && !hasAny(&d.Answer, r.Drop)
 }
 

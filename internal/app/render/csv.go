@@ -26,8 +26,11 @@ func (l csvLayout) names() []string {
 	return names
 }
 
-func (l csvLayout) header(b []byte) []byte {
-	for i, name := range slices.Concat(l.names(), l.scores, l.keptNames()) {
+func (l csvLayout) header(b []byte) []byte { return l.appendCSVHeader(b, l.names()) }
+
+// appendCSVHeader appends the line of the answer's names and the extras'.
+func (x *extras) appendCSVHeader(b []byte, names []string) []byte {
+	for i, name := range slices.Concat(names, x.scores, x.keptNames()) {
 		b = output.AppendCSV(separate(b, i, ","), name)
 	}
 	return append(b, '\n')
@@ -60,7 +63,12 @@ func (l csvLayout) row(b []byte, r *classifier.Decision) []byte {
 			b = output.AppendJSONNumber(b, score.Confidence)
 		}
 	}
-	for _, cell := range l.cells {
+	return l.appendCSVCells(b)
+}
+
+// appendCSVCells ends a row with the kept columns.
+func (x *extras) appendCSVCells(b []byte) []byte {
+	for _, cell := range x.cells {
 		b = output.AppendCSV(append(b, ','), cell.Text())
 	}
 	return append(b, '\n')

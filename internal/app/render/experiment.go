@@ -22,7 +22,11 @@ func (s Screen) Experiment(results *experiment.Results, dir string) error {
 	}
 	var text strings.Builder
 	for _, d := range results.DataSets {
-		writeRanking(&text, d, experiment.MetricNamed(results.Config.Metric), dir)
+		write := writeRanking
+		if d.Winner.RMSE != nil {
+			write = writeValueRanking
+		}
+		write(&text, d, experiment.MetricNamed(results.Config.Metric), dir)
 	}
 	return s.printf("%sReport: %s\n", &text, output.Line(filepath.Join(dir, "report.html")))
 }
@@ -63,5 +67,27 @@ func writeRanking(text *strings.Builder, d experiment.DataSet, metric experiment
 		fmt.Fprintf(text, ", %s %.3f", metric.Name, value)
 	}
 	fmt.Fprintf(text, "\n        The baseline gets %s. Each answer is in %s\nModel:  %s (%s)\n\n", output.Share(b.Test.Accuracy),
+		output.Line(filepath.Join(dir, w.Answers)), output.Line(filepath.Join(dir, w.Model)), output.Size(w.Bytes))
+}
+
+// writeValueRanking is writeRanking for a regression.
+func writeValueRanking(text *strings.Builder, d experiment.DataSet, metric experiment.Metric, dir string) {
+	w, b := d.Winner, d.Baseline
+	amount := func(x float64) output.Cell { return output.Number(x, output.Amount(x, b.Validation.RMSE)) }
+	table := output.NewTable("RMSE", "MAE", "Pearson", "Spearman", "p", "learner", "kernel")
+	table.Indent = "  "
+	for i, r := range d.Ranking {
+		var p output.Cell
+		if i > 0 {
+			p = output.Number(r.P, report.PValue(r.P))
+		}
+		table.Add(amount(*r.RMSE), amount(*r.MAE), output.Float(*r.Pearson, 3), output.Float(*r.Spearman, 3), p, output.Text(r.Method()), output.Text(r.Kernel))
+	}
+	var none output.Cell
+	table.Add(amount(b.Validation.RMSE), amount(b.Validation.MAE), none, none, none, output.Text("baseline"), output.Text("always the mean"))
+	fmt.Fprintf(text, "%s, by %s on validation data (p: paired test against the winner)\n%s\n", d.Name, metric.Name, table)
+	fmt.Fprintf(text, "Winner: %s\nTest:   RMSE %s and Pearson %.3f on %s, of which the interval holds %s\n", output.Line(w.String()),
+		output.Amount(*w.RMSE, b.Test.RMSE), *w.Pearson, output.Count(d.Test.Documents, "document"), output.Share(*w.Coverage))
+	fmt.Fprintf(text, "        The baseline gets %s. Each answer is in %s\nModel:  %s (%s)\n\n", output.Amount(b.Test.RMSE, b.Test.RMSE),
 		output.Line(filepath.Join(dir, w.Answers)), output.Line(filepath.Join(dir, w.Model)), output.Size(w.Bytes))
 }

@@ -37,7 +37,7 @@ func (s Screen) Explanation(found explain.Explanation, opts ExplanationOptions, 
 		text.WriteString("\n\n")
 	}
 	text.WriteString(e.facts().String())
-	if e.Label != nil {
+	if e.Reason == "" {
 		fmt.Fprintf(&text, "%s\n%s", e.markedText(s.markStyle(), opts), e.sides(opts.Top))
 	}
 	if len(e.Similar) > 0 {
@@ -48,6 +48,9 @@ func (s Screen) Explanation(found explain.Explanation, opts ExplanationOptions, 
 		if len(d.Labels) > 0 {
 			name += " (" + strings.Join(d.Labels, ", ") + ")"
 		}
+		if d.Target != nil {
+			name += fmt.Sprintf(" (%g)", *d.Target)
+		}
 		fmt.Fprintf(&text, "%.3f  %s\n       %s\n", d.Similarity, output.Line(name), output.Excerpt(d.Excerpt, 72))
 	}
 	return s.printf("%s", &text)
@@ -56,8 +59,13 @@ func (s Screen) Explanation(found explain.Explanation, opts ExplanationOptions, 
 func (e explanation) facts() facts {
 	f := newFacts()
 	f.add("Document", "%s", e.ID)
-	if e.Label == nil {
+	if e.Reason != "" {
 		f.add("Answer", "none (%s)", strings.ReplaceAll(e.Reason, "_", " "))
+		return f
+	}
+	if v := e.Estimate; v != nil {
+		f.add("Value", "%s, and with 90%% certainty from %s to %s", e.amount(v.Value), e.amount(v.Low), e.amount(v.High))
+		f.add("Sum", "bias %s, and %s from %s", e.amount(e.Bias), e.share(e.Score-e.Bias), output.Count(len(e.Parts), e.kind()))
 		return f
 	}
 	best, second := e.Ranking[0], e.Ranking[min(1, len(e.Ranking)-1)]
@@ -69,6 +77,20 @@ func (e explanation) facts() facts {
 	f.add("Score", "%+.3f for %s: bias %+.3f, and %+.3f from %s",
 		e.Score, *e.Label, e.Bias, e.Score-e.Bias, output.Count(len(e.Parts), e.kind()))
 	return f
+}
+
+// amount words a regression's value, finely enough for one n-gram's part in it.
+func (e explanation) amount(x float64) string { return output.Amount(x, (e.High-e.Low)/4) }
+
+// share words a part of the score, with its sign.
+func (e explanation) share(x float64) string {
+	switch {
+	case e.Estimate == nil:
+		return fmt.Sprintf("%+.3f", x)
+	case x < 0:
+		return e.amount(x)
+	}
+	return "+" + e.amount(x)
 }
 
 func (s Screen) markStyle() explain.Style {
@@ -124,9 +146,12 @@ func (e explanation) sides(top int) *output.Table {
 		if e.kind() == "n-gram" {
 			p.Text = describeGram(p.Field, output.Excerpt(p.Text, 40))
 		}
-		return []output.Cell{output.Text(p.Text), output.Number(p.Value, fmt.Sprintf("%+.3f", p.Value))}
+		return []output.Cell{output.Text(p.Text), output.Number(p.Value, e.share(p.Value))}
 	}
 	table := output.NewTable("for", "", "", "against", "")
+	if e.Estimate != nil {
+		table = output.NewTable("higher", "", "", "lower", "")
+	}
 	for i := range min(top, len(merged)) {
 		pro, con := merged[i], merged[len(merged)-1-i]
 		if pro.Value > 0 || con.Value < 0 {
@@ -143,11 +168,14 @@ func (e explanation) rows(withHeader bool) *output.Table {
 		table = output.NewTable("id", "label", "kind", "field", "text", "value")
 	}
 	id, none := output.Text(e.ID), output.Cell{}
-	if e.Label == nil {
+	if e.Reason != "" {
 		table.Add(id, none, output.Text(e.Reason), none, none, none)
 		return table
 	}
-	label := output.Text(*e.Label)
+	label := none
+	if e.Label != nil {
+		label = output.Text(*e.Label)
+	}
 	table.Add(id, label, output.Text("bias"), none, none, output.Float(e.Bias, 3))
 	for _, c := range e.Parts {
 		table.Add(id, label, output.Text(e.kind()), output.Text(c.Field), output.Text(c.Text), output.Float(c.Value, 3))

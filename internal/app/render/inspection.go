@@ -47,9 +47,13 @@ func (in inspection) facts(columns int) facts {
 	f := newFacts()
 	f.addKernel(in.Kernel, columns)
 	f.add("Learner", "%s", describeLearner(in.info))
-	f.add("Data", "%s in %s", output.Count(in.Documents, "document"), describeClasses(in.info))
+	f.add("Data", "%s", describeTargets(in.info))
 	f.addGuessed(in.info)
-	f.add("Expect", "%s", describeAccuracy(in.info.HeldOut, in.info.MultiLabel, "held-out document"))
+	if in.Regression != nil {
+		f.addErrors(in.Regression, "held-out document")
+	} else {
+		f.add("Expect", "%s", describeAccuracy(in.info.HeldOut, in.info.MultiLabel, "held-out document"))
+	}
 	f.add("Space", "%s", describeDimensions(in.info.Dimensions))
 	if kept := len(in.info.SupportVectors); kept > 0 {
 		f.add("Stored", "%s, with %s", output.Count(kept, "support vector"), output.Count(in.Features, "feature"))

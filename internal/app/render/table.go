@@ -50,9 +50,14 @@ func (l tableLayout) header(b []byte) []byte {
 	for _, name := range l.scores {
 		b = append(append(b, output.Line(name)...), "  "...)
 	}
+	return l.appendLastNames(b)
+}
+
+// appendLastNames ends a table's header with the id and the kept columns.
+func (x *extras) appendLastNames(b []byte) []byte {
 	start := len(b)
 	b = append(b, "id"...)
-	for _, name := range l.keptNames() {
+	for _, name := range x.keptNames() {
 		b = pad(b, start, keptWidth)
 		b, start = append(b, output.Line(name)...), len(b)
 	}
@@ -78,9 +83,14 @@ func (l tableLayout) row(b []byte, r *classifier.Decision) []byte {
 	for i, score := range r.Scores {
 		b = appendShareCell(b, output.Width(output.Line(l.scores[i])), score.Confidence, r.Scored())
 	}
+	return l.appendLastCells(b, r.ID)
+}
+
+// appendLastCells ends a table's row with the id and the kept columns.
+func (x *extras) appendLastCells(b []byte, id string) []byte {
 	start := len(b)
-	b = append(b, output.Line(r.ID)...)
-	for _, cell := range l.cells {
+	b = append(b, output.Line(id)...)
+	for _, cell := range x.cells {
 		b = pad(b, start, keptWidth)
 		b, start = append(b, output.Line(cell.Text())...), len(b)
 	}

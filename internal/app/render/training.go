@@ -24,18 +24,19 @@ type Training struct {
 
 // A TrainingRecord is a Training in JSON.
 type TrainingRecord struct {
-	Model     string   `json:"model"`
-	Bytes     int64    `json:"bytes"`
-	Documents int      `json:"documents"`
-	Guessed   int      `json:"guessed,omitempty"`
-	Skipped   int      `json:"skipped"`
-	Encodings []string `json:"guessed_encodings,omitempty"`
-	Labels    []string `json:"labels"`
-	Kernel    string   `json:"kernel"`
-	Learner   string   `json:"learner"`
-	Flags     string   `json:"flags"`
-	HeldOut   *heldOut `json:"held_out"`
-	Seconds   float64  `json:"seconds"`
+	Model      string                 `json:"model"`
+	Bytes      int64                  `json:"bytes"`
+	Documents  int                    `json:"documents"`
+	Guessed    int                    `json:"guessed,omitempty"`
+	Skipped    int                    `json:"skipped"`
+	Encodings  []string               `json:"guessed_encodings,omitempty"`
+	Labels     []string               `json:"labels"`
+	Kernel     string                 `json:"kernel"`
+	Learner    string                 `json:"learner"`
+	Flags      string                 `json:"flags"`
+	HeldOut    *heldOut               `json:"held_out"`
+	Seconds    float64                `json:"seconds"`
+	Regression *classifier.Regression `json:"regression,omitempty"`
 }
 
 // Training writes the summary of a run of train.
@@ -51,14 +52,21 @@ func (s Screen) Training(t Training) error {
 
 func (t Training) record() TrainingRecord {
 	info := t.Info
-	return TrainingRecord{
+	record := TrainingRecord{
 		Model: t.Path, Bytes: info.Size, Documents: info.Documents, Skipped: t.Skipped, Labels: info.Labels,
 		Kernel: info.Kernel, Learner: string(info.Learner), Flags: trainingFlags(info), HeldOut: heldOutOf(t.Outlook),
-		Guessed: info.Guessed, Encodings: t.Encodings, Seconds: t.Took.Seconds(),
+		Guessed: info.Guessed, Encodings: t.Encodings, Seconds: t.Took.Seconds(), Regression: info.Regression,
 	}
+	if info.Regression != nil {
+		record.Labels, record.HeldOut = []string{}, nil
+	}
+	return record
 }
 
 func (r TrainingRecord) table() *output.Table {
+	if r.Regression != nil {
+		return r.regressionTable()
+	}
 	var heldDocuments, heldAccuracy, baseline, macroF1 output.Cell
 	if r.HeldOut != nil {
 		heldDocuments, heldAccuracy = output.Int(r.HeldOut.Documents), output.Percent(r.HeldOut.Accuracy)
@@ -73,7 +81,7 @@ func (r TrainingRecord) table() *output.Table {
 
 func (t Training) facts(columns int) facts {
 	f := newFacts()
-	f.add("Read", "%s in %s", output.Count(t.Info.Documents, "document"), describeClasses(t.Info))
+	f.add("Read", "%s", describeTargets(t.Info))
 	if len(t.Encodings) > 0 {
 		f.add("Encoding", "guessed %s where the text is not UTF-8; --encoding overrules that", strings.Join(t.Encodings, ", "))
 	}
@@ -89,7 +97,11 @@ func (t Training) facts(columns int) facts {
 	if t.Options.Validate != nil {
 		source = "validation document"
 	}
-	f.addOutlook(t.Outlook, t.Info.MultiLabel, source)
+	if t.Info.Regression != nil {
+		f.addErrors(t.Info.Regression, source)
+	} else {
+		f.addOutlook(t.Outlook, t.Info.MultiLabel, source)
+	}
 	f.add("Wrote", "%s (%s) in %s", t.Path, output.Size(t.Info.Size), output.Duration(t.Took))
 	return f
 }
@@ -111,7 +123,7 @@ func (f facts) addSkipped(inputs int) {
 // trainingFlags returns the flags that choose this model's kernel and learner.
 func trainingFlags(info classifier.Info) string {
 	flags, method := "--kernel "+output.ShellWord(info.Kernel), methodOf(info)
-	if method.Learner != learner.Default().Learner {
+	if method.Learner != learner.Default().Learner && !method.Regresses {
 		flags += " --learner " + method.Learner
 	}
 	if !method.HasDefaultLoss() {

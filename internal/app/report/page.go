@@ -38,7 +38,9 @@ type Section struct {
 	// Metric, if not empty, heads a further column of the Ranking.
 	Metric   string
 	Baseline Baseline
-	Study    *Study
+	// Study is nil for a regression, which has Values.
+	Study  *Study
+	Values *ValueStudy
 }
 
 // A Rank is a candidate's result on validation data.
@@ -72,7 +74,7 @@ type CurvePoint struct {
 	Documents, Accuracy float64
 }
 
-//go:embed page.html page.css
+//go:embed page.html values.html page.css
 var files embed.FS
 
 // Write writes the page as HTML.
@@ -97,7 +99,7 @@ func (p Page) Write(w io.Writer) error {
 		"coverage":    coverageChart,
 		"heatMaps":    heatMaps,
 		"documentMap": documentMap,
-	}).ParseFS(files, "page.html", "page.css")
+	}).ParseFS(files, "page.html", "values.html", "page.css")
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ var descriptions = []struct {
 	needed func(*model.Model) bool
 }{
 	{"OPTS", writeOptions, readOptions, nil},
+	{"REGR", writeRegression, readRegression, isRegression},
 	{"DATA", writeData, readData, nil},
 	{"MACH", writeOutcomes, readOutcomes, nil},
 	{"CALI", writeCalibration, readCalibration, nil},
@@ -177,7 +178,12 @@ func readData(in *wire.Reader, r *model.Model) error {
 			break
 		}
 	}
-	in.Check(len(r.Labels) >= 2)
+	in.Check(isRegression(r) == (r.Options.Learner == model.Ridge))
+	if isRegression(r) {
+		in.Check(len(r.Labels) == 0 && !r.Multi)
+	} else {
+		in.Check(len(r.Labels) >= 2)
+	}
 	return nil
 }
 
@@ -192,7 +198,7 @@ func writeOutcomes(w *wire.Writer, r *model.Model) {
 }
 
 func readOutcomes(in *wire.Reader, r *model.Model) error {
-	r.Outcomes = make([]model.Outcome, model.Machines(len(r.Labels), r.Multi))
+	r.Outcomes = make([]model.Outcome, r.Machines())
 	for i := range r.Outcomes {
 		r.Outcomes[i] = model.Outcome{
 			Objective: in.Float(), Margin: in.Float(), SupportVectors: in.Int(r.Documents), Mistakes: in.Int(math.MaxInt), Converged: in.Bool(),

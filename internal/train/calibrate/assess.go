@@ -17,8 +17,11 @@ type Goal struct {
 }
 
 // Assess gives m a calibration on the answers, and the record of how they fared.
-// Of m it reads the labels and their counts.
+// Of m it reads the labels and their counts. A regression gets its interval instead.
 func Assess(m *model.Model, a Answers, goal Goal) Outlook {
+	if m.Regression != nil {
+		return assessValues(m.Regression, a)
+	}
 	answered, scores := a.Answered()
 	targets := a.Targets.Subset(answered)
 	if goal.Balanced {

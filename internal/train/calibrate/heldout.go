@@ -22,6 +22,7 @@ func (a *Answers) Append(other Answers) {
 	a.Scores = append(a.Scores, other.Scores...)
 	a.Known = append(a.Known, other.Known...)
 	other.Targets.Of = append(a.Targets.Of, other.Targets.Of...)
+	other.Targets.Values = append(a.Targets.Values, other.Targets.Values...)
 	a.Targets = other.Targets
 }
 

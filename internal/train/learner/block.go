@@ -1,6 +1,10 @@
 package learner
 
-import "github.com/doccls/doccls/internal/base/simd"
+import (
+	"math"
+
+	"github.com/doccls/doccls/internal/base/simd"
+)
 
 // Vectors are some documents' explicit vectors, with a weight vector w for each
 // lane. A call covers a whole document in all lanes, so its own cost is nothing
@@ -26,6 +30,8 @@ type Block struct {
 	Diagonal, Private []float64
 	// Positive has, by document, a bit for each lane in which it is positive.
 	Positive []uint32
+	// Values, if not nil, are the real targets of a block with one lane, by document.
+	Values []float64
 	// Disputed lists the documents that have an equal with other labels.
 	Disputed []int
 	// PositiveWeight is each lane's [problem.Targets.PositiveWeight].
@@ -39,6 +45,23 @@ type Block struct {
 
 // Sign returns y for a document in a lane.
 func (b *Block) Sign(i, lane int) float64 { return float64(int(b.Positive[i]>>lane&1)*2 - 1) }
+
+// goal returns y for a document in a lane, and the value that y times its score
+// should have: 1 for a class. With real targets y is 1.
+func (b *Block) goal(i, lane int) (y, target float64) {
+	if b.Values != nil {
+		return 1, b.Values[i]
+	}
+	return b.Sign(i, lane), 1
+}
+
+// leastAlpha returns the bound on each α, which real targets do not have.
+func leastAlpha(values []float64) float64 {
+	if values != nil {
+		return math.Inf(-1)
+	}
+	return 0
+}
 
 // score returns a document's decision value, given what Vectors.Dot found.
 func (b *Block) score(dots *simd.Row, i, lane int) float64 {

@@ -26,6 +26,9 @@ const (
 //
 //	minimise ½αᵀ(Q + ρI)α − Σα over α ≥ 0, with Q_ij = y_i y_j (K_ij + 1).
 //
+// With real targets it is that of [ridge]: y is 1, α has no bound, and each counts
+// in the last sum times its target.
+//
 // A pass is a Sweep over each block of documents, and then Settle.
 type Descent struct {
 	// Ridge is ρ.
@@ -34,9 +37,10 @@ type Descent struct {
 	Follow float64
 }
 
-// coordinateStep returns the change to one α that lowers the objective most.
-func coordinateStep(alpha, gradient, curvature float64) float64 {
-	return max(-alpha, -gradient/curvature)
+// coordinateStep returns the change to one α that lowers the objective most, and
+// leaves it at least floor.
+func coordinateStep(alpha, floor, gradient, curvature float64) float64 {
+	return max(floor-alpha, -gradient/curvature)
 }
 
 // RidgeOf returns the ρ of a document with the sign y, where positive ones have
@@ -84,7 +88,7 @@ func (d Descent) sweep(ctx context.Context, b *Block, docs []int, running []bool
 	if all == 0 {
 		return nil
 	}
-	ridges := d.ridges(b)
+	ridges, floor := d.ridges(b), leastAlpha(b.Values)
 	var dots, step simd.Row
 	for n, i := range docs {
 		if n%stride == 0 && ctx.Err() != nil {
@@ -99,20 +103,21 @@ func (d Descent) sweep(ctx context.Context, b *Block, docs []int, running []bool
 		moved := false
 		for ; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros32(lanes)
-			y, ridge := b.Sign(i, lane), ridges[lane][b.Positive[i]>>lane&1]
+			y, target := b.goal(i, lane)
+			ridge := ridges[lane][b.Positive[i]>>lane&1]
 			alpha := y * float64(b.Coefficients[i*b.Lanes+lane])
-			gradient := float64(y*b.score(&dots, i, lane)) - 1 + float64(alpha*ridge)
-			if alpha == 0 && gradient >= 0 {
+			gradient := float64(y*b.score(&dots, i, lane)) - target + float64(alpha*ridge)
+			if alpha == floor && gradient >= 0 {
 				shrinker.consider(i, lane, gradient)
 				continue
 			}
 			curvature := b.Diagonal[i] + d.Follow + ridge
-			change := coordinateStep(alpha, gradient, curvature)
+			change := coordinateStep(alpha, floor, gradient, curvature)
 			sum := &sums[lane]
 			sum.High, sum.Low = max(sum.High, gradient), min(sum.Low, gradient)
 			sum.Followed = max(sum.Followed, -change*curvature)
 			sum.Gain -= float64(change * (gradient + float64(change*curvature/2)))
-			sum.Mass += alpha + change
+			sum.Mass += float64(target * (alpha + change))
 			step[lane], moved = float32(y*change), true
 		}
 		if moved {
@@ -132,7 +137,8 @@ func (d Descent) Measure(b *Block, sums []Sums) {
 	ridges := d.ridges(b)
 	for i, positive := range b.Positive {
 		for lane, beta := range b.Coefficients[i*b.Lanes:][:b.Lanes] {
-			sums[lane].Count(math.Abs(float64(beta)), ridges[lane][positive>>lane&1])
+			y, target := b.goal(i, lane)
+			sums[lane].Count(y*float64(beta), target, ridges[lane][positive>>lane&1])
 		}
 	}
 }

@@ -167,7 +167,7 @@ func (s *pairs) machine(converged bool) support.Machine {
 	var squaredNorm, freeSlopes, free float64
 	for i, b := range s.beta {
 		squaredNorm += float64(b * (s.y[i] - s.slope[i]))
-		sums.Count(math.Abs(b), 0)
+		sums.Count(math.Abs(b), 1, 0)
 		if s.rise[i] == 0 && s.fall[i] == 0 {
 			freeSlopes, free = freeSlopes+s.slope[i], free+1
 		}

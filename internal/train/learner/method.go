@@ -16,6 +16,8 @@ type Method struct {
 	// Title names the learner in prose.
 	Title string
 
+	// Regresses says that it learns numbers, and not classes.
+	Regresses bool
 	// The options that it takes. A method that takes C also takes a tolerance.
 	TakesC, TakesEpochs, TakesBudget bool
 	// CountsMistakes says that it reports mistakes in place of an objective, and

@@ -3,6 +3,7 @@ package learner
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/model"
@@ -28,8 +29,10 @@ type RowReader interface {
 
 // A rowProblem is one machine's dual over kernel rows.
 type rowProblem struct {
-	rows         RowReader
-	diagonal, y  []float64
+	rows        RowReader
+	diagonal, y []float64
+	// values, if not nil, are real targets, and y is then 1.
+	values       []float64
 	c, tolerance float64
 	// positiveWeight is the machine's [problem.Targets.PositiveWeight].
 	positiveWeight float64
@@ -49,14 +52,16 @@ func eachMachine(solve func(context.Context, *rowProblem) (support.Machine, erro
 			// Threads that have no machine of their own help with the rows.
 			rows := k.Reader(max(1, s.Threads/len(machines)))
 			defer rows.Close()
-			y := make([]float64, len(diagonal))
-			for i := range y {
+			values, mean := t.Centred()
+			y := slices.Repeat([]float64{1}, len(diagonal))
+			for i := 0; i < len(y) && values == nil; i++ {
 				y[i] = t.Sign(i, m)
 			}
 			machines[m], err = solve(ctx, &rowProblem{
-				rows: rows, diagonal: diagonal, y: y, c: s.C, tolerance: s.Tolerance,
+				rows: rows, diagonal: diagonal, y: y, values: values, c: s.C, tolerance: s.Tolerance,
 				positiveWeight: t.PositiveWeight(m), progress: progress[m],
 			})
+			machines[m].Bias += mean
 			progress[m](1)
 			return err
 		})
@@ -66,6 +71,14 @@ func eachMachine(solve func(context.Context, *rowProblem) (support.Machine, erro
 
 // machineState is the RowState of [eachMachine], which holds a few machines at a time.
 func machineState(int) int { return 100 }
+
+// target returns the value that y times an example's score should have.
+func (p *rowProblem) target(i int) float64 {
+	if p.values != nil {
+		return p.values[i]
+	}
+	return 1
+}
 
 // steps is how long a solver goes on before it gives up: long enough for any
 // problem of reasonable condition, and some seconds for a small one.

@@ -70,10 +70,20 @@ const mostCoefficient = 1e9
 // A row updates the whole gradient, so the same pass finds the next coordinate.
 func descendGreedily(ctx context.Context, p *rowProblem) (support.Machine, error) {
 	n, d := len(p.y), Descent{Ridge: squaredHingeRidge(p.c)}
-	beta, slope := make([]float64, n), slices.Clone(p.y) // slope is the negative gradient in β
-	// An example's violation is slope·y where β is 0, and |slope| elsewhere.
+	beta, slope := make([]float64, n), make([]float64, n) // slope is the negative gradient in β
+	// An example's violation is slope·y where α is at its floor, and |slope| elsewhere.
 	// That is |slope|·free + slope·bound, with no branch.
-	free, bound := make([]float64, n), slices.Clone(p.y)
+	free, bound, floor := make([]float64, n), make([]float64, n), leastAlpha(p.values)
+	mark := func(i int) {
+		free[i], bound[i] = 1, 0
+		if beta[i] == floor {
+			free[i], bound[i] = 0, p.y[i]
+		}
+	}
+	for i, y := range p.y {
+		slope[i] = y * p.target(i)
+		mark(i)
+	}
 	i, violation := 0, 1.0
 	// LIBLINEAR stops on the spread of the projected gradient, which is at most
 	// twice its greatest size.
@@ -84,15 +94,12 @@ func descendGreedily(ctx context.Context, p *rowProblem) (support.Machine, error
 		}
 		y := p.y[i]
 		ridge := d.RidgeOf(y, p.positiveWeight)
-		change := y * coordinateStep(y*beta[i], -y*slope[i], math.Abs(p.diagonal[i]+1)+ridge)
+		change := y * coordinateStep(y*beta[i], floor, -y*slope[i], math.Abs(p.diagonal[i]+1)+ridge)
 		if math.Abs(beta[i]+change) > mostCoefficient*p.c {
 			break
 		}
 		beta[i] += change
-		free[i], bound[i] = 1, 0
-		if beta[i] == 0 {
-			free[i], bound[i] = 0, y
-		}
+		mark(i)
 		slope[i] -= float64(change * ridge)
 		i, violation = update(slope, change, row, free, bound)
 		if step%1000 == 0 {
@@ -102,8 +109,8 @@ func descendGreedily(ctx context.Context, p *rowProblem) (support.Machine, error
 	var sums Sums
 	var quadratic, bias float64 // quadratic is βᵀ(K + 1 + ρI)β
 	for k, b := range beta {
-		sums.Count(math.Abs(b), d.RidgeOf(p.y[k], p.positiveWeight))
-		quadratic += float64(b * (p.y[k] - slope[k]))
+		sums.Count(p.y[k]*b, p.target(k), d.RidgeOf(p.y[k], p.positiveWeight))
+		quadratic += float64(b * (float64(p.y[k]*p.target(k)) - slope[k]))
 		bias += b
 	}
 	squaredNorm := quadratic - sums.Squares - float64(bias*bias)

@@ -12,7 +12,7 @@ type Sums struct {
 	// each gradient counted only as far as α could follow it, and Gain is the
 	// objective's fall.
 	High, Low, Followed, Gain float64
-	// Of the coefficients: Σα, Σρα², and the number of α above 0.
+	// Of the coefficients: Σα (each times its target), Σρα², and the number of α above 0.
 	Mass, Squares float64
 	Support       int
 	// Of a proposed change d to α: Σd, Σραd, Σρd² and Σdy.
@@ -29,10 +29,10 @@ func (s *Sums) Add(o Sums) {
 	}
 }
 
-// Count adds one document's coefficient, given its ρ.
-func (s *Sums) Count(alpha, ridge float64) {
+// Count adds one document's coefficient, given its target and its ρ.
+func (s *Sums) Count(alpha, target, ridge float64) {
 	if alpha != 0 {
-		s.Mass += alpha
+		s.Mass += float64(target * alpha)
 		s.Squares += float64(alpha * alpha * ridge)
 		s.Support++
 	}

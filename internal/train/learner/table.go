@@ -14,6 +14,7 @@ var table = [model.Learners]*Method{
 	model.SquaredHinge: &squaredHinge,
 	model.Hinge:        &hinge,
 	model.Perceptron:   &perceptron,
+	model.Ridge:        &ridge,
 }
 
 // All returns the methods, in the order of their numbers.

@@ -12,7 +12,8 @@ import (
 type block struct {
 	*Fold
 	learner.Block
-	first int // the machine in lane 0
+	first int     // the machine in lane 0
+	mean  float64 // of real targets, which the solver gets without it
 	// weights holds v by part, common feature and lane. A single feature's
 	// weight is implied by its one document's coefficient.
 	weights []simd.Matrix
@@ -64,6 +65,7 @@ func (b *block) reset(f *Fold, first, lanes int, inlay bool) {
 // describeDocuments gives the solver the lengths and signs of the fold's documents.
 func (b *block) describeDocuments() {
 	b.Diagonal, b.Private, b.Disputed = b.diagonal, b.private, b.disputed
+	b.Values, b.mean = b.targets.Centred()
 	b.Positive = zeros(b.Positive, len(b.train))
 	for i, classes := range b.targets.Of {
 		for _, c := range classes {
@@ -73,6 +75,9 @@ func (b *block) describeDocuments() {
 		}
 	}
 }
+
+// bias returns what a lane's machine adds to every score.
+func (b *block) bias(lane int) float64 { return b.Bias[lane] + b.mean }
 
 // row returns a common feature's v in each lane.
 func (b *block) row(p, id int) []float32 {

@@ -77,7 +77,7 @@ func (f *Fold) Test(ctx context.Context, docs []int, s problem.Settings, cs []fl
 		for i, doc := range docs {
 			b.dot(&dots, doc, factors[i*leaves:][:leaves])
 			for lane, x := range dots[:b.Lanes] {
-				t.Scores[step][i*machines+b.first+lane] = x + float32(b.Bias[lane])
+				t.Scores[step][i*machines+b.first+lane] = x + float32(b.bias(lane))
 			}
 		}
 		mu.Lock()

@@ -22,7 +22,9 @@ func (f *Fold) Train(ctx context.Context, s problem.Settings, c weights.Compress
 	err := f.solve(ctx, s, []float64{s.C}, func(_ int, b *block, solution learner.Solution) error {
 		h, err := b.harvest(ctx, helpers, pieces, c.Lossy, learned.Reach)
 		harvests[b.first/simd.Lanes] = h
-		copy(learned.Bias[b.first:], b.Bias[:b.Lanes])
+		for lane := range b.Lanes {
+			learned.Bias[b.first+lane] = b.bias(lane)
+		}
 		copy(outcomes[b.first:], solution.Outcomes(h.squaredNorms[:]))
 		return err
 	})

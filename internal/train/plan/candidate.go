@@ -55,5 +55,8 @@ func (r Recipe) candidates(shape Shape) []Candidate {
 	for i := 0; i < len(candidates) && !shape.Numeric; i++ {
 		candidates[i].Kernel = r.OverFields(candidates[i].Kernel)
 	}
+	if r.Schema.Vector != "" {
+		return withVector(candidates[0], shape)
+	}
 	return candidates
 }

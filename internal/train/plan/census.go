@@ -23,6 +23,10 @@ type Census struct {
 	// of numeric rows, whose greatest index is Coordinates.
 	Bytes, FieldBytes, Components int64
 	Coordinates                   int
+	// Squares is the sum of the numeric rows' squared lengths.
+	Squares float64
+	// Targets are those of a regression.
+	Targets Moments
 	// Counts gives each label's documents.
 	Counts map[string]int
 	// Multi says that some document has several labels.
@@ -59,6 +63,12 @@ func (c *Census) Add(doc *corpora.Document) {
 	c.Components += int64(len(doc.Vector))
 	if n := len(doc.Vector); n > 0 {
 		c.Coordinates = max(c.Coordinates, doc.Vector[n-1].Index)
+	}
+	for _, x := range doc.Vector {
+		c.Squares += float64(x.Value * x.Value)
+	}
+	if doc.Target != nil {
+		c.Targets.add(*doc.Target)
 	}
 	for _, f := range doc.Fields {
 		c.FieldBytes += int64(len(f.Text))
@@ -104,13 +114,14 @@ func unspaced(text string) (balance int64) {
 	return balance
 }
 
-// Merge adds the census of later documents.
+// Merge adds the census of later documents, which have no targets.
 func (c *Census) Merge(o *Census) {
 	c.open()
 	c.Documents += o.Documents
 	c.Bytes += o.Bytes
 	c.FieldBytes += o.FieldBytes
 	c.Components += o.Components
+	c.Squares += o.Squares
 	c.Unspaced += o.Unspaced
 	c.Residues.merge(o.Residues)
 	c.Coordinates, c.Multi = max(c.Coordinates, o.Coordinates), c.Multi || o.Multi
@@ -125,13 +136,26 @@ func (c *Census) Merge(o *Census) {
 func (c *Census) Labels() []string { return slices.Sorted(maps.Keys(c.Counts)) }
 
 // Machines returns the number of machines that a model of the documents has.
-func (c *Census) Machines() int { return model.Machines(len(c.Counts), c.Multi) }
+func (c *Census) Machines() int { return model.Machines(c.classes(), c.Multi) }
+
+// Regression reports whether the documents have targets, and not labels.
+func (c *Census) Regression() bool { return c.Targets.Count > 0 }
+
+// classes counts a regression's documents as two: those above the mean, and the others.
+func (c *Census) classes() int {
+	if c.Regression() {
+		return 2
+	}
+	return len(c.Counts)
+}
 
 // Check returns an error if nothing can be learned from the documents.
 func (c *Census) Check() error {
 	switch {
 	case c.Documents == 0:
 		return ErrNoDocuments
+	case c.Regression():
+		return c.checkTargets()
 	case c.Blank != "":
 		return fmt.Errorf("%s: a label is empty", c.Blank)
 	case c.Unlabelled != "" && !c.Multi:
@@ -145,8 +169,8 @@ func (c *Census) Check() error {
 	return nil
 }
 
-// CheckFields returns an error if the kernel reads a field that no document has.
-func (c *Census) CheckFields(kernel expr.Node) error {
+// checkFields returns an error if the kernel reads a field that no document has.
+func (c *Census) checkFields(kernel expr.Node) error {
 	names := slices.Sorted(maps.Keys(c.Fields))
 	for _, field := range expr.Fields(kernel) {
 		if len(names) < mostFields && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, field) }) {
@@ -163,9 +187,9 @@ func (c *Census) Shape() Shape {
 		largest = max(largest, n)
 	}
 	return Shape{
-		Documents: c.Documents, Classes: len(c.Counts), Bytes: c.Bytes, Lopsided: !c.Multi && 10*largest >= 9*c.Documents,
+		Documents: c.Documents, Classes: c.classes(), Bytes: c.Bytes, Lopsided: !c.Multi && 10*largest >= 9*c.Documents,
 		Numeric: c.Components > 0 && c.Bytes == 0, Multi: c.Multi, Unspaced: c.Unspaced > 0,
-		Polymer: c.Residues.polymer(c.Documents),
+		Polymer: c.Residues.polymer(c.Documents), Regression: c.Regression(), MeanSquare: c.Squares / float64(max(1, c.Documents)),
 	}
 }
 

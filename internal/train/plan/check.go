@@ -13,7 +13,7 @@ const defaultMaxClasses = 100_000
 
 // Check returns an error if no data could be trained on with the recipe.
 func (r Recipe) Check() error {
-	if err := r.checkNumbers(); err != nil {
+	if err := cmp.Or(r.checkNumbers(), r.checkRegression()); err != nil {
 		return err
 	}
 	if m := r.Method(); r.Budget != 0 && !m.TakesBudget || r.Epochs != 0 && !m.TakesEpochs {

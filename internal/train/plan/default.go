@@ -20,6 +20,10 @@ type Shape struct {
 	// Unspaced says that most of the text is Chinese or Japanese, whose words are single characters.
 	Unspaced bool
 	Polymer  Polymer
+	// Regression says that the documents have numbers for labels.
+	Regression bool
+	// MeanSquare is the mean squared length of the numeric rows.
+	MeanSquare float64
 }
 
 // A Blend is a member of the family of kernels that the default and the search
@@ -58,6 +62,9 @@ const (
 // Only long texts have a choice. What matters there is whether a word's repeats
 // say more than its presence: they do for subjects, and not for authors or opinions.
 func Blends(s Shape) []Blend {
+	if s.Regression {
+		return regressionBlends(s)
+	}
 	usual, contrast := usualBlend(s), 0.5
 	if s.Lopsided && s.long() {
 		// Contrast would lift the names in the few documents of a rare class.

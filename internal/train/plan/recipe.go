@@ -42,6 +42,8 @@ type Plan struct {
 	Form     *expr.Form
 	Settings problem.Settings
 	Cs       []float64
+	// ChoosesC says that held-out documents choose C, and Cs is only where they begin.
+	ChoosesC bool
 	// Follows is that of the plan's [Candidate].
 	Follows bool
 	// Balanced says that the answers should aim at macro-F1.
@@ -66,7 +68,7 @@ func (r Recipe) resolve(c Candidate) (Plan, error) {
 	}
 	p := Plan{Kernel: kernel, Schema: r.Schema, Cs: r.Cs, Follows: c.Follows, Balanced: r.Balanced}
 	if len(p.Cs) == 0 {
-		p.Cs = []float64{c.C}
+		p.Cs, p.ChoosesC = []float64{c.C}, r.Method().Regresses
 	}
 	p.Settings = problem.Settings{
 		Learner: r.Learner, C: p.Cs[0], Tolerance: r.Tolerance, Seed: r.Seed, Epochs: cmp.Or(r.Epochs, learner.DefaultEpochs),
@@ -74,6 +76,9 @@ func (r Recipe) resolve(c Candidate) (Plan, error) {
 	}
 	if form, ok := expr.Explicit(kernel); ok && r.onWeights() {
 		p.Form = form
+		if r.Method().Regresses { // stopping early would be a second regulariser
+			p.Settings.Tolerance = cmp.Or(r.Tolerance, r.Method().WeightTolerance)
+		}
 	} else {
 		p.Settings.Tolerance = cmp.Or(r.Tolerance, r.Method().RowTolerance)
 	}

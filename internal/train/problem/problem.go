@@ -44,6 +44,20 @@ type Targets struct {
 	Of [][]int32
 	// Multi says that a document may have several classes, or none.
 	Multi bool
+	// Values, if not nil, are a regression's targets in standard units. Its two
+	// classes are then the documents above the mean and the others.
+	Values []float64
+}
+
+// Centred returns the Values less their mean, and that mean. For classes they are nil and 0.
+func (t Targets) Centred() (values []float64, mean float64) {
+	for _, x := range t.Values {
+		mean += x / float64(len(t.Values))
+	}
+	for _, x := range t.Values {
+		values = append(values, x-mean)
+	}
+	return values, mean
 }
 
 // Machines returns the number of two-sided problems.
@@ -82,9 +96,12 @@ func LabelWeight(positives, documents int) float64 {
 
 // Subset returns the targets of the listed documents, in that order.
 func (t Targets) Subset(docs []int) Targets {
-	of := make([][]int32, len(docs))
+	subset := Targets{Classes: t.Classes, Of: make([][]int32, len(docs)), Multi: t.Multi}
 	for i, d := range docs {
-		of[i] = t.Of[d]
+		subset.Of[i] = t.Of[d]
+		if t.Values != nil {
+			subset.Values = append(subset.Values, t.Values[d])
+		}
 	}
-	return Targets{Classes: t.Classes, Of: of, Multi: t.Multi}
+	return subset
 }
