@@ -51,7 +51,7 @@ func isFASTAComment(line []byte) bool { return len(line) == 0 || line[0] == ';' 
 
 // fasta emits the records of a FASTA file.
 func (s *scan) fasta(c *content) error {
-	r := fastaReader{s: s, lines: s.newLineReader(c, s.maxRow()), fixed: c.labels, labels: s.newLabelReader(c.id)}
+	r := fastaReader{s: s, record: &c.record, lines: s.newLineReader(c, s.maxRow()), fixed: c.labels, labels: s.newLabelReader(c.id)}
 	parts := []string{headerColumn, descriptionColumn}
 	chosen := s.labelChoices.among(parts, false)
 	switch {
@@ -71,8 +71,9 @@ func (s *scan) fasta(c *content) error {
 
 // A fastaReader joins lines into records.
 type fastaReader struct {
-	s     *scan
-	lines *lineReader
+	s      *scan
+	record *Record
+	lines  *lineReader
 	// The labels come from column, or if that is "" they are fixed.
 	column string
 	fixed  []string
@@ -82,6 +83,7 @@ type fastaReader struct {
 	// is its number. That is 0 where no record is open.
 	header   string
 	start    int
+	offset   int64 // of that line
 	sequence []byte
 	ended    error
 }
@@ -90,7 +92,7 @@ type fastaReader struct {
 // to its end, so that it is one bad row.
 func (r *fastaReader) next() (Document, error) {
 	header, start := r.header, r.start
-	r.start, r.sequence = 0, r.sequence[:0]
+	r.start, r.sequence, r.record.Start = 0, r.sequence[:0], r.offset
 	var fault error
 	for r.ended == nil && r.start == 0 {
 		line, err := r.lines.next()
@@ -109,6 +111,10 @@ func (r *fastaReader) next() (Document, error) {
 		default:
 			fault = r.add(line)
 		}
+	}
+	r.offset, r.record.End = r.lines.span()
+	if r.start != 0 { // The last line read belongs to the next record.
+		r.record.End = r.offset
 	}
 	switch {
 	case r.ended != nil && (!isEnd(r.ended) || start == 0 && fault == nil):

@@ -39,6 +39,7 @@ func TestARecordLocatesItsRowInTheCopy(t *testing.T) {
 	tables := []table{
 		{"a.csv", "Title\n\nid,text\n", []string{"1,a§\n", "2,\"b\n\n§\"\n", "3,c,too many\n"}, []string{"\n", ",\n", "id,text\n"}},
 		{"a.jsonl", "", []string{`{"text":"a§"}` + "\n", `  {"text":""} ` + "\n", "{broken\n"}, []string{"\n", "  \n"}},
+		{"a.fa", "", []string{">a §\nAC\n\ngt\n", ">b\n", ">c\nA>d\nC\n"}, nil},
 		{"lines", "", []string{"a§\n", "bb\n", strings.Repeat("long ", 30) + "\n"}, nil},
 	}
 	rapid.Check(t, func(t *rapid.T) {

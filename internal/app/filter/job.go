@@ -80,7 +80,7 @@ type row struct {
 	last bool
 }
 
-var errNoRows = errors.New("only JSON Lines, CSV, TSV, Parquet, fastText and LIBSVM files can be filtered, " +
+var errNoRows = errors.New("only JSON Lines, CSV, TSV, Parquet, FASTA, fastText and LIBSVM files can be filtered, " +
 	"and with --lines any text; Parquet must be a plain file")
 
 // decide yields and counts the rows of the file at path.

@@ -97,6 +97,8 @@ func endings(path string) (table, packing string) {
 		table = "CSV or TSV"
 	case ".parquet":
 		table = "Parquet"
+	case ".fa", ".fasta", ".fna", ".faa":
+		table = "FASTA"
 	}
 	return table, packing
 }
