@@ -19,10 +19,7 @@ func (s *scan) archive(c *content, named bool) error {
 	if c.kind == zipArchive {
 		return s.zip(c, named)
 	}
-	if s.Unlabelled {
-		return s.streamTar(c, named)
-	}
-	return s.sortTar(c, named)
+	return s.tar(c, named)
 }
 
 // inside returns the entry for a stored name, or false if that is clutter or
@@ -61,6 +58,9 @@ func (s *scan) sorted(c *content, files []entry, named bool) error {
 	slices.Reverse(files)
 	wrapper := ""
 	if named {
+		if read, err := s.shards(c.id, s.shardMembers(files), splitTablesInArchive); read {
+			return err
+		}
 		wrapper = wrappingFolder(files)
 	}
 	labelled := named && !s.Unlabelled

@@ -142,11 +142,17 @@ func (c *content) decompress() error {
 	}
 	c.push(metered{decompressed{r}, c.budget})
 	c.at, c.size = nil, unknownSize
-	switch ext := path.Ext(c.name); strings.ToLower(ext) {
-	case ".gz", ".gzip", ".zst", ".zstd", ".bz2", ".tgz":
-		c.name = strings.TrimSuffix(c.name, ext)
-	}
+	c.name = unpackedName(c.name)
 	return nil
+}
+
+// unpackedName returns a name without the ending of its compression.
+func unpackedName(name string) string {
+	switch ext := path.Ext(name); strings.ToLower(ext) {
+	case ".gz", ".gzip", ".zst", ".zstd", ".bz2", ".tgz":
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
 }
 
 // A decompressed reader words a decompressor's errors for the user.

@@ -55,7 +55,7 @@ func (s *scan) folder(fsys fs.FS, name string) error {
 		if err != nil {
 			return s.unreadable(name, err)
 		}
-		if read, err := s.shards(name, w.shardFiles(children)); read {
+		if read, err := s.shards(name, w.shardFiles(children), splitTables); read {
 			return err
 		}
 		s.warnOfSplits(name, folderNames(children), splitFolders)

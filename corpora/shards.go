@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -45,6 +46,50 @@ func (w *walk) shardFiles(children []child) (files []entry) {
 		return nil
 	}
 	return files
+}
+
+// shardMembers is shardFiles for an archive's sorted files, which may lie in one
+// wrapping folder. Their keys leave that out.
+func (s *scan) shardMembers(files []entry) (shards []entry) {
+	if s.Lines {
+		return nil
+	}
+	wrapper, found := "", false
+	for _, e := range files {
+		if isBesideShards(e.key) {
+			continue
+		}
+		if top, _, inFolder := strings.Cut(e.key, "/"); !found && inFolder && !strings.Contains(top, "=") {
+			wrapper = top + "/"
+		}
+		e.key, found = strings.CutPrefix(e.key, wrapper)
+		if !found || !isPartition(path.Dir(e.key)) {
+			return nil
+		}
+		shards = append(shards, e)
+	}
+	return shards
+}
+
+// isBesideShards says whether an archive's file is a notice, or lies in or is a job's mark.
+func isBesideShards(key string) bool {
+	return isNotice(key) || slices.ContainsFunc(strings.SplitAfter(key, "/"), isJobMark)
+}
+
+func isPartition(folder string) bool {
+	return folder == "." || !slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return !strings.Contains(name, "=") })
+}
+
+// mayHoldRows says whether a file's name is one that a shard or a file of sequences has.
+func mayHoldRows(name string) bool {
+	name = unpackedName(name)
+	switch extension(name) {
+	case ".json", ".parquet", ".xlsx":
+		return true
+	case "":
+		return strings.HasPrefix(path.Base(name), "part-")
+	}
+	return layoutByName(name) != unknownLayout
 }
 
 var errNoTable = errors.New("not a table")
@@ -87,7 +132,7 @@ func (s *scan) shard(e entry) error {
 	})
 }
 
-// shardReader returns the function that reads a file with columns, or nil.
+// shardReader returns the function that reads a file with columns or sequences, or nil.
 func (s *scan) shardReader(c *content) func(*content) error {
 	if c.kind == formatsTable {
 		return s.formatsTable
@@ -103,6 +148,8 @@ func (s *scan) shardReader(c *content) func(*content) error {
 	switch {
 	case l == delimited:
 		return s.delimited
+	case l == fastaRecords:
+		return s.fasta
 	case l == jsonRows, len(c.peek(1)) == 0:
 		return s.json
 	}
@@ -111,7 +158,7 @@ func (s *scan) shardReader(c *content) func(*content) error {
 
 // shards emits the rows of files as those of one table, if all are tables with
 // the text column, and reports whether that has dealt with them.
-func (s *scan) shards(root string, files []entry) (bool, error) {
+func (s *scan) shards(root string, files []entry, form splitForm) (bool, error) {
 	var keys []string // of the files with rows
 	for _, e := range files {
 		err := s.tryShard(e)
@@ -131,7 +178,7 @@ func (s *scan) shards(root string, files []entry) (bool, error) {
 	if len(keys) == 0 {
 		return false, nil
 	}
-	s.warnOfSplits(root, keys, splitTables)
+	s.warnOfSplits(root, keys, form)
 	defer func() { s.partition = nil }()
 	for _, e := range files {
 		s.partition = partitionOf(e.key)

@@ -63,3 +63,36 @@ func TestSplitsAreNotLearnedTogetherInSilence(t *testing.T) {
 	drain(r.Open(folderOf(t, "bus/1.txt", "x", "test/1.txt", "y", "train/1.txt", "z")))
 	h.want(t)
 }
+
+func TestAnArchiveOfShardsIsReadAsItsFolder(t *testing.T) {
+	for _, wrapper := range []string{"", "out/"} {
+		files := []string{
+			wrapper + "_SUCCESS", "", "README.md", "about", wrapper + "label=b/part-2.json", "", wrapper + "label=b/part-1", `{"text":"y"}`,
+			wrapper + "_temporary/0/x", "x", wrapper + "label=a/part-0.csv.gz", gzipOf("text\nw\nx\n"),
+		}
+		for name, archive := range map[string]string{"a.tar": tarOf(files...), "a.tgz": gzipOf(tarOf(files...)), "a.zip": zipOf(files...)} {
+			for _, r := range []Reader{{}, {Unlabelled: true}} {
+				readString(r, name, archive).wantDocs(t, "1|a|w", "2|a|x", "1|b|y").wantSkips(t)
+			}
+		}
+	}
+	readString(Reader{}, "a.tar", tarOf("data.csv", "text,label\nx,a")).wantDocs(t, "1|a|x")
+}
+
+func TestOtherArchivesOfTablesHoldADocumentAFile(t *testing.T) {
+	const table = "text,label\nx,a"
+	readString(Reader{}, "a.tar", tarOf("p/a.csv", table, "q/a.csv", table)).wantDocs(t, "p/a.csv|p|"+table, "q/a.csv|q|"+table)
+	r := Reader{Unlabelled: true}
+	readString(r, "a.tar", tarOf("a.csv", table, "b.txt", "y")).wantDocs(t, "a.csv||"+table, "b.txt||y")
+	readString(r, "a.tar", tarOf("README", "r", "c.csv", "sum", "b.txt", "y")).wantDocs(t, "README||r", "c.csv||sum", "b.txt||y")
+}
+
+func TestSequencesAreDocumentsWhereverTheirFileLies(t *testing.T) {
+	files := []string{"neg.fa", ">a\nAC\n>b\nGT\n", "pos.fa.gz", gzipOf(">c\nTT\n")}
+	for _, path := range []string{folderOf(t, files...), fileOf(t, "a.tar", tarOf(files...)), fileOf(t, "a.zip", zipOf(files...))} {
+		drain(Open(path)).wantDocs(t, "a|neg|AC", "b|neg|GT", "c|pos|TT")
+	}
+	classes := tarOf("p/notes.txt", "x", "q/more.fa", ">a\nAC\n>b\nGT\n")
+	readString(Reader{}, "a.tar", classes).wantDocs(t, "p/notes.txt|p|x", "a|q|AC", "b|q|GT")
+	readString(Reader{Unlabelled: true}, "a.tar", classes).wantDocs(t, "p/notes.txt||x", "a||AC", "b||GT")
+}

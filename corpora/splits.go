@@ -34,6 +34,7 @@ const (
 	splitFolders splitForm = iota
 	splitArchive
 	splitTables
+	splitTablesInArchive
 )
 
 // warnOfSplits warns if the class folders or shards of labelled data are the
@@ -56,6 +57,8 @@ func (s *scan) warnOfSplits(root string, names []string, form splitForm) {
 		taken, toTrain, toTest = taken+" unpack them, and", names[train], names[test]
 	case splitTables:
 		taken = "are read as one table;"
+	case splitTablesInArchive:
+		taken, toTrain, toTest = "are read as one table; unpack them, and", names[train], names[test]
 	}
 	advice := setting.Phrase{
 		Library: "train on " + toTrain + ", and evaluate on " + toTest,

@@ -26,10 +26,16 @@ type tarReader struct {
 	r       *tar.Reader
 	total   int64 // of the sizes that the headers have claimed
 	scratch []byte
+
+	// files wait to be emitted, with held bytes in memory and the rest spilled.
+	files   alloc.List[entry]
+	links   map[int]string // the targets of the links among them
+	held    int64
+	spilled spool
 }
 
 func (s *scan) newTarReader(c *content) *tarReader {
-	return &tarReader{s: s, c: c, r: tar.NewReader(unending{c.buffer})}
+	return &tarReader{s: s, c: c, r: tar.NewReader(unending{c.buffer}), links: map[int]string{}}
 }
 
 // unending takes the end of its input for a fault. A whole archive closes with
@@ -106,7 +112,7 @@ func (t *tarReader) load(e *entry) error {
 	if _, err := io.ReadFull(t.r, t.scratch); err != nil {
 		return t.fault(err)
 	}
-	if !t.s.Lines && t.s.kindOf(e.name, t.scratch) == plain {
+	if t.isProse(e.name, t.scratch) {
 		e.text, e.err = t.s.decodeDeclared(e.id, t.scratch, "")
 		return nil
 	}
@@ -115,83 +121,120 @@ func (t *tarReader) load(e *entry) error {
 	return nil
 }
 
-// streamTar emits the files in their stored order.
-func (s *scan) streamTar(c *content, named bool) error {
+// isProse says whether a member that starts so is one document of plain text.
+func (t *tarReader) isProse(name string, head []byte) bool {
+	return !t.s.Lines && !mayHoldRows(name) && t.s.kindOf(name, head) == plain
+}
+
+// tar emits an archive's files. Those to be classified come in their stored
+// order, unless the archive starts as the shards of a table do.
+func (s *scan) tar(c *content, named bool) error {
 	t := s.newTarReader(c)
+	defer t.spilled.close()
+	if !s.Unlabelled {
+		return t.sort(named)
+	}
+	e, target, err := t.next()
+	for named && !s.Lines && err == nil && (isBesideShards(e.key) || mayHoldRows(e.name)) {
+		if err := t.hold(&e, target); err != nil {
+			return err
+		}
+		verdict := io.EOF // as for a shard with no rows
+		if !isBesideShards(e.key) {
+			verdict = s.tryShard(e)
+		}
+		if verdict == nil {
+			return t.sort(named)
+		}
+		e, target, err = t.next()
+		if !isEnd(verdict) {
+			break
+		}
+	}
 	return s.queued(func(q *queue) error {
-		for {
-			e, _, err := t.next()
-			if err != nil {
-				return ignoreEOF(err)
-			}
-			if !named {
-				e.key = c.key + "/" + e.key
-			}
-			if e.err == nil && e.size > smallMember {
-				err = q.shrink(0)
-				if err == nil {
-					err = s.member(e, t.r)
-				}
-			} else {
-				if e.err == nil {
-					err = t.load(&e)
-				}
-				if err == nil {
-					err = q.add(e)
-				}
-			}
-			if err != nil {
+		for _, held := range t.files.Take() {
+			if err := q.add(held); err != nil {
 				return err
 			}
 		}
+		for ; err == nil; e, _, err = t.next() {
+			if !named {
+				e.key = c.key + "/" + e.key
+			}
+			if err := t.stream(q, e); err != nil {
+				return err
+			}
+		}
+		return ignoreEOF(err)
 	})
 }
 
-// sortTar emits the files in the order of their paths, which is known only at
+// stream hands the present member to q, or if it is large emits it as it is read.
+func (t *tarReader) stream(q *queue, e entry) error {
+	switch {
+	case e.err != nil:
+	case e.size > smallMember:
+		if err := q.shrink(0); err != nil {
+			return err
+		}
+		return t.s.member(e, t.r)
+	default:
+		if err := t.load(&e); err != nil {
+			return err
+		}
+	}
+	return q.add(e)
+}
+
+// sort emits the files in the order of their paths, which is known only at
 // the archive's end.
-func (s *scan) sortTar(c *content, named bool) error {
-	t := s.newTarReader(c)
-	var (
-		files alloc.List[entry]
-		links = map[int]string{}
-		held  int64
-		spill spool
-	)
-	defer spill.close()
+func (t *tarReader) sort(named bool) error {
 	for {
-		if err := s.lookAhead(c); err != nil {
+		if err := t.s.lookAhead(t.c); err != nil {
 			return err
 		}
 		e, target, err := t.next()
-		switch {
-		case isEnd(err):
-			all := files.Take()
-			resolveLinks(all, links)
-			return s.sorted(c, all, named)
-		case err != nil:
-			return err
-		case target != "":
-			links[files.Len()] = target
-		case e.err != nil:
-		case e.size <= smallMember && held+e.size <= heldInMemory>>c.depth:
-			held += e.size
-			err = t.load(&e)
-		default:
-			err = t.spill(&e, &spill)
+		if isEnd(err) {
+			all := t.files.Take()
+			resolveLinks(all, t.links)
+			return t.s.sorted(t.c, all, named)
+		}
+		if err == nil {
+			err = t.hold(&e, target)
 		}
 		if err != nil {
 			return err
 		}
-		files.Add(e)
 	}
+}
+
+// hold keeps the present member, or a link to target, for later.
+func (t *tarReader) hold(e *entry, target string) (err error) {
+	room := heldInMemory >> t.c.depth
+	if t.s.Unlabelled { // Its memory is not to grow with the input.
+		room = min(room, smallMember)
+	}
+	switch {
+	case target != "":
+		t.links[t.files.Len()] = target
+	case e.err != nil:
+	case e.size <= smallMember && t.held+e.size <= room:
+		t.held += e.size
+		err = t.load(e)
+	default:
+		err = t.spill(e)
+	}
+	t.files.Add(*e)
+	return err
 }
 
 // spill copies the present member to disk, unless its start shows that it will
 // be refused.
-func (t *tarReader) spill(e *entry, to *spool) error {
+func (t *tarReader) spill(e *entry) error {
+	to := &t.spilled
 	b := newBuffer(t.r)
 	defer b.release()
-	if head := b.peek(headSize); !t.s.Lines && t.s.kindOf(e.name, head) == plain {
+	if head := b.peek(headSize); t.isProse(e.name, head) {
 		e.err = notText(head, t.s.override)
 		if e.err == nil && e.size > t.s.MaxText {
 			e.err = t.s.errTooLong()
