@@ -31,7 +31,7 @@ type extraction struct {
 func newExtraction(s *Set, f corpora.File) *extraction {
 	return &extraction{
 		set: s, decodeBytes: f.Decode,
-		limits: limits{maxText: f.MaxText, maxUnpacked: f.MaxUnpacked, maxDepth: f.MaxDepth},
+		limits: limits{life: s.life, maxText: f.MaxText, maxUnpacked: f.MaxUnpacked, maxDepth: f.MaxDepth},
 		text:   pendingText{max: f.MaxText},
 	}
 }

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -13,6 +14,7 @@ import (
 
 // limits holds what one document may use, and what it has used.
 type limits struct {
+	life                  context.Context // ends the unpacking
 	maxText               int64
 	maxUnpacked, unpacked int64
 	maxDepth, depth       int
@@ -51,7 +53,7 @@ func (l *limits) unpack(n int64) error {
 		return l.tooLarge()
 	}
 	l.unpacked += n
-	return nil
+	return l.life.Err()
 }
 
 // inside runs read one container deeper.

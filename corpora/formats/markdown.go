@@ -2,9 +2,10 @@ package formats
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -21,24 +22,31 @@ func (x *extraction) markdown(r io.Reader, charset string) error {
 		return err
 	}
 	source := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decoded))
-	// "Unsafe" passes the file's own HTML on, whose text is wanted too.
-	md := goldmark.New(goldmark.WithRendererOptions(html.WithUnsafe(), html.WithHardWraps()),
-		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(githubMarks{}, 0))))
-	// goldmark takes quadratic time over a paragraph of unmatched marks, and cannot be stopped.
+	ctx, cancel := context.WithTimeout(x.set.life, x.set.timeout)
+	defer cancel()
 	var page bytes.Buffer
 	done := make(chan error, 1)
-	go func() { done <- md.Convert(source, &page) }()
+	go func() { done <- convertMarkdown(ctx, source, &page) }()
 	select {
 	case err = <-done:
-	case <-x.set.life.Done():
-		err = x.set.life.Err()
-	case <-time.After(x.set.timeout):
-		err = tooSlow("reading the Markdown", x.set.timeout)
+	case <-ctx.Done(): // The conversion ends at its next mark, which is not waited for.
+		err = ctx.Err()
 	}
-	if err != nil {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return tooSlow("reading the Markdown", x.set.timeout)
+	} else if err != nil {
 		return err
 	}
 	return x.html(&page)
+}
+
+func convertMarkdown(ctx context.Context, source []byte, page io.Writer) (err error) {
+	watch := markdownWatch{parser.NewContext(), ctx}
+	defer watch.catch(&err)
+	// "Unsafe" passes the file's own HTML on, whose text is wanted too.
+	md := goldmark.New(goldmark.WithRendererOptions(html.WithUnsafe(), html.WithHardWraps()),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(watch, -1), util.Prioritized(githubMarks{}, 0))))
+	return md.Convert(source, page, parser.WithContext(watch))
 }
 
 // githubMarks drops the marks of GitHub's tables, task lists and strikethrough.

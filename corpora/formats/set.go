@@ -19,6 +19,8 @@ type Options struct {
 	// needed, readable by its owner alone. A cache that cannot be written costs
 	// time, and is no error.
 	CacheDir string
+	// KeepNoText keeps only the PDF engine in CacheDir, and nothing of any file.
+	KeepNoText bool
 	// Timeout is the longest that one PDF or Markdown file, one run of a
 	// converter, or the OCR of one page may take. Zero means 30 seconds.
 	Timeout time.Duration
@@ -40,6 +42,13 @@ type Options struct {
 // A Set reads every format of this package. It implements [corpora.Formats],
 // and is safe to use from many goroutines.
 type Set struct {
+	*equipment
+	life context.Context // ends with Stop
+	stop context.CancelFunc
+}
+
+// equipment is what a Set shares with those that WithContext makes of it.
+type equipment struct {
 	converters []Converter
 	timeout    time.Duration
 	cache      cache
@@ -47,10 +56,7 @@ type Set struct {
 	inMemory   int64 // a file of this size or more is spooled to disk
 	// ocrLanguage is empty if there is to be no OCR.
 	ocrLanguage string
-
-	life    context.Context // ends with Stop
-	stop    context.CancelFunc
-	running sync.RWMutex // is read-locked for each run of a program
+	running     sync.RWMutex // is read-locked for each run of a program
 }
 
 var _ corpora.Formats = (*Set)(nil)
@@ -58,14 +64,17 @@ var _ corpora.Formats = (*Set)(nil)
 // New returns a Set. It starts nothing and touches no file.
 func New(opts Options) *Set {
 	timeout := cmp.Or(opts.Timeout, 30*time.Second)
-	s := &Set{
+	s := &Set{equipment: &equipment{
 		timeout:    timeout,
 		converters: slices.Clone(opts.Converters),
 		cache:      cache{dir: opts.CacheDir},
 		pdf:        pdfEngines{cacheDir: opts.CacheDir, timeout: timeout, slowStart: opts.SlowStart},
 		inMemory:   maxInMemory,
-	}
+	}}
 	s.life, s.stop = context.WithCancel(context.Background())
+	if opts.KeepNoText {
+		s.cache.dir = ""
+	}
 	if opts.OCR {
 		s.ocrLanguage = cmp.Or(opts.OCRLanguage, defaultLanguage)
 	}
@@ -82,6 +91,16 @@ func (s *Set) Stop() {
 	s.stop()
 	s.running.Lock()
 	defer s.running.Unlock()
+}
+
+// WithContext returns formats that share the Set's cache and PDF engine, and stop
+// reading when ctx ends, as after [Set.Stop]. They are for one piece of work, such
+// as a server's request, and hold a little memory until ctx has ended.
+func (s *Set) WithContext(ctx context.Context) corpora.Formats {
+	bound := &Set{equipment: s.equipment}
+	bound.life, bound.stop = context.WithCancel(s.life)
+	context.AfterFunc(ctx, bound.stop)
+	return bound
 }
 
 // Close frees the memory of the PDF engine, if one was started. No file may be

@@ -1,0 +1,37 @@
+package formats
+
+import (
+	"context"
+	"errors"
+	"os"
+	"testing"
+
+	"github.com/doccls/doccls/corpora"
+)
+
+func TestAnEndedContextStopsItsOwnReadingAlone(t *testing.T) {
+	set := New(Options{})
+	ctx, cancel := context.WithCancel(t.Context())
+	bound := set.WithContext(ctx)
+	cancel()
+	<-bound.(*Set).life.Done()
+	for name, content := range map[string]string{"a.docx": docx(paragraph("word")), "a.md": "*word*"} {
+		if _, err := readWith(corpora.Reader{Formats: bound}, name, content); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v", name, err)
+		}
+		doc, err := readWith(corpora.Reader{Formats: set.WithContext(t.Context())}, name, content)
+		must(t, err)
+		hasWords(t, doc.Text, "word")
+	}
+}
+
+func TestKeepNoTextLeavesTheCacheEmpty(t *testing.T) {
+	for _, keepNoText := range []bool{false, true} {
+		dir := t.TempDir()
+		_, err := readWith(corpora.Reader{Formats: New(Options{CacheDir: dir, KeepNoText: keepNoText})}, "a.docx", docx(paragraph("word")))
+		must(t, err)
+		if kept, _ := os.ReadDir(dir); (len(kept) == 0) != keepNoText {
+			t.Errorf("KeepNoText is %v, and the cache holds %v", keepNoText, kept)
+		}
+	}
+}
