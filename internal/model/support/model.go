@@ -20,7 +20,8 @@ type Model struct {
 	support  *fitted.Collection
 	keys     []string
 	machines []Machine // whose Support counts within support
-	rows     sync.Pool
+	rows     *sync.Pool
+	ctx      context.Context // ends the scoring
 }
 
 var _ model.Scorer = (*Model)(nil)
@@ -28,12 +29,19 @@ var _ model.Scorer = (*Model)(nil)
 // NewModel returns the model of machines whose Support counts within vectors.
 // keys names the vectors.
 func NewModel(machines []Machine, vectors *fitted.Collection, keys []string) *Model {
-	return &Model{support: vectors, keys: keys, machines: machines}
+	return &Model{support: vectors, keys: keys, machines: machines, rows: new(sync.Pool), ctx: context.Background()}
+}
+
+// WithContext returns the same model, whose scoring stops when ctx ends.
+func (m *Model) WithContext(ctx context.Context) *Model {
+	bound := *m
+	bound.ctx = ctx
+	return &bound
 }
 
 // withRow calls use with the document's kernel values on the support vectors.
 func (m *Model) withRow(doc corpora.Document, use func(row []float64)) (model.Evidence, error) {
-	p, err := m.support.Point(context.Background(), doc)
+	p, err := m.support.Point(m.ctx, doc)
 	if err != nil {
 		return model.Unknown, err
 	}
@@ -42,7 +50,7 @@ func (m *Model) withRow(doc corpora.Document, use func(row []float64)) (model.Ev
 		row = new(make([]float64, len(m.keys)))
 	}
 	defer m.rows.Put(row)
-	shared, err := m.support.Query(p).Row(context.Background(), 0, *row)
+	shared, err := m.support.Query(p).Row(m.ctx, 0, *row)
 	if err != nil {
 		return model.Unknown, err
 	}
@@ -86,7 +94,7 @@ func (m *Model) SupportVectors() []string { return slices.Clone(m.keys) }
 // Vector returns the document's coordinates under the explicit kernel inside
 // the machine's, with indices from 1, or an error saying why there is none.
 func (m *Model) Vector(doc corpora.Document) ([]corpora.Component, error) {
-	p, err := m.support.Kernel().Point(context.Background(), doc)
+	p, err := m.support.Kernel().Point(m.ctx, doc)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +130,7 @@ func DecodeArrays(b []byte, kernel expr.Node, machines int) (*Model, error) {
 
 func decode(b []byte, kernel expr.Node, machines int, vectors fitted.Decoder) (*Model, error) {
 	r := wire.NewReader(b)
-	m := new(Model)
+	m := NewModel(nil, nil, nil)
 	for n := r.Count(); len(m.keys) < n && r.Err() == nil; {
 		m.keys = append(m.keys, r.Text())
 	}
