@@ -3,12 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/app/input"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
@@ -33,17 +32,8 @@ func (f *abstainFlags) policy(p classifier.Policy) (classifier.Policy, error) {
 	}
 	p.Precision, p.LabelConfidence = f.precision, map[string]float64{}
 	for _, arg := range f.confidences {
-		sign := strings.LastIndexByte(arg, '=') // A label may hold one too.
-		least, err := strconv.ParseFloat(strings.TrimSpace(arg[sign+1:]), 64)
-		switch {
-		case err != nil:
-			return p, usagef("--min-confidence is %q; it must be a number, or LABEL=P", arg)
-		case !(0 <= least && least <= 1):
-			return p, usagef("--min-confidence is %s; give a fraction from 0 to 1, such as 0.8", arg)
-		case sign < 0:
-			p.MinConfidence = least
-		default:
-			p.LabelConfidence[arg[:sign]] = least
+		if err := input.SetConfidence(&p, arg); err != nil {
+			return p, usagef("--min-confidence is %w", err)
 		}
 	}
 	return p, nil

@@ -64,7 +64,11 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 func (a *app) run(ctx context.Context, args []string) int {
 	root := newRootCommand(a)
 	root.SetArgs(args)
-	defer context.AfterFunc(ctx, a.stoppers.stop)()
+	defer context.AfterFunc(ctx, func() {
+		if a.grace.Load() == 0 { // Otherwise the work under way is to be finished.
+			a.stoppers.stop()
+		}
+	})()
 	cmd, err := root.ExecuteContextC(ctx)
 	a.stoppers.stop()
 	a.stderr.clear()

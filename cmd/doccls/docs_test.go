@@ -20,7 +20,7 @@ import (
 
 var (
 	// A fenced block, and the comment on the line above it.
-	fencedBlock = regexp.MustCompile("(?ms)(?:^ *<!-- (not run|exit|file|until): ([^\n]*?) -->\n+)?^ *```(\\w*)\n(.*?)^ *```$")
+	fencedBlock = regexp.MustCompile("(?ms)(?:^ *<!-- (not run|exit|file|until|serves): ([^\n]*?) -->\n+)?^ *```(\\w*)\n(.*?)^ *```$")
 	// Commands that fetch, build or test the checkout.
 	checkoutCommand = regexp.MustCompile(`(?m)^ *(go |git clone |cd doccls\b|\.ci/run).*$`)
 )
@@ -33,6 +33,7 @@ var (
 //	<!-- exit: N -->           it must end with status N
 //	<!-- file: NAME -->        it is saved as NAME
 //	<!-- until: TEXT -->       it keeps running, and is stopped once it has printed TEXT
+//	<!-- serves: ADDRESS -->   it starts a server on a free port, which later blocks call ADDRESS
 func TestCommandsInTheDocsRun(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the docs' commands are for a POSIX shell")
@@ -55,7 +56,7 @@ func runPage(t *testing.T, root, page string) {
 	dir, cache := t.TempDir(), t.TempDir()
 	command := func(script string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "XDG_CACHE_HOME="+cache, "GORACE=atexit_sleep_ms=0")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "XDG_CACHE_HOME="+cache, "GORACE=atexit_sleep_ms=0", "no_proxy=127.0.0.1")
 		return cmd
 	}
 	shell := func(script string, want int) {
@@ -71,13 +72,21 @@ func runPage(t *testing.T, root, page string) {
 	}
 	shell("doccls train mail -o mail.model", 0)
 
+	addresses := strings.NewReplacer()
 	for _, block := range fencedBlock.FindAllStringSubmatch(strings.ReplaceAll(string(text), "\r\n", "\n"), -1) {
-		directive, argument, language, body := block[1], block[2], block[3], block[4]
+		directive, argument, language, body := block[1], block[2], block[3], addresses.Replace(block[4])
 		switch {
+		case directive == "serves":
+			needs(t, "curl", "python3")
+			server := startServing(t, command("exec "+strings.TrimSpace(body)+" --listen 127.0.0.1:0"))
+			addresses = strings.NewReplacer(argument, strings.TrimPrefix(server.url, "http://"))
+			defer server.refusedNothing(t)
 		case directive == "file":
 			noError(t, fileTree{argument: body}.write(dir))
 		case directive == "not run":
 			t.Logf("not run, as it %s:\n%s", argument, body)
+		case language == "sh" && strings.Contains(body, "localhost"):
+			t.Fatalf("this block calls a server that no block has started:\n%s", body)
 		case directive == "until":
 			runUntil(t, command("DOCCLS_SETTLE=50ms exec "+body), argument)
 		case language == "sh":
@@ -109,6 +118,14 @@ func runUntil(t *testing.T, cmd *exec.Cmd, text string) {
 	}
 	if err := cmd.Wait(); exitCode(err) != exitInterrupted {
 		t.Fatalf("%v ended with %v before it printed %q:\n%s", cmd, err, text, &printed)
+	}
+}
+
+func needs(t *testing.T, programs ...string) {
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skipf("%s is not on the PATH", program)
+		}
 	}
 }
 

@@ -19,6 +19,7 @@ type formatFlags struct {
 	noCache     bool
 	ocr         bool
 	ocrLanguage string
+	keepNoText  bool // is set by a verb, not a flag
 }
 
 func (f *formatFlags) register(flags *pflag.FlagSet) {
@@ -35,7 +36,7 @@ func (f *formatFlags) plug(app *app, reader *corpora.Reader) error {
 	if f.timeout <= 0 {
 		return usagef("--extract-timeout is %v; it must be positive", f.timeout)
 	}
-	opts := formats.Options{CacheDir: f.cacheDir(), Timeout: f.timeout, OCR: f.ocr, OCRLanguage: f.ocrLanguage}
+	opts := formats.Options{CacheDir: f.cacheDir(), KeepNoText: f.keepNoText, Timeout: f.timeout, OCR: f.ocr, OCRLanguage: f.ocrLanguage}
 	if app.stderr.columns > 0 {
 		opts.SlowStart = func() {
 			if opts.CacheDir == "" {

@@ -30,6 +30,7 @@ func main() {
 		case <-signals:
 		case <-time.After(patience + time.Duration(a.grace.Load())):
 		}
+		a.stoppers.stop()
 		os.Exit(exitInterrupted)
 	}()
 	os.Exit(a.run(ctx, os.Args[1:]))

@@ -9,6 +9,7 @@ var verbs = []func(*app) *cobra.Command{
 	newTrainCommand,
 	newClassifyCommand,
 	newFilterCommand,
+	newServeCommand,
 	newEvalCommand,
 	newCalibrateCommand,
 	newExplainCommand,

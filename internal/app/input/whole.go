@@ -20,18 +20,30 @@ func (o Opener) RowsOrWhole(reader corpora.Reader, mayBeWhole func(corpora.Reade
 	}
 	return func(yield func(corpora.Document, error) bool) {
 		for _, path := range paths {
-			mayRetry := path != "-" && !namesText(reader)
-			for doc, err := range o.Open(reader, path) {
-				if mayRetry && err != nil && !IsSkip(err) && mayBeWhole(reader, path) {
-					if whole, ok := readWhole(reader, path); ok {
-						o.TakenWhole(err)
-						doc, err = whole, nil
-					}
-				}
-				mayRetry = false
+			open := func(reader corpora.Reader) documents { return o.Open(reader, path) }
+			for doc, err := range rowsOrWhole(reader, open, func() bool { return path != "-" && mayBeWhole(reader, path) }, o.TakenWhole) {
 				if !yield(doc, err) || err != nil && !IsSkip(err) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// rowsOrWhole reads the one file that open gives.
+func rowsOrWhole(reader corpora.Reader, open func(corpora.Reader) documents, mayBeWhole func() bool, takenWhole func(error)) documents {
+	return func(yield func(corpora.Document, error) bool) {
+		mayRetry := !namesText(reader)
+		for doc, err := range open(reader) {
+			if mayRetry && err != nil && !IsSkip(err) && mayBeWhole() {
+				if whole, ok := readWhole(reader, open); ok {
+					takenWhole(err)
+					doc, err = whole, nil
+				}
+			}
+			mayRetry = false
+			if !yield(doc, err) {
+				return
 			}
 		}
 	}
@@ -41,9 +53,9 @@ func namesText(reader corpora.Reader) bool {
 	return reader.TextColumn != "" || reader.Schema != nil && len(reader.Schema.Text) > 0
 }
 
-func readWhole(reader corpora.Reader, path string) (corpora.Document, bool) {
+func readWhole(reader corpora.Reader, open func(corpora.Reader) documents) (corpora.Document, bool) {
 	reader.Whole, reader.Lines = true, false
-	for doc, err := range reader.Open(path) {
+	for doc, err := range open(reader) {
 		return doc, err == nil
 	}
 	return corpora.Document{}, false
@@ -63,6 +75,13 @@ func IsSpreadsheet(reader corpora.Reader, path string) bool {
 		return false
 	}
 	defer file.Close() //nolint:errcheck // It was only read.
-	head, err := io.ReadAll(io.LimitReader(file, 4096))
-	return err == nil && bytes.HasPrefix(head, []byte("PK")) && reader.Formats.Recognize(path, head) == corpora.Table
+	head, err := io.ReadAll(io.LimitReader(file, headSize))
+	return err == nil && isSpreadsheet(reader, path, head)
+}
+
+// headSize is how much of a file [corpora.Formats] recognizes it by.
+const headSize = 4096
+
+func isSpreadsheet(reader corpora.Reader, name string, head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK")) && reader.Formats.Recognize(name, head) == corpora.Table
 }

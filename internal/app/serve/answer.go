@@ -1,0 +1,150 @@
+package serve
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"net/http"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/explain"
+	"github.com/doccls/doccls/internal/app/input"
+)
+
+type documents = iter.Seq2[corpora.Document, error]
+
+// An answerer appends the JSON of its answer for one document, or for the
+// reason why that was skipped. In a batch such a document need be no error.
+type answerer func(b []byte, doc corpora.Document, skipped error, inBatch bool) ([]byte, error)
+
+// A task prepares the answerer for a request's parameters.
+type task func(*servedModel, parameters) (answerer, error)
+
+type reply struct {
+	body     []byte
+	warnings warnings
+}
+
+// onDocuments is the way of every request that brings documents.
+func (s *Server) onDocuments(t task) func(http.ResponseWriter, *http.Request) error {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		m, err := messageOf(r)
+		if err != nil {
+			return err
+		}
+		c := &claim{capacity: s.capacity}
+		m.body, err = c.readBody(w, r)
+		if err == nil {
+			err = c.admit(r.Context(), !m.isJSON() || len(m.body) > smallBody)
+		}
+		if err != nil {
+			c.release()
+			return err
+		}
+		result, err := s.work(r.Context(), c, func(ctx context.Context) (reply, error) { return s.answer(ctx, m, t) })
+		if err != nil {
+			return err
+		}
+		for _, warning := range result.warnings {
+			w.Header().Add(warningHeader, warning)
+		}
+		send(w, http.StatusOK, jsonType, result.body)
+		return nil
+	}
+}
+
+func (s *Server) answer(ctx context.Context, m message, t task) (reply, error) {
+	req, err := m.parse(s.Limits)
+	if err != nil {
+		return reply{}, err
+	}
+	model, err := s.current(ctx)
+	if err != nil {
+		return reply{}, err
+	}
+	answer, err := t(model, req.parameters)
+	if err != nil {
+		return reply{}, err
+	}
+	var doubts warnings
+	reader := req.reader(model.reader)
+	reader.Listener = &doubts
+
+	// Whether a file is a batch shows only at its first document.
+	body, count, batch := make([]byte, 0, 256), 0, true
+	for doc, err := range req.documents(ctx, reader) {
+		count++
+		switch {
+		case ctx.Err() != nil:
+			return reply{}, ctx.Err()
+		case err != nil && !input.IsSkip(err):
+			return reply{}, err
+		case count > s.Limits.MaxBatch:
+			return reply{}, s.Limits.errTooMany()
+		case int64(len(body)) > int64(s.Limits.maxAnswer()):
+			return reply{}, s.Limits.errAnswerTooLarge()
+		case count > 1:
+			body, batch = append(body, ','), true
+		default:
+			batch = !req.isAlone(doc)
+		}
+		body, err = answer(body, doc, err, batch)
+		if err != nil {
+			return reply{}, err
+		}
+	}
+	if batch {
+		body = fmt.Appendf(nil, `{"answers":[%s]}`, body)
+	}
+	return reply{append(body, '\n'), doubts}, nil
+}
+
+func (s *Server) classifying(model *servedModel, p parameters) (answerer, error) {
+	decider := model.decider
+	if p.changesPolicy() {
+		policy, err := p.policy(s.Policy)
+		if err != nil {
+			return nil, err
+		}
+		decider, err = model.Decider(policy)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return func(b []byte, doc corpora.Document, skipped error, inBatch bool) ([]byte, error) {
+		d := decide(decider, doc, skipped)
+		s.metrics.count(d.Reason)
+		if d.Err != nil && !inBatch {
+			return nil, d.Err
+		}
+		return d.AppendJSON(b), nil
+	}, nil
+}
+
+// decide words a skipped document as a stream does.
+func decide(decider *classifier.Decider, doc corpora.Document, skipped error) classifier.Decision {
+	if skipped == nil {
+		return decider.Decide(doc)
+	}
+	var d classifier.Decision
+	only := func(yield func(corpora.Document, error) bool) { yield(doc, skipped) }
+	for d = range decider.DecideAll(context.Background(), only, 1) {
+		break
+	}
+	return d
+}
+
+func explaining(model *servedModel, p parameters) (answerer, error) {
+	explainer := explain.Explainer{Model: model.Model, Label: p.Label}
+	return func(b []byte, doc corpora.Document, skipped error, _ bool) ([]byte, error) {
+		if skipped != nil {
+			return nil, skipped
+		}
+		e, err := explainer.Explain(doc)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", doc.ID, err)
+		}
+		return appendJSON(b, e)
+	}, nil
+}

@@ -1,0 +1,108 @@
+package serve
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+)
+
+// pollInterval is how often the model's file is looked at.
+const pollInterval = 100 * time.Millisecond
+
+// A servedModel is a model with what every request needs of it. A request takes
+// one at its start, so all its answers come from the same.
+type servedModel struct {
+	*classifier.Model
+	decider *classifier.Decider // by the server's own policy
+	reader  corpora.Reader
+}
+
+func (s *Server) load(path string) (*servedModel, error) {
+	model, err := classifier.LoadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	decider, err := model.Decider(s.Policy)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	reader := s.Reader
+	reader.Unlabelled, reader.Threads, reader.Listener, reader.Expected = true, 1, nil, model.Expected()
+	reader.Expected.Classes = nil // No answer shows a row's labels, so their spelling is wasted work.
+	return &servedModel{model, decider, reader}, nil
+}
+
+// current returns the model for a request whose work stops when ctx ends.
+func (s *Server) current(ctx context.Context) (*servedModel, error) {
+	m := s.model.Current()
+	bound := m.WithContext(ctx)
+	if bound == m.Model {
+		return m, nil
+	}
+	decider, err := bound.Decider(s.Policy)
+	return &servedModel{bound, decider, m.reader}, err
+}
+
+func (s *Server) follow(ctx context.Context) {
+	ticks := time.Tick(pollInterval)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+			s.refresh()
+		}
+	}
+}
+
+func (s *Server) refresh() {
+	replaced, err := s.model.Refresh()
+	if err != nil {
+		s.metrics.reloads.WithLabelValues(reloadFailed).Inc()
+		s.Logf("warning: keeping the earlier model: %v", err)
+	} else if replaced {
+		s.metrics.reloads.WithLabelValues(reloadDone).Inc()
+		s.Logf("Loaded the new %s.", s.path)
+	}
+}
+
+// A modelDescription is the JSON of inspect, and what a client should send.
+type modelDescription struct {
+	classifier.Description
+	Reads reads `json:"reads"`
+}
+
+type reads struct {
+	Columns      []string `json:"columns" doc:"The names that count in a document's fields."`
+	Vector       string   `json:"vector,omitempty" doc:"The one among them that is a list of numbers."`
+	VectorLength int      `json:"vector_length,omitempty"`
+}
+
+func (s *Server) describeModel(w http.ResponseWriter, _ *http.Request) error {
+	model := s.model.Current()
+	return sendValue(w, modelDescription{model.Info().Description(), model.reads()})
+}
+
+func (m *servedModel) reads() reads {
+	e := m.reader.Expected
+	r := reads{Columns: []string{}, Vector: e.Vector, VectorLength: e.VectorLength}
+	text := e.Text
+	switch {
+	case e.NoText:
+		text = nil
+	case len(text) == 0:
+		text = []string{"text"}
+	}
+	for _, name := range slices.Concat(text, e.Fields, []string{e.Vector}) {
+		if name != "" && !slices.ContainsFunc(r.Columns, func(c string) bool { return strings.EqualFold(c, name) }) {
+			r.Columns = append(r.Columns, name)
+		}
+	}
+	return r
+}
