@@ -93,8 +93,8 @@ func (f *File) EachRow(emit func(parquet.Row) error) error {
 			continue
 		}
 		err := f.count(meta)
-		if err == nil && slices.ContainsFunc(meta.Columns, isLZ4) {
-			group, err = f.withoutLZ4(meta)
+		if err == nil && slices.ContainsFunc(meta.Columns, f.needsMending) {
+			group, err = f.mended(meta)
 		}
 		if err == nil {
 			err = f.eachRowOf(group, emit)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"reflect"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	peer "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/compress/lz4"
+	"github.com/parquet-go/parquet-go/encoding/plain"
 	"github.com/parquet-go/parquet-go/format"
 	"pgregory.net/rapid"
 )
@@ -158,6 +160,43 @@ func TestTheOlderLZ4IsReadBareOrFramedButNotDamaged(t *testing.T) {
 	}
 	if _, err := read(func(_ int, block []byte) []byte { return block[:len(block)-2] }); !errors.Is(err, errDamaged) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// padded writes strings as fastparquet does.
+type padded struct{ plainEncoding }
+
+type plainEncoding = plain.Encoding
+
+func (p *padded) EncodeByteArray(dst, src []byte, offsets []uint32) ([]byte, error) {
+	page, err := p.plainEncoding.EncodeByteArray(dst, src, offsets)
+	return append(page, make([]byte, 8)...), err
+}
+
+func TestPaddedPagesAreReadInSilence(t *testing.T) {
+	// parquet-go writes straight to the descriptor, so only a parent can hear it.
+	if os.Getenv("PARQUET_CHILD") == "" {
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), "PARQUET_CHILD=1")
+		out, err := child.CombinedOutput()
+		if err != nil || bytes.Contains(out, []byte("warning")) {
+			t.Errorf("got %s, %v", out, err)
+		}
+		return
+	}
+	type row struct {
+		Text  string
+		Maybe *string
+		List  []string
+	}
+	rows := []row{{"a", nil, []string{"b", "c"}}, {"", new("d"), nil}, {"", new(""), []string{"e"}}}
+	want := [][]string{{"Text", "Maybe", "List"}, {"a", "", "b|c"}, {"", "d", ""}, {"", "", "e"}}
+	for _, codec := range []compress.Codec{&peer.Uncompressed, &peer.Snappy, &peer.Lz4Raw} {
+		file := written(rows, peer.Compression(codec), peer.DataPageVersion(1), peer.CreatedBy("fastparquet-python", "1", "0"),
+			peer.DefaultEncodingFor(peer.ByteArray, new(padded)))
+		if got, err := rowsOf(file, 1<<20); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%v: got %q, %v", codec, got, err)
+		}
 	}
 }
 
