@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/transform"
+
+	"github.com/doccls/doccls/internal/base/labellog"
 )
 
 // JSONDecoder returns a function that reads one JSON object as a row of JSON Lines
@@ -27,6 +29,9 @@ func (r Reader) JSONDecoder() (func(object []byte) (Document, error), error) {
 
 // json emits the rows of JSON Lines, of one JSON array of objects, or of a data frame.
 func (s *scan) json(c *content) error {
+	if labellog.Starts(c.peekLine(headSize)) {
+		return s.labelLog(c)
+	}
 	t := s.newJSONTable(c.id)
 	if s.Cells {
 		t.record = &c.record

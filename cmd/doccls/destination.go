@@ -26,7 +26,7 @@ func (a *app) modelDestination(path string) (modelDestination, error) {
 	d := modelDestination{a, path, path == "-" || isFile(a.stdout.w, path) && atomicfile.IsStream(path)}
 	switch {
 	case !d.toStdout:
-		return d, checkModelPath(path)
+		return d, checkModelPath(path, "-o")
 	case a.stdout.columns > 0:
 		return d, usagef("a model is not text, so it is not written to a terminal; give -o a file")
 	}
@@ -52,7 +52,7 @@ func (d modelDestination) save(ctx context.Context, model *classifier.Model) (re
 
 // checkModelPath refuses, before any time is spent, a path that cannot be
 // written or that holds something other than a model, such as the data itself.
-func checkModelPath(path string) error {
+func checkModelPath(path, flag string) error {
 	if err := atomicfile.Check(path); err != nil || atomicfile.IsStream(path) {
 		return err
 	}
@@ -66,7 +66,7 @@ func checkModelPath(path string) error {
 	defer func() { _ = file.Close() }()
 	head, err := io.ReadAll(io.LimitReader(file, 64))
 	if err == nil && len(head) > 0 && !bytes.HasPrefix(head, []byte(modelfile.Magic)) {
-		return fmt.Errorf("%s exists and is not a model; give -o another name, or remove it first", path)
+		return fmt.Errorf("%s exists and is not a model; give %s another name, or remove it first", path, flag)
 	}
 	return err
 }

@@ -99,7 +99,7 @@ func newSparkTrainCommand(app *app) *cobra.Command {
 				return usageError{err}
 			}
 			opts.path = args[0]
-			if err := checkModelPath(opts.path); err != nil {
+			if err := checkModelPath(opts.path, "-o"); err != nil {
 				return err
 			}
 			cluster := shard.NewCluster(app.stdin, app.stdout, rows, partitions, opts.Memory)

@@ -22,6 +22,7 @@ var verbs = []func(*app) *cobra.Command{
 	newAuditCommand,
 
 	// Starting with few labels.
+	newLabelCommand,
 	newSuggestCommand,
 
 	// Comparing settings.

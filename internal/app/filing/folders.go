@@ -3,6 +3,7 @@ package filing
 import (
 	"fmt"
 	"hash/crc32"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -64,6 +65,12 @@ func (f Folders) of(label string) string {
 		return folder
 	}
 	return folderName(label, runtime.GOOS == "windows")
+}
+
+// Path returns where a label's folder is, or would be, in the target at dir.
+func (f Folders) Path(dir, label string) string {
+	plan := (&Inbox{target: dir}).newPlan(false, Folders{})
+	return filepath.Join(dir, filepath.FromSlash(plan.spelled(f.of(label))))
 }
 
 // holdClass reports whether a folder of the target is a class's, or lies above one.

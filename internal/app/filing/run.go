@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"strconv"
+
+	"github.com/doccls/doccls/internal/base/atomicfile"
 )
 
 // newJournal is the name of a journal until its plan is safely on disk.
@@ -43,7 +45,7 @@ func (t *Target) begin(j *journal) (*run, error) {
 	if err := os.Rename(temporary, journalPath(t.dir, last+1)); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(syncFolder(filepath.Dir(temporary)), syncFolder(t.dir)); err != nil {
+	if err := errors.Join(atomicfile.SyncFolder(filepath.Dir(temporary)), atomicfile.SyncFolder(t.dir)); err != nil {
 		return nil, err
 	}
 	return t.reopen()

@@ -54,18 +54,6 @@ func renameByClaim(from, to string) error {
 	return nil
 }
 
-// syncFolder waits until a folder's names are on disk, where that can be asked.
-func syncFolder(dir string) error {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	if err = folder.Sync(); isUnsupported(err) {
-		err = nil
-	}
-	return errors.Join(err, folder.Close())
-}
-
 // folderLock is a lock on the folder itself, so it needs no right to write there.
 func folderLock(dir string) *flock.Flock { return flock.New(dir, flock.SetFlag(os.O_RDONLY)) }
 

@@ -24,9 +24,6 @@ func renameNew(from, to string) error {
 	return windows.MoveFileEx(from16, to16, windows.MOVEFILE_WRITE_THROUGH)
 }
 
-// syncFolder has nothing to wait for, since renameNew writes through.
-func syncFolder(string) error { return nil }
-
 // folderLock is a lock on a file that stands for the folder, which cannot be locked.
 func folderLock(dir string) *flock.Flock {
 	return flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("doccls-%x.lock", sha256.Sum256([]byte(folded(dir))))))

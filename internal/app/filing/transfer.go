@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/doccls/doccls/internal/base/atomicfile"
 )
 
 // makeFolder makes a folder and those above it, and waits for the disk, so that
@@ -25,7 +27,7 @@ func (r *run) makeFolder(dir string) error {
 	if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("cannot make %s: %w", dir, cause(err))
 	}
-	return syncFolder(above)
+	return atomicfile.SyncFolder(above)
 }
 
 // moveFile gives an entry a name that must be free. If it fails, the file is
@@ -75,7 +77,7 @@ func (r *run) removeTwin(file, kept string) error {
 	if sameFile(filepath.Dir(file), filepath.Dir(kept)) || !exists(kept) {
 		return fmt.Errorf("%s is not a second copy of it", kept)
 	}
-	if err := syncFolder(filepath.Dir(kept)); err != nil {
+	if err := atomicfile.SyncFolder(filepath.Dir(kept)); err != nil {
 		return err
 	}
 	r.step()

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 )
@@ -47,6 +48,23 @@ func Check(path string) error {
 func IsStream(path string) bool {
 	dest, err := resolve(path)
 	return err == nil && dest.stream
+}
+
+// SyncFolder waits until the names in a folder are on disk, where the system has
+// a way to ask for that.
+func SyncFolder(dir string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	err = folder.Sync()
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
+		err = nil
+	}
+	return errors.Join(err, folder.Close())
 }
 
 // A destination is what a path names once its links are followed.

@@ -1,0 +1,151 @@
+package label
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/parallel"
+)
+
+const (
+	queueLength = 40
+	// mostRanked bounds the open items that a round looks at.
+	mostRanked = 20_000
+	// A model's doubts are worth following once it has so many examples, and so
+	// many for each class. Until then, new classes are still turning up.
+	leastExamples, leastPerClass = 20, 2
+)
+
+// A lesson is what the last round of learning came to.
+type lesson struct {
+	// revision and renamings are how far the answers had come when it began.
+	revision, renamings int
+	model               *classifier.Model // nil with fewer than two classes
+	queue               []*item           // the best to ask about first
+	why                 reason
+	err                 error
+}
+
+// Prepare makes the first lesson, so that the first question is a good one.
+func (s *Session) Prepare(ctx context.Context) error {
+	s.retrain(ctx, s.opts.Training)
+	return s.lesson.err
+}
+
+// Learn retrains and measures as answers come, and runs the page's errands, until
+// ctx ends.
+func (s *Session) Learn(ctx context.Context) {
+	var errands sync.WaitGroup
+	defer errands.Wait()
+	errands.Go(func() { s.runErrands(ctx) })
+
+	training := s.background()
+	var m measurement
+	for ctx.Err() == nil {
+		// The folds take turns with retraining, which would otherwise wait for them all.
+		retrained := s.retrain(ctx, training)
+		measured := s.measure(ctx, &m, training)
+		if !retrained && !measured {
+			select {
+			case <-s.changed:
+			case <-ctx.Done():
+			}
+		}
+	}
+}
+
+// background returns the options of training that leave a core to the page.
+func (s *Session) background() classifier.Options {
+	training := s.opts.Training
+	training.Threads = max(1, parallel.Threads(training.Threads)-1)
+	return training
+}
+
+// retrain replaces the lesson if answers have come since, and says whether it did.
+func (s *Session) retrain(ctx context.Context, training classifier.Options) bool {
+	s.mu.Lock()
+	if s.lesson.revision == s.revision {
+		s.mu.Unlock()
+		return false
+	}
+	l := s.lesson
+	l.revision, l.renamings = s.revision, len(s.log.Renamings)
+	l.queue = slices.DeleteFunc(slices.Clone(l.queue), func(it *item) bool { return !it.open() })
+	examples, open, seen := s.examples(), s.openItems(), s.seen()
+	s.mu.Unlock()
+
+	l.model, l.err = fit(ctx, examples, training)
+	asking := classifier.SuggestOptions{Top: queueLength, Except: seen, Seed: training.Seed, Threads: training.Threads}
+	switch {
+	case l.err != nil:
+	case l.model != nil && len(examples) >= max(leastExamples, leastPerClass*countClasses(examples)):
+		l.why = unsure
+		l.queue, l.err = suggest(ctx, l.model, open, asking)
+	case l.why != varied || len(l.queue) < queueLength/4: // Labels do not change what is varied.
+		l.why = varied
+		l.queue, l.err = suggest(ctx, nil, open, asking)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lesson = l
+	return true
+}
+
+// openItems returns those that are open, or a random part of very many.
+func (s *Session) openItems() (open []*item) {
+	for _, it := range s.pile.shuffled {
+		if len(open) == mostRanked {
+			break
+		}
+		if it.open() {
+			open = append(open, it)
+		}
+	}
+	return open
+}
+
+// seen returns the documents whose near copies are not worth asking about.
+func (s *Session) seen() []corpora.Document {
+	return slices.Concat(s.labelled, documentsOf(s.answered))
+}
+
+func documentsOf(items []*item) []corpora.Document {
+	docs := make([]corpora.Document, len(items))
+	for i, it := range items {
+		docs[i] = it.doc
+	}
+	return docs
+}
+
+func countClasses(examples []corpora.Document) int {
+	classes := map[string]bool{}
+	for _, doc := range examples {
+		for _, label := range doc.Labels {
+			classes[label] = true
+		}
+	}
+	return len(classes)
+}
+
+// fit returns no model unless there are two classes.
+func fit(ctx context.Context, examples []corpora.Document, training classifier.Options) (*classifier.Model, error) {
+	if countClasses(examples) < 2 {
+		return nil, nil
+	}
+	return classifier.Train(ctx, corpora.Slice(examples), training)
+}
+
+func suggest(ctx context.Context, model *classifier.Model, open []*item, opts classifier.SuggestOptions) ([]*item, error) {
+	suggestions, err := classifier.Suggest(ctx, model, corpora.Slice(documentsOf(open)), opts)
+	if err != nil {
+		return nil, err
+	}
+	queue := make([]*item, len(suggestions))
+	for i, suggestion := range suggestions {
+		queue[i] = open[suggestion.Position]
+	}
+	return queue, nil
+}
