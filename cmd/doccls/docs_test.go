@@ -110,13 +110,14 @@ func runUntil(t *testing.T, cmd *exec.Cmd, text string) {
 	noError(t, cmd.Start())
 	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
 	var printed strings.Builder
-	for lines, stopped := bufio.NewScanner(out), false; lines.Scan(); {
+	stopped := false
+	for lines := bufio.NewScanner(out); lines.Scan(); {
 		printed.WriteString(lines.Text() + "\n")
 		if !stopped && strings.Contains(lines.Text(), text) {
 			stopped = cmd.Process.Signal(os.Interrupt) == nil
 		}
 	}
-	if err := cmd.Wait(); exitCode(err) != exitInterrupted {
+	if err := cmd.Wait(); !stopped || err != nil && exitCode(err) != exitInterrupted {
 		t.Fatalf("%v ended with %v before it printed %q:\n%s", cmd, err, text, &printed)
 	}
 }
