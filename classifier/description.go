@@ -2,7 +2,9 @@ package classifier
 
 import (
 	"math"
+	"strconv"
 
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/train/learner"
 )
 
@@ -27,6 +29,36 @@ type Description struct {
 	HeldOut    *HeldOutDescription  `json:"held_out"`
 	Machines   []MachineDescription `json:"machines"`
 	Regression *Regression          `json:"regression,omitempty"`
+	Reads      ReadsDescription     `json:"reads"`
+}
+
+// A ReadsDescription is a model's Schema and TextRules within a Description. It
+// leaves out what is as by default.
+type ReadsDescription struct {
+	TextColumns    []string `json:"text_columns,omitempty"`
+	LabelColumns   []string `json:"label_columns,omitempty"`
+	LabelSeparator string   `json:"label_separator,omitempty"`
+	TargetColumn   string   `json:"target_column,omitempty"`
+	VectorColumn   string   `json:"vector_column,omitempty"`
+	// Depth is a number above 1, or "all".
+	Depth string `json:"depth,omitempty"`
+	Names bool   `json:"names,omitempty"`
+	// TextRules counts from 1.
+	TextRules int `json:"text_rules"`
+}
+
+func (info Info) reads() ReadsDescription {
+	s := info.Schema
+	r := ReadsDescription{
+		TextColumns: s.Text, LabelColumns: s.Labels, LabelSeparator: s.LabelSeparator,
+		TargetColumn: s.Target, VectorColumn: s.Vector, Names: s.Names, TextRules: 1 + int(info.TextRules),
+	}
+	if s.Depth == corpora.AllLevels {
+		r.Depth = "all"
+	} else if s.Depth > 1 {
+		r.Depth = strconv.Itoa(s.Depth)
+	}
+	return r
 }
 
 // A HeldOutDescription is a HeldOut within a Description.
@@ -52,7 +84,7 @@ func (info Info) Description() Description {
 	d := Description{
 		FormatVersion: info.FormatVersion, Kernel: info.Kernel, Learner: info.Learner, Loss: info.Loss, Seed: info.Seed, Balanced: info.Balanced,
 		Labels: info.Labels, MultiLabel: info.MultiLabel, Documents: info.Documents, Guessed: info.Guessed,
-		Features: info.Features, Bytes: info.Size, Regression: info.Regression,
+		Features: info.Features, Bytes: info.Size, Regression: info.Regression, Reads: info.reads(),
 	}
 	if info.Regression != nil {
 		d.Labels = []string{} // a list in JSON

@@ -3,10 +3,12 @@ package classifier
 import (
 	"slices"
 
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model/modelfile"
 	"github.com/doccls/doccls/internal/model/support"
 	"github.com/doccls/doccls/internal/train/learner"
+	"github.com/doccls/doccls/tokenize"
 )
 
 // Info describes a model.
@@ -26,6 +28,9 @@ type Info struct {
 	Pruned bool
 	// Balanced says that the answers aim at macro-F1.
 	Balanced bool `json:",omitempty"`
+	// Schema is how its training data was read, and TextRules how it folds text.
+	Schema    corpora.Schema `json:"-"`
+	TextRules tokenize.Rules `json:"-"`
 
 	// Labels are in byte order, and Counts gives each one's training documents.
 	Labels     []string
@@ -85,7 +90,7 @@ func (m *Model) Info() Info {
 		Features: t.Scorer.Features(), Dimensions: expr.Dimensions(t.Kernel, t.Sizes),
 		HeldOut: HeldOut{t.HeldOut.Documents, float64(t.HeldOut.Right) / float64(max(1, t.HeldOut.Documents))},
 	}
-	info.Regression = m.regression()
+	info.Regression, info.Schema, info.TextRules = m.regression(), ownSchema(t.Schema), expr.TextRulesOf(t.Kernel)
 	if !t.Multi && len(t.Counts) > 1 {
 		info.Documents = 0
 		for _, count := range t.Counts {

@@ -49,6 +49,7 @@ func (in inspection) facts(columns int) facts {
 	f.add("Learner", "%s", describeLearner(in.info))
 	f.add("Data", "%s", describeTargets(in.info))
 	f.addGuessed(in.info)
+	f.add("Reads", "%s", describeReads(in.Reads))
 	if in.Regression != nil {
 		f.addErrors(in.Regression, "held-out document")
 	} else {
@@ -62,6 +63,32 @@ func (in inspection) facts(columns int) facts {
 	}
 	f.add("File", "%s, format %d", output.Size(in.Bytes), in.FormatVersion)
 	return f
+}
+
+// describeReads words what a model remembers as the flags that it stands for.
+func describeReads(r classifier.ReadsDescription) string {
+	var flags []string
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				flags = append(flags, flag, output.ShellWord(value))
+			}
+		}
+	}
+	add("--text-column", r.TextColumns...)
+	add("--label-column", r.LabelColumns...)
+	add("--label-separator", r.LabelSeparator)
+	add("--target-column", r.TargetColumn)
+	add("--vector-column", r.VectorColumn)
+	add("--depth", r.Depth)
+	if r.Names {
+		flags = append(flags, "--names")
+	}
+	rules := fmt.Sprintf("text rules %d", r.TextRules)
+	if flags == nil {
+		return "by " + rules
+	}
+	return "as with " + strings.Join(flags, " ") + ", by " + rules
 }
 
 func (in inspection) strongestFacts() facts {
