@@ -66,6 +66,8 @@ type File struct {
 	Validate []string `json:"validate,omitempty" want:"path"`
 	// For doccls train only: documents without labels to learn from too.
 	Unlabelled []string `json:"unlabelled,omitempty" want:"path"`
+	// For doccls train only: take each line of the unlabelled data as a document.
+	Lines bool `json:"lines,omitempty" flag:"train"`
 	// For doccls train only: the most classes that the data may have.
 	MaxClasses int `json:"max_classes,omitempty" want:"1 or more"`
 	// For doccls train only: how deep the kernel may be nested.

@@ -107,6 +107,10 @@ func (s *scan) warnOfAbsent(id string, h *header) {
 	if h.text == nil && s.Expected == nil {
 		s.warn(id, setting.Errorf("no text column, so only the vectors are read; %v names one", setting.TextColumn))
 	}
+	single := len(s.schema.Labels) == 0 && len(h.labels) == 1 && sameName(h.labels[0].name, "label")
+	if single && !s.Unlabelled && !s.regression && indexOfName(h.names, "labels") >= 0 {
+		s.warn(id, setting.Errorf(`the column "label" is read, and not "labels"; %v chooses`, setting.LabelColumn))
+	}
 	lacks := func(name string) bool { return !h.hasText(name) && indexOfName(h.names, name) < 0 }
 	filled := len(s.expected.Text) > 1
 	for _, name := range s.expected.Text {

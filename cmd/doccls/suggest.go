@@ -34,7 +34,7 @@ Each row has the fields of classify, and the text. Labels in DATA are ignored.`,
 	}
 	cmd.Flags().IntVar(&opts.top, "top", 20, "list `N` documents")
 	cmd.Flags().StringArrayVar(&opts.except, "except", nil, "leave out the documents of this `DATA`, which is labelled already")
-	cmd.Flags().BoolVar(&opts.lines, "lines", false, "take each line of DATA as a document")
+	cmd.Flags().BoolVar(&opts.lines, "lines", false, "take each line of DATA, and of a plain text in --except, as a document")
 	opts.data.register(cmd)
 	return cmd
 }
@@ -51,12 +51,12 @@ func (opts *suggestOptions) run(ctx context.Context, app *app, modelPath string,
 	if err != nil {
 		return err
 	}
-	reader.Expected = model.Expected()
+	reader.Expected, reader.Lines = model.Expected(), opts.lines
 	labelled, err := app.collect(ctx, app.inputs.Any(reader, opts.except...))
 	if err != nil {
 		return err
 	}
-	reader.Unlabelled, reader.Lines = true, opts.lines
+	reader.Unlabelled = true
 	pile := app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, paths...)
 	suggestions, err := classifier.Suggest(ctx, model, pile, classifier.SuggestOptions{
 		Top: opts.top, Except: labelled, Threads: opts.data.threads, Skipped: app.skip,
@@ -67,5 +67,5 @@ func (opts *suggestOptions) run(ctx context.Context, app *app, modelPath string,
 	if len(suggestions) == 0 {
 		app.warnf("there is no document left to suggest")
 	}
-	return app.screen().Suggestions(model.Info(), suggestions)
+	return app.screen().Suggestions(model.Info(), reader.Expected, suggestions)
 }

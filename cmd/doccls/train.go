@@ -22,6 +22,7 @@ type trainOptions struct {
 	path       string
 	validate   []string
 	unlabelled []string
+	lines      bool
 }
 
 func newTrainCommand(app *app) *cobra.Command {
@@ -58,6 +59,7 @@ An earlier model at MODEL is replaced only once the new one is complete.`,
 	flags.BoolVar(&opts.Balanced, "balanced", false, balancedUsage)
 	flags.StringArrayVar(&opts.validate, "validate", nil, "calibrate confidence on this `DATA`, not on held-out training documents")
 	flags.StringArrayVar(&opts.unlabelled, "unlabelled", nil, "also learn from the text of this `DATA`; labels in it are ignored")
+	flags.BoolVar(&opts.lines, "lines", false, "take each line of the --unlabelled DATA as a document")
 	flags.Var((*bytesize.Size)(&opts.MaxSize), "max-size", "prune the model to fit this size, such as 2MB")
 	flags.StringVar(&opts.Kernel, "kernel", "", "kernel `EXPR`, such as 'norm(words(1..3))' (default: chosen from the data)")
 	flags.StringVar((*string)(&opts.Learner), "learner", "", "`NAME` of the learner: "+choices(learner.Names()))
@@ -87,6 +89,9 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if opts.path == "" {
 		return usagef("say where the model goes, with -o MODEL")
 	}
+	if opts.lines && len(opts.unlabelled) == 0 {
+		return usagef("--lines is for --unlabelled DATA; a line of training data needs its label, as in a table or a fastText file")
+	}
 	opts.data.exclude = append(opts.data.exclude, app.waitingFolders(paths)...)
 	reader, err := opts.data.reader(app)
 	if err != nil {
@@ -100,7 +105,7 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	}
 	if len(opts.unlabelled) > 0 {
 		pile := reader
-		pile.Unlabelled = true
+		pile.Unlabelled, pile.Lines = true, opts.lines
 		opts.Unlabelled = app.readable(app.open(pile, opts.unlabelled...))
 	}
 	if err := opts.Check(); err != nil {

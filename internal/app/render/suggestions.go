@@ -2,41 +2,77 @@ package render
 
 import (
 	"bytes"
+	"slices"
+	"strings"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
-// Suggestions writes classify's row for each document, and its text.
-func (s Screen) Suggestions(info classifier.Info, suggestions []classifier.Suggestion) error {
+// Suggestions writes classify's row for each document, and its text. So that the
+// rows can be trained on, JSON and CSV also have the columns that the model reads,
+// and an empty one for each that its labels came from.
+func (s Screen) Suggestions(info classifier.Info, expected *corpora.Expected, suggestions []classifier.Suggestion) error {
 	rows := NewWriter(s.W, s.Format, info.Labels, info.MultiLabel, 0).layout
+	taken := append(rows.names(), "text")
+	add := func(names []string) (added []string) {
+		for _, name := range names {
+			if !slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(name, other) }) {
+				taken, added = append(taken, name), append(added, name)
+			}
+		}
+		return added
+	}
+	blanks, fields := add(expected.Labels), add(slices.Concat(expected.Text, expected.Fields))
+
 	b := rows.header(nil)
 	if s.Format == output.FormatCSV {
-		b = append(bytes.TrimSuffix(b, []byte("\n")), ",text\n"...)
+		b = bytes.TrimSuffix(b, []byte("\n"))
+		for _, name := range slices.Concat(blanks, []string{"text"}, fields) {
+			b = output.AppendCSV(append(b, ','), name)
+		}
+		b = append(b, '\n')
 	}
 	for _, suggestion := range suggestions {
-		b = rows.row(b, &classifier.Decision{Result: classifier.Result{ID: suggestion.Document.ID, Answer: suggestion.Answer}})
-		b = s.appendText(b, suggestion.Document.Text)
+		doc := suggestion.Document
+		b = rows.row(b, &classifier.Decision{Result: classifier.Result{ID: doc.ID, Answer: suggestion.Answer}})
+		if s.Format == output.FormatTable {
+			b = s.appendExcerpt(b, doc.Text)
+			continue
+		}
+		for _, name := range blanks {
+			b = s.appendCell(b, name, "")
+		}
+		b = s.appendCell(b, "text", doc.Text)
+		for _, name := range fields {
+			text, ok := doc.Field(name)
+			if !ok && slices.Contains(expected.Text, name) {
+				text = doc.Text
+			}
+			b = s.appendCell(b, name, text)
+		}
 	}
 	_, err := s.W.Write(b)
 	return err
 }
 
-// appendText adds a text to the row that ends b. A table shows its start on a line of its own.
-func (s Screen) appendText(b []byte, text string) []byte {
-	switch s.Format {
-	case output.FormatJSON:
-		b = append(bytes.TrimSuffix(b, []byte("}\n")), `,"text":`...)
-		return append(output.AppendJSONString(b, text), "}\n"...)
-	case output.FormatCSV:
+// appendCell adds a cell to the row of JSON or CSV that ends b.
+func (s Screen) appendCell(b []byte, name, text string) []byte {
+	if s.Format == output.FormatCSV {
 		b = append(bytes.TrimSuffix(b, []byte("\n")), ',')
 		return append(output.AppendCSV(b, text), '\n')
-	default:
-		const indent = "    "
-		width := 200
-		if s.Columns > 0 {
-			width = max(20, s.Columns-len(indent))
-		}
-		return append(b, indent+output.Excerpt(text, width)+"\n"...)
 	}
+	b = output.AppendJSONString(append(bytes.TrimSuffix(b, []byte("}\n")), ','), name)
+	return append(output.AppendJSONString(append(b, ':'), text), "}\n"...)
+}
+
+// appendExcerpt shows a text's start on a line of its own.
+func (s Screen) appendExcerpt(b []byte, text string) []byte {
+	const indent = "    "
+	width := 200
+	if s.Columns > 0 {
+		width = max(20, s.Columns-len(indent))
+	}
+	return append(b, indent+output.Excerpt(text, width)+"\n"...)
 }
