@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,7 +29,7 @@ type auditOptions struct {
 func newAuditCommand(app *app) *cobra.Command {
 	var o auditOptions
 	cmd := &cobra.Command{
-		Use:   "audit DATA",
+		Use:   "audit DATA...",
 		Short: "Find wrong labels, duplicates, and leaks between two sets",
 		Long: `List the documents that are probably in the wrong class, as judged by models
 that did not see them, and those that repeat another exactly or nearly. With
@@ -36,8 +37,8 @@ that did not see them, and those that repeat another exactly or nearly. With
 a test look better than it is. Nothing is changed.`,
 		Example: `  doccls audit mail/
   doccls audit train.csv --against test.csv --format csv > findings.csv`,
-		Args: takes("DATA"),
-		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), app, args[0]) },
+		Args: takes("DATA..."),
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd.Context(), app, args) },
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.against, "against", "", "other `DATA` to look for leaks in; it needs no labels")
@@ -51,7 +52,7 @@ a test look better than it is. Nothing is changed.`,
 	return cmd
 }
 
-func (o *auditOptions) check(path string) error {
+func (o *auditOptions) check(paths []string) error {
 	switch {
 	case !(o.similarity > 0 && o.similarity <= 1):
 		return usagef("--similarity is %v; it must be above 0 and at most 1", o.similarity)
@@ -61,7 +62,7 @@ func (o *auditOptions) check(path string) error {
 		return usagef("--folds is %d; it must be at least 2", o.folds)
 	case o.top < 0:
 		return usagef("--top is %d; it cannot be negative", o.top)
-	case path == o.against:
+	case slices.Contains(paths, o.against):
 		return usagef("--against names DATA itself; duplicates within it are found without that")
 	case o.kernel != "":
 		if _, err := expr.Parse(o.kernel); err != nil {
@@ -71,8 +72,8 @@ func (o *auditOptions) check(path string) error {
 	return nil
 }
 
-func (o *auditOptions) run(ctx context.Context, app *app, path string) error {
-	if err := o.check(path); err != nil {
+func (o *auditOptions) run(ctx context.Context, app *app, paths []string) error {
+	if err := o.check(paths); err != nil {
 		return err
 	}
 	reader, err := o.data.reader(app)
@@ -80,9 +81,14 @@ func (o *auditOptions) run(ctx context.Context, app *app, path string) error {
 		return err
 	}
 	reader.Unlabelled = o.copiesOnly
-	docs, err := app.collect(ctx, app.open(reader, path))
+	docs, err := app.collect(ctx, app.open(reader, paths...))
 	if err != nil {
 		return err
+	}
+	if len(paths) > 1 {
+		for i := range docs {
+			docs[i].Key = docs[i].ID // A key does not tell which path it is from.
+		}
 	}
 	var other []corpora.Document
 	if reader.Unlabelled = true; o.against != "" {
@@ -94,7 +100,7 @@ func (o *auditOptions) run(ctx context.Context, app *app, path string) error {
 		}
 	}
 	if len(docs) == 0 {
-		return fmt.Errorf("%s: no documents", path)
+		return fmt.Errorf("%s: no documents", strings.Join(paths, ", "))
 	}
 	app.progress("finding copies", 0, 0)
 	repeats, err := copies.Find(ctx, docs, other, o.similarity, o.data.threads)

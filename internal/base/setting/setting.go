@@ -22,6 +22,7 @@ var (
 	LabelSeparator = define("Schema.LabelSeparator", "label-separator")
 	TargetColumn   = define("Schema.Target", "target-column")
 	VectorColumn   = define("Schema.Vector", "vector-column")
+	Names          = define("Schema.Names", "names")
 	Exclude        = define("Reader.Exclude", "exclude")
 	Encoding       = define("Reader.Encoding", "encoding")
 	SkipBadRows    = define("Reader.SkipBadRows", "skip-bad-rows")

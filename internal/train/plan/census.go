@@ -174,6 +174,9 @@ func (c *Census) checkFields(kernel expr.Node) error {
 	names := slices.Sorted(maps.Keys(c.Fields))
 	for _, field := range expr.Fields(kernel) {
 		if len(names) < mostFields && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, field) }) {
+			if field == corpora.NameField {
+				return setting.Errorf("no document has a file's name, as rows and sequences do not; leave out %v, or add a column %q", setting.Names, field)
+			}
 			return fmt.Errorf("no document has the field %q; they have %q", field, names[:min(len(names), 12)])
 		}
 	}
