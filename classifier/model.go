@@ -25,12 +25,15 @@ type Model struct {
 
 func (m *Model) empty() bool { return m == nil || m.trained == nil }
 
-// class returns the position of a label.
+// class returns the position of a label, spelled in any way that data may spell it.
 func (m *Model) class(label string) (int, error) {
 	if err := m.checkClasses(); err != nil {
 		return 0, err
 	}
 	class, known := slices.BinarySearch(m.trained.Labels, label)
+	if !known {
+		class, known = slices.BinarySearch(m.trained.Labels, m.Expected().Class(label))
+	}
 	if !known {
 		return 0, &UnknownLabelError{label, slices.Clone(m.trained.Labels)}
 	}

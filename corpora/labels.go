@@ -121,6 +121,21 @@ func (s spellings) apply(labels []string) []string {
 	return labels
 }
 
+// Class returns a label as the model spells it, such as "true" for "True" or "1"
+// for "1.0". One that the model lacks stays as it is.
+func (e *Expected) Class(label string) string {
+	if slices.Contains(e.Classes, label) {
+		return label
+	}
+	tidy := tidyLabel(label)
+	for _, class := range e.Classes {
+		if tidyLabel(class) == tidy {
+			return class
+		}
+	}
+	return label
+}
+
 // wholeNumber writes a number such as +1 or 1.0 as 1. It leaves all else alone.
 func wholeNumber(text string) string {
 	if x, err := strconv.ParseFloat(text, 64); err == nil && x == math.Trunc(x) && math.Abs(x) < 1<<53 {

@@ -68,6 +68,7 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	}
 	defer paceCollector()()
 	reader.Expected = model.Expected()
+	opts.columns.Scores = asClasses(reader.Expected, opts.columns.Scores)
 	decider, err := opts.abstain.decider(app, model, classifier.Policy{Top: opts.top, Scores: opts.columns.Scores})
 	if err != nil {
 		return err

@@ -77,6 +77,7 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 		if err != nil {
 			return fmt.Errorf("--against: %w", err)
 		}
+		reader.Schema.Names = reader.Schema.Names || old.Expected().Names
 	}
 	if opts.report != "" {
 		if err := checkReportPath(opts.report, append([]string{modelPath, opts.against}, paths...)); err != nil {
@@ -100,6 +101,7 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 		if err != nil {
 			return fmt.Errorf("--against: %w", err)
 		}
+		oldDocs = labelledAs(app, old.Expected(), oldDocs)
 	}
 	title := fmt.Sprintf("%s on %s", modelPath, strings.Join(paths, ", "))
 	if model.Info().Regression != nil {
@@ -150,6 +152,30 @@ func readAs(ctx context.Context, app *app, old *classifier.Model, reader corpora
 	expected.Vector, expected.VectorLength, expected.NoText = its.Vector, its.VectorLength, its.NoText
 	reader.Expected = &expected
 	return app.collect(ctx, app.open(reader, paths...))
+}
+
+// labelledAs returns docs with their labels as the old model spells them, and
+// warns of those that it lacks.
+func labelledAs(app *app, old *corpora.Expected, docs []corpora.Document) []corpora.Document {
+	docs = slices.Clone(docs)
+	classes := map[string]string{}
+	var unseen []string
+	for i, doc := range docs {
+		docs[i].Labels = nil
+		for _, label := range doc.Labels {
+			if classes[label] == "" {
+				classes[label] = old.Class(label)
+				if !slices.Contains(old.Classes, classes[label]) {
+					unseen = append(unseen, label)
+				}
+			}
+			docs[i].Labels = append(docs[i].Labels, classes[label])
+		}
+	}
+	if len(unseen) > 0 {
+		app.warnf("--against: the old model never saw %s, so it gets those documents wrong", output.Some(unseen))
+	}
+	return docs
 }
 
 // checkReportPath refuses a path that cannot be written, or that is an input.

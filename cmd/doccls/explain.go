@@ -66,6 +66,7 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 		return err
 	}
 	reader.Expected = model.Expected()
+	opts.label = reader.Expected.Class(opts.label)
 	if opts.label != "" && model.Info().Regression != nil {
 		return usagef("--label: %w", classifier.ErrNoClasses)
 	}

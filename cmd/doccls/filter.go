@@ -84,6 +84,7 @@ func (opts *filterOptions) run(ctx context.Context, app *app, modelPath string, 
 	}
 	defer paceCollector()()
 	reader.Expected = model.Expected()
+	opts.rule.Keep, opts.rule.Drop = asClasses(reader.Expected, opts.rule.Keep), asClasses(reader.Expected, opts.rule.Drop)
 	if err := opts.rule.Check(model.Info()); err != nil {
 		return usageError{err}
 	}
