@@ -39,8 +39,9 @@ func BenchmarkLimit(b *testing.B) {
 		}{
 			{"read", func(string) {}},
 			{"hash", func(text string) {
-				counter.Reset(grams.Source{Punct: true}, text)
-				counter.Occurrences(3)
+				for counter.Reset(grams.Source{Punct: true}, text, 3); counter.Next(); {
+					counter.Occurrences(3)
+				}
 			}},
 			{"classify", func(text string) { m.Classify(text) }},
 		} {

@@ -68,10 +68,16 @@ func valid(text string) string {
 
 // An origin maps offsets in folded text back to the text as it was written.
 type origin struct {
-	// Piece i of the text, which folds independently of its neighbours, starts
-	// at written[i] and at folded[i]. A last entry marks the end.
-	written, folded []int
-	piece           int
+	// pieces fold independently of their neighbours. A last one marks the end.
+	pieces []piece
+	at     int
+}
+
+// A piece is a character with its marks, or a run of ASCII, in which each byte
+// keeps its place.
+type piece struct {
+	written, folded int // where it starts
+	ascii           bool
 }
 
 func newOrigin(text string, rules Rules) *origin {
@@ -82,14 +88,17 @@ func newOrigin(text string, rules Rules) *origin {
 	)
 	text = valid(text)
 	for at, size := 0, 0; ; {
-		o.written, o.folded = append(o.written, at), append(o.folded, size)
-		if at == len(text) {
-			return &o
+		n := asciiPrefix(text[at:])
+		if at+n < len(text) {
+			n-- // The last may combine with what follows.
 		}
-		n := 1
-		if asciiPrefix(text[at:min(at+2, len(text))]) == 2 {
-			size++
-		} else {
+		o.pieces = append(o.pieces, piece{at, size, n > 0})
+		switch {
+		case at == len(text):
+			return &o
+		case n > 0:
+			size += n
+		default:
 			n = max(1, norm.NFKC.NextBoundaryInString(text[at:], true))
 			out = f.append(out[:0], text[at:at+n], rules)
 			size += len(out)
@@ -100,14 +109,21 @@ func newOrigin(text string, rules Rules) *origin {
 
 // span returns the written range that covers a folded one. Calls must come in
 // ascending order.
-func (o *origin) span(start, end int) (int, int) {
-	last := len(o.folded) - 1
-	for o.piece+1 < last && o.folded[o.piece+1] <= start {
-		o.piece++
+func (o *origin) span(start, end int) (from, to int) {
+	last := len(o.pieces) - 1
+	for o.at+1 < last && o.pieces[o.at+1].folded <= start {
+		o.at++
 	}
-	after := o.piece + 1
-	for after < last && o.folded[after] < end {
+	after := o.at + 1
+	for after < last && o.pieces[after].folded < end {
 		after++
 	}
-	return o.written[o.piece], o.written[after]
+	from, to = o.pieces[o.at].written, o.pieces[after].written
+	if p := &o.pieces[after-1]; p.ascii {
+		to = min(to, p.written+end-p.folded)
+	}
+	if p := &o.pieces[o.at]; p.ascii {
+		from = min(to, from+start-p.folded)
+	}
+	return from, to
 }

@@ -2,41 +2,49 @@ package grams
 
 import "github.com/doccls/doccls/internal/base/alloc"
 
-// A Counter counts the n-grams of one text after another. What it returns is
-// valid until the next call. It is fastest when asked for ascending lengths,
-// since each then rolls on from the one before.
+// A Counter lists the n-grams of one text after another. It holds one piece at a
+// time, so its memory does not grow with the text. What it returns is valid until
+// the next call. It is fastest when asked for ascending lengths, since each then
+// rolls on from the one before.
 type Counter struct {
 	extractor Extractor
-	source    Source
-	symbols   []uint64
+	longest   int
+	// symbols holds the piece's symbols, after some that are carried over from before it.
+	symbols []uint64
+	carried int
 	// rolled holds the n-gram of length order that starts at each position, or
 	// Break if that has a break in it. whole holds the others.
 	rolled, whole []uint64
 	order         int
-	tally         Tally
 }
 
-// Reset starts on a text.
-func (c *Counter) Reset(source Source, text string) {
-	c.source, c.symbols = source, c.extractor.Append(c.symbols[:0], source, text)
-	c.rewind()
+// Reset starts on a text, of whose n-grams none longer than longest will be asked for.
+func (c *Counter) Reset(source Source, text string, longest int) {
+	c.extractor.Reset(source, text)
+	c.longest, c.symbols, c.rolled, c.carried, c.order = longest, c.symbols[:0], c.rolled[:0], 0, 1
 }
+
+// Next moves to the next piece, and reports whether there is one.
+func (c *Counter) Next() bool {
+	if !c.More() {
+		return false
+	}
+	c.carried = copy(c.symbols, c.symbols[max(0, len(c.symbols)-c.longest+1):])
+	c.symbols = c.extractor.Next(c.symbols[:c.carried])
+	c.rewind()
+	return true
+}
+
+// More reports whether a piece follows.
+func (c *Counter) More() bool { return c.extractor.More() }
 
 func (c *Counter) rewind() { c.rolled, c.order = append(c.rolled[:0], c.symbols...), 1 }
 
-// Len returns the text's number of symbols.
-func (c *Counter) Len() int { return len(c.symbols) }
+// firstNew returns where the first n-gram starts that ends in this piece.
+func (c *Counter) firstNew(n int) int { return max(0, c.carried-n+1) }
 
-// Count returns how often each n-gram of least to most symbols occurs.
-func (c *Counter) Count(least, most int) *Tally {
-	c.tally.Reset()
-	for n := least; n <= most; n++ {
-		c.tally.Add(c.Occurrences(n), nil)
-	}
-	return &c.tally
-}
-
-// Occurrences returns the hash of each n-gram in the order of the text, repeats included.
+// Occurrences returns the hash of each n-gram that ends in this piece, in the
+// order of the text, repeats included.
 func (c *Counter) Occurrences(n int) []uint64 {
 	if n < c.order {
 		c.rewind()
@@ -44,12 +52,13 @@ func (c *Counter) Occurrences(n int) []uint64 {
 	for c.order < n && len(c.rolled) > 0 {
 		c.roll()
 	}
-	if !c.source.InWord && !c.source.Revcomp {
-		return c.rolled
+	rolled := c.rolled[c.firstNew(n):]
+	if source := c.extractor.source; !source.InWord && !source.Revcomp {
+		return rolled
 	}
-	c.whole = alloc.Resize(c.whole, len(c.rolled))
+	c.whole = alloc.Resize(c.whole, len(rolled))
 	whole, kept := c.whole, 0
-	for _, h := range c.rolled {
+	for _, h := range rolled {
 		whole[kept] = h
 		if h != Break {
 			kept++

@@ -20,36 +20,47 @@ type Source struct {
 	Rules   tokenize.Rules
 }
 
-// piece is roughly the most text that is scanned at once, which keeps the
-// scanner's buffers in cache whatever the document's size.
-const piece = 16 << 10
-
-// An Extractor holds the buffers for reading texts, one after another.
+// An Extractor reads the symbols of one text after another, piece by piece.
 type Extractor struct {
 	scanner tokenize.Scanner
+	source  Source
+	rest    string
+	// inSpace says that the last character was white space, of which a run is one symbol.
+	inSpace bool
+	// unpaired holds the pieces of DNA whose reverse complement is still to come.
+	unpaired []string
 }
 
-// Append appends the symbols of text to dst.
-func (e *Extractor) Append(dst []uint64, source Source, text string) []uint64 {
-	if source.Revcomp {
-		return appendStrands(dst, source.Rules.Fold(text))
-	}
-	if source.Chars && !source.InWord {
-		return appendChars(dst, source.Rules.Fold(text))
-	}
+// Reset starts on a text.
+func (e *Extractor) Reset(source Source, text string) {
+	e.source, e.rest, e.inSpace, e.unpaired = source, text, false, e.unpaired[:0]
 	e.scanner.Rules = source.Rules
-	for len(text) > 0 {
-		end := min(piece, len(text))
-		for end < len(text) && text[end] > ' ' {
-			end++
-		}
-		folded, words := e.scanner.Scan(text[:end], source.Punct)
-		if source.Chars {
-			dst = appendInWord(dst, folded, words)
-		} else {
-			dst = appendWords(dst, folded, words)
-		}
-		text = text[end:]
+}
+
+// More reports whether some of the text is still to be read.
+func (e *Extractor) More() bool { return e.rest != "" || len(e.unpaired) > 0 }
+
+// Next appends the symbols of the next piece to dst.
+func (e *Extractor) Next(dst []uint64) []uint64 {
+	var text string
+	text, e.rest = e.source.cut(e.rest)
+	switch {
+	case e.source.Revcomp:
+		return e.appendStrands(dst, text)
+	case e.source.Chars && !e.source.InWord:
+		return e.appendChars(dst, e.source.Rules.Fold(text))
+	}
+	folded, words := e.scanner.Scan(text, e.source.Punct)
+	if e.source.Chars {
+		return appendInWord(dst, folded, words)
+	}
+	return appendWords(dst, folded, words)
+}
+
+// Append appends all the symbols of a text to dst.
+func (e *Extractor) Append(dst []uint64, source Source, text string) []uint64 {
+	for e.Reset(source, text); e.More(); {
+		dst = e.Next(dst)
 	}
 	return dst
 }
@@ -83,8 +94,8 @@ func appendInWord(dst []uint64, folded []byte, words []tokenize.Span) []uint64 {
 	return dst
 }
 
-func appendChars(dst []uint64, folded string) []uint64 {
-	inSpace := false
+func (e *Extractor) appendChars(dst []uint64, folded string) []uint64 {
+	inSpace := e.inSpace
 	for _, r := range folded {
 		if !unicode.IsSpace(r) {
 			dst, inSpace = append(dst, Char(r)), false
@@ -92,5 +103,6 @@ func appendChars(dst []uint64, folded string) []uint64 {
 			dst, inSpace = append(dst, Char(' ')), true
 		}
 	}
+	e.inSpace = inSpace
 	return dst
 }

@@ -88,12 +88,14 @@ func (m Mask) hash(hashes, symbols []uint64, window int) {
 	}
 }
 
-// CountGapped returns how often each window occurs under each of the masks.
-func (c *Counter) CountGapped(window int, masks []Mask) *Tally {
-	c.tally.Reset()
-	for _, mask := range masks {
-		c.whole = mask.Append(c.whole[:0], c.symbols, window)
-		c.tally.Add(c.whole, nil)
+// Features hands use the piece's features of one length: its
+// [Counter.Occurrences] or, if there are masks, its windows under each in turn.
+func (c *Counter) Features(n int, masks []Mask, use func(hashes []uint64)) {
+	if masks == nil {
+		use(c.Occurrences(n))
 	}
-	return &c.tally
+	for _, mask := range masks {
+		c.whole = mask.Append(c.whole[:0], c.symbols[c.firstNew(n):], n)
+		use(c.whole)
+	}
 }

@@ -52,16 +52,23 @@ func (s *Sorter) Ascending(hashes []uint64, skip int) []uint32 {
 type sortingCounter struct {
 	Counter
 	Sorter
+	tally Tally
 }
 
 var sortingCounters = sync.Pool{New: func() any { return new(sortingCounter) }}
 
-// Sorted returns what count finds in a text, by ascending hash.
-func Sorted(source Source, text string, count func(*Counter) *Tally) (hashes []uint64, counts []float64) {
+// Sorted counts a text's n-grams of least to most symbols, and returns them by
+// ascending hash. With masks, each n-gram is one feature for each of them.
+func Sorted(source Source, text string, least, most int, masks []Mask) (hashes []uint64, counts []float64) {
 	c := sortingCounters.Get().(*sortingCounter)
 	defer sortingCounters.Put(c)
-	c.Reset(source, text)
-	tally := count(&c.Counter)
+	tally := &c.tally
+	tally.Reset()
+	for c.Reset(source, text, most); c.Next(); {
+		for n := least; n <= most; n++ {
+			c.Features(n, masks, func(hashes []uint64) { tally.Add(hashes, nil) })
+		}
+	}
 	hashes, counts = make([]uint64, len(tally.Hashes)), make([]float64, len(tally.Hashes))
 	for i, at := range c.Ascending(tally.Hashes, 0) {
 		hashes[i], counts[i] = tally.Hashes[at], float64(tally.Counts[at])

@@ -24,12 +24,20 @@ func Complement(r rune) rune {
 // Complement is its own inverse.
 func AsDNA(r rune) rune { return Complement(Complement(r)) }
 
-// appendStrands appends the characters of a text as DNA, a Break, and their
-// reverse complement.
-func appendStrands(dst []uint64, folded string) []uint64 {
-	dst = append(appendChars(dst, strings.Map(AsDNA, folded)), Break)
-	n := len(dst)
-	dst = appendChars(dst, strings.Map(Complement, folded))
-	slices.Reverse(dst[n:])
-	return dst
+// appendStrands appends a piece's characters as DNA. After the last piece come a
+// Break and the pieces' reverse complements, one in each call.
+func (e *Extractor) appendStrands(dst []uint64, text string) []uint64 {
+	if text != "" {
+		e.unpaired = append(e.unpaired, text)
+		dst = e.appendChars(dst, strings.Map(AsDNA, e.source.Rules.Fold(text)))
+		if e.rest != "" {
+			return dst
+		}
+		dst, e.inSpace = append(dst, Break), false
+	}
+	last := len(e.unpaired) - 1
+	paired := []rune(strings.Map(Complement, e.source.Rules.Fold(e.unpaired[last])))
+	slices.Reverse(paired)
+	e.unpaired = e.unpaired[:last]
+	return e.appendChars(dst, string(paired))
 }

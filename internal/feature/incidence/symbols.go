@@ -80,11 +80,20 @@ func read(ctx context.Context, texts []string, source grams.Source, threads int)
 
 // read returns a text's symbols. If it needs memory, it takes at least ahead.
 func (r *reader) read(text string, source grams.Source, ahead int) []uint32 {
-	r.hashes = append(r.extractor.Append(r.hashes[:0], source, text), grams.Break)
-	if len(r.hashes) > len(r.free) {
-		r.free = make([]uint32, max(len(r.hashes), ahead))
+	symbols := r.free[:0]
+	r.extractor.Reset(source, text)
+	for more := true; more; {
+		r.hashes, more = r.hashes[:0], r.extractor.More()
+		if more {
+			r.hashes = r.extractor.Next(r.hashes)
+		} else {
+			r.hashes = append(r.hashes, grams.Break)
+		}
+		if need := len(symbols) + len(r.hashes); need > cap(symbols) {
+			symbols = append(make([]uint32, 0, max(2*need, ahead)), symbols...)
+		}
+		symbols = r.numbers.append(symbols, r.hashes)
 	}
-	symbols := r.numbers.append(r.free[:0], r.hashes)
-	r.free = r.free[len(symbols):]
+	r.free = symbols[len(symbols):]
 	return symbols
 }

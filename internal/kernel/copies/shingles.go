@@ -3,6 +3,7 @@ package copies
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/feature/grams"
@@ -33,11 +34,14 @@ func mayResemble(ctx context.Context, texts []string, threshold float64, threads
 	slots := make([][]uint32, len(texts))
 	err := parallel.For(ctx, threads, len(texts), func(worker, i int) error {
 		counter := &counters[worker]
-		counter.Reset(grams.Source{Rules: expr.TextRules}, texts[i])
-		hashes := counter.Occurrences(min(shingleWords, max(1, counter.Len())))
-		slots[i] = make([]uint32, len(hashes))
-		for j, hash := range hashes {
-			slots[i][j] = uint32(hash >> 32)
+		for n := shingleWords; n > 0 && len(slots[i]) == 0; n-- {
+			for counter.Reset(grams.Source{Rules: expr.TextRules}, texts[i], n); counter.Next(); {
+				hashes := counter.Occurrences(n)
+				slots[i] = slices.Grow(slots[i], len(hashes))
+				for _, hash := range hashes {
+					slots[i] = append(slots[i], uint32(hash>>32))
+				}
+			}
 		}
 		return nil
 	})

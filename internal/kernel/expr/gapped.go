@@ -115,9 +115,7 @@ func (n Gapped) Method(func() []rune) Method {
 	if leaf, ok := n.leaf(""); ok {
 		count := func(text string, _ []corpora.Component) (ngram.Vector, error) {
 			var v ngram.Vector
-			v.Hashes, v.Values = grams.Sorted(SourceOf(leaf.Spec), text, func(c *grams.Counter) *grams.Tally {
-				return c.CountGapped(n.G, leaf.Masks)
-			})
+			v.Hashes, v.Values = grams.Sorted(SourceOf(leaf.Spec), text, n.G, n.G, leaf.Masks)
 			return v, nil
 		}
 		return Sparse{Terms: []Term{{1, count}}, Weighting: n.Weighting}

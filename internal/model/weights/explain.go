@@ -2,6 +2,7 @@ package weights
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -25,12 +26,12 @@ func (m *Model) terms(doc *corpora.Document, which int) ([]term, error) {
 	defer m.scratch.Put(s)
 	var terms []term
 	row := make([]float64, len(m.bias))
-	_, err := s.read(m, doc, func(t int) {
+	_, err := s.read(context.Background(), doc, func(t int, hashes []uint64) {
 		for i, place := range s.found {
 			row[which] = 0
 			// read has just accepted these rows.
 			self, _ := m.tables[t].addRows(m.codec, row, &s.lists, s.payloads[i:i+1], s.tf[i:])
-			terms = append(terms, term{t, int(s.slots[place]), s.hashes[place], math.Copysign(math.Sqrt(self), float64(s.tf[i])), row[which]})
+			terms = append(terms, term{t, int(s.slots[i]), hashes[place], math.Copysign(math.Sqrt(self), float64(s.tf[i])), row[which]})
 		}
 	})
 	for i := range terms {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -173,6 +174,12 @@ func TestScoresEqualThoseOfWeightsInMaps(t *testing.T) {
 			t.Fatal("three threads pack other bytes than one")
 		}
 		got, which := make([]float64, machines), machines/2
+		if rapid.IntRange(0, 3).Draw(t, "long") == 0 {
+			// Its pieces repeat each other, and it comes first to leave its traces in the buffers.
+			gap := strings.Repeat(" ", 9000)
+			long := strings.Join([]string{p.docs[0].Text, p.docs[4].Text, p.docs[1].Text, p.docs[4].Text, p.docs[0].Text, p.docs[2].Text}, gap)
+			p.docs = slices.Insert(p.docs, 0, corpora.Document{Text: long}, corpora.Document{Text: gap + long})
+		}
 		for _, doc := range p.docs {
 			want, bound := p.score(doc)
 			_, err := m.Score(doc, got)
@@ -191,6 +198,20 @@ func TestScoresEqualThoseOfWeightsInMaps(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestMoreFeaturesThanABatchScoreAsInMaps(t *testing.T) {
+	var text strings.Builder
+	for i := range batch + 99 {
+		fmt.Fprintf(&text, "new%d ", i)
+	}
+	p := newPlainModel(t, "norm(words(1..2, tf=log))", 3, 1)
+	doc, got := corpora.Document{Text: p.docs[0].Text + text.String() + p.docs[1].Text}, make([]float64, 3)
+	want, _ := p.score(doc)
+	_, err := p.pack(t, Compression{}, 1).Score(doc, got)
+	if err != nil || !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-6 }) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
 }
 
 func TestEvidenceSaysWhatTheDocumentShares(t *testing.T) {

@@ -1,6 +1,7 @@
 package weights
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/feature"
+	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 )
 
@@ -19,9 +21,13 @@ var (
 // A scorer holds the buffers for scoring one document at a time, so that
 // scoring allocates nothing once they have grown.
 type scorer struct {
+	model      *Model
 	vectorizer feature.Vectorizer
+	layout     []feature.Table
 	search
 	lists rowLists
+	// seen has, by binary table, a bit for each slot that a long text has reached so far.
+	seen [][]uint64
 	// By leaf: K(x,x), r, and Σ tf · v for each machine.
 	self, factors, sums []float64
 }
@@ -31,16 +37,31 @@ func (m *Model) scorer() *scorer {
 		return s
 	}
 	leaves := len(m.form.Leaves)
-	return &scorer{
+	s := &scorer{
+		model: m, layout: expr.Tables(m.form.Leaves), seen: make([][]uint64, len(m.tables)),
 		self: make([]float64, leaves), factors: make([]float64, leaves), sums: make([]float64, leaves*len(m.bias)),
 	}
+	s.vectorizer.Sieve = s
+	return s
+}
+
+// Sifts implements feature.Sieve. Unknown n-grams matter only if they add to the norm.
+func (s *scorer) Sifts(t int) bool { return s.model.unseen[s.layout[t].Leaf] == 0 }
+
+// Sift implements feature.Sieve.
+func (s *scorer) Sift(i int, hashes []uint64) []uint64 {
+	t := &s.model.tables[i]
+	if t.Binary() && len(s.seen[i]) == 0 {
+		s.seen[i] = append(s.seen[i], make([]uint64, len(t.slots)/64+1)...)
+	}
+	return s.sift(t, hashes, s.seen[i])
 }
 
 // Score implements model.Scorer.
 func (m *Model) Score(doc corpora.Document, scores []float64) (model.Evidence, error) {
 	s := m.scorer()
 	defer m.scratch.Put(s)
-	evidence, err := s.read(m, &doc, nil)
+	evidence, err := s.read(context.Background(), &doc, nil)
 	if err != nil {
 		return 0, err
 	}
@@ -57,34 +78,30 @@ func (m *Model) Score(doc corpora.Document, scores []float64) (model.Evidence, e
 }
 
 // read finds the document's sums and factors. If visit is not nil, it is called
-// for each table while the scorer lists the features found in it.
-func (s *scorer) read(m *Model, doc *corpora.Document, visit func(t int)) (model.Evidence, error) {
+// with each table's features while the scorer lists those found in it.
+func (s *scorer) read(ctx context.Context, doc *corpora.Document, visit func(t int, hashes []uint64)) (model.Evidence, error) {
 	clear(s.self)
 	clear(s.sums)
-	s.vectorizer.Reset(doc)
-	evidence := model.Empty
-	for i := range m.tables {
+	for t := range s.seen {
+		s.seen[t] = s.seen[t][:0]
+	}
+	m, evidence, sound := s.model, model.Empty, true
+	err := s.vectorizer.Read(ctx, doc, s.layout, func(i int, hashes []uint64, tf []float32) {
 		t := &m.tables[i]
 		unseenSquare := m.unseen[t.Leaf]
-		if t.Binary() && unseenSquare == 0 {
-			// Only the n-grams in the table matter, and find drops their repeats.
-			s.hashes, s.values = s.vectorizer.Occurrences(&t.Table)
-		} else {
-			s.hashes, s.values = s.vectorizer.Frequencies(&t.Table)
-		}
-		unseen := s.find(t, unseenSquare != 0)
+		unseen := s.find(t, hashes, tf, unseenSquare != 0)
 		self, ok := t.addRows(m.codec, s.sums[t.Leaf*len(m.bias):][:len(m.bias)], &s.lists, s.payloads, s.tf)
-		if !ok {
-			return 0, errDamaged
-		}
 		s.self[t.Leaf] += self + float64(unseen*unseenSquare)
-		evidence = min(evidence, t.evidence(doc, len(s.found)))
-		if visit != nil {
-			visit(i)
+		evidence, sound = min(evidence, t.evidence(doc, len(s.found))), sound && ok
+		if visit != nil && sound {
+			visit(i, hashes)
 		}
+	})
+	if !sound {
+		return 0, errDamaged
 	}
 	m.form.Scales(s.self, s.factors)
-	return evidence, nil
+	return evidence, err
 }
 
 // evidence returns what a document gives the table to go on, given how many of

@@ -3,6 +3,7 @@ package shard
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"os"
 	"slices"
 	"testing"
@@ -72,8 +73,8 @@ func FuzzPieces(f *testing.F) {
 	seed := func(p piece) error { f.Add(slices.Clone(p.bytes)); return nil }
 	f.Add(w.Bytes)
 	f.Add(new(slicer[float32]).pack([]float32{0, 1}))
-	_ = base.count(listed(piece{0, w.Bytes}), seed)
-	_ = base.encode(0, listed(piece{0, w.Bytes}), seed)
+	_ = base.count(context.Background(), listed(piece{0, w.Bytes}), seed)
+	_ = base.encode(context.Background(), 0, listed(piece{0, w.Bytes}), seed)
 	f.Fuzz(func(t *testing.T, b []byte) {
 		for _, s := range []step{countStep, mergeStep, encodeStep, ingestStep, tallyStep, sumStep} {
 			task := base

@@ -1,6 +1,7 @@
 package shard
 
 import (
+	"context"
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
@@ -31,7 +32,7 @@ func (t *task) reset(shard *linear.Shard) {
 }
 
 // add appends a document to a shard, and returns about how many bytes that took.
-func (e *encoder) add(shard *linear.Shard, doc *corpora.Document) (size int) {
+func (e *encoder) add(ctx context.Context, shard *linear.Shard, doc *corpora.Document) (size int, err error) {
 	var classes []int32
 	for _, label := range doc.Labels {
 		c, _ := slices.BinarySearch(e.Labels, label)
@@ -40,10 +41,8 @@ func (e *encoder) add(shard *linear.Shard, doc *corpora.Document) (size int) {
 	slices.Sort(classes)
 	shard.Classes, shard.Held = append(shard.Classes, slices.Compact(classes)), append(shard.Held, isHeld(doc, e.Share, e.Seed))
 	lookup := e.lookup()
-	e.vectorizer.Reset(doc)
-	for t := range e.tables {
+	err = e.vectorizer.Read(ctx, doc, e.tables, func(t int, hashes []uint64, tf []float32) {
 		table, rows := &e.tables[t], &shard.Rows[t]
-		hashes, tf := e.vectorizer.Frequencies(table)
 		e.numbers = alloc.Resize(e.numbers, len(hashes))
 		lookup[t].Find(e.numbers, hashes)
 		if !table.Binary() {
@@ -61,13 +60,13 @@ func (e *encoder) add(shard *linear.Shard, doc *corpora.Document) (size int) {
 		rows.IDs = append(rows.IDs, e.numbers[:kept]...)
 		rows.Start = append(rows.Start, len(rows.IDs))
 		size += 8 + 4*int(kept)
-	}
-	return size + 32
+	})
+	return size + 32, err
 }
 
 // encode deals the documents' rows to shards at random. Data is often sorted by
 // class or date, and descent is slow on shards that differ from each other.
-func (t *task) encode(group int, in pieces, emit emitter) error {
+func (t *task) encode(ctx context.Context, group int, in pieces, emit emitter) error {
 	shards := make([]linear.Shard, t.Groups)
 	for i := range shards {
 		t.reset(&shards[i])
@@ -91,7 +90,11 @@ func (t *task) encode(group int, in pieces, emit emitter) error {
 	}
 	err := eachDocument(in, func(doc *corpora.Document) error {
 		position++
-		buffered += e.add(&shards[spread(position, t.Groups)], doc)
+		size, err := e.add(ctx, &shards[spread(position, t.Groups)], doc)
+		if err != nil {
+			return err
+		}
+		buffered += size
 		if buffered < t.Buffer {
 			return nil
 		}

@@ -89,11 +89,11 @@ func (t *task) targets() problem.Targets {
 func (t *task) run(ctx context.Context, group int, in pieces, emit emitter) error {
 	switch t.Step {
 	case countStep:
-		return t.count(in, emit)
+		return t.count(ctx, in, emit)
 	case mergeStep:
 		return t.merge(in, emit)
 	case encodeStep:
-		return t.encode(group, in, emit)
+		return t.encode(ctx, group, in, emit)
 	case holdStep:
 		return t.hold(in, emit)
 	case ingestStep:

@@ -191,7 +191,10 @@ func (f *Fitter) weigh(ctx context.Context) (final, trial statistics, held []cor
 	)
 	err = eachDocument(f.store.gather(ctx, f.with(holdStep), documentSet), func(doc *corpora.Document) error {
 		local.reset(&one)
-		e.add(&one, doc)
+		_, err := e.add(ctx, &one, doc)
+		if err != nil {
+			return err
+		}
 		local.tallyBy(-1, counts, &one)
 		for i, rows := range one.Rows {
 			for _, id := range rows.IDs {

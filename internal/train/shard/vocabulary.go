@@ -2,6 +2,7 @@ package shard
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/bits"
 	"slices"
@@ -38,7 +39,7 @@ func withSymbols(tables []feature.Table) []feature.Table {
 
 // count emits the documents' features by hash range. For each table, a piece
 // lists the hashes that one document held, and then the others with their counts.
-func (t *task) count(in pieces, emit emitter) error {
+func (t *task) count(ctx context.Context, in pieces, emit emitter) error {
 	tables := withSymbols(t.tables)
 	buckets, buffered := make([][]uint64, len(tables)*t.Groups), 0
 	var (
@@ -75,18 +76,16 @@ func (t *task) count(in pieces, emit emitter) error {
 		return nil
 	}
 	err := eachDocument(in, func(doc *corpora.Document) error {
-		vectorizer.Reset(doc)
-		for i := range tables {
-			hashes, _ := vectorizer.Frequencies(&tables[i])
+		err := vectorizer.Read(ctx, doc, tables, func(i int, hashes []uint64, _ []float32) {
 			own := buckets[i*t.Groups:][:t.Groups]
 			for _, h := range hashes {
 				bucket := &own[spread(h, t.Groups)]
 				*bucket = append(*bucket, h)
 			}
 			buffered += 8 * len(hashes)
-		}
-		if buffered < t.Buffer {
-			return nil
+		})
+		if err != nil || buffered < t.Buffer {
+			return err
 		}
 		return flush()
 	})
