@@ -19,7 +19,7 @@ const (
 	// smallBody is the most that a light request holds. Some capacity is kept for those.
 	smallBody = 64 << 10
 	// longestWait is how long a request waits for a slot.
-	longestWait = 3 * time.Second
+	longestWait = 2 * time.Second
 	// leastMaxAnswer is the limit on a response, unless MaxBody is more.
 	leastMaxAnswer = 256 << 20
 )

@@ -2,7 +2,6 @@
 
 const byId = (id) => document.getElementById(id);
 const percent = (share) => (100 * share).toFixed(1) + "%";
-const amount = (x) => Number(x.toPrecision(4)).toLocaleString();
 const reasons = {
   empty: "it has no text",
   no_evidence: "it has nothing that the model knows",
@@ -37,22 +36,46 @@ function complain(message) {
   byId("problem").hidden = !message;
 }
 
+// There is a box for each column that the model reads. What was typed outlasts a new model.
+function showBoxes({ columns, vector, vector_length }) {
+  const boxes = () => [...document.querySelectorAll("textarea")];
+  if (JSON.stringify(boxes().map((b) => b.name)) === JSON.stringify(columns)) return;
+  const typed = new Map(boxes().map((b) => [b.name, b.value]));
+  const box = (name) => element("label", {}, name === "text" ? "Text" : name, element("textarea", {
+    name,
+    value: typed.get(name) ?? "",
+    rows: columns.length > 1 ? 2 : 6,
+    dir: "auto",
+    placeholder: name === vector ? `A list of ${vector_length} numbers, such as [0.1, 0.7]` : "Type or paste. Ctrl+Enter sends it.",
+  }));
+  byId("boxes").replaceChildren(...columns.map(box));
+  boxes()[0]?.focus();
+}
+
 async function describe() {
   const model = await call("v1/model");
+  showBoxes(model.reads);
   const classes = model.labels?.length ?? 0;
   const kind = classes ? `${classes} classes` : "A regression";
   byId("model").textContent = `${kind}, learned from ${model.documents.toLocaleString()} documents.`;
   return classes;
 }
 
+// A number has the decimals that show its interval's width to two digits.
+function amount(x, { low, high }) {
+  const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(high - low || 0.01)), 0), 20);
+  return x.toLocaleString(undefined, { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
 function verdict(answer) {
   if (answer.reason) return "No answer: " + (answer.error ?? reasons[answer.reason]);
-  return "value" in answer ? amount(answer.value) : answer.labels?.join(", ") || answer.label;
+  return "value" in answer ? amount(answer.value, answer) : answer.labels?.join(", ") || answer.label;
 }
 
 function certainty(answer) {
   if (answer.reason) return "";
-  return "value" in answer ? `90% interval ${amount(answer.low)} to ${amount(answer.high)}` : percent(answer.confidence) + " sure";
+  if ("value" in answer) return `90% interval ${amount(answer.low, answer)} to ${amount(answer.high, answer)}`;
+  return percent(answer.confidence) + " sure";
 }
 
 function table(rows) {
@@ -67,13 +90,14 @@ function evidence(heading, contributions) {
 
 function showOne(answer, contributions) {
   const bar = (c) => [c.label, element("progress", { value: c.confidence }), percent(c.confidence)];
+  const [up, down] = "value" in answer ? ["Raises it", "Lowers it"] : ["For", "Against"];
   return [
     element("h2", {}, verdict(answer)),
     element("p", {}, certainty(answer)),
     table((answer.top ?? []).map(bar)),
     element("div", { className: "beside" },
-      evidence("For", contributions.filter((c) => c.value > 0)),
-      evidence("Against", contributions.filter((c) => c.value < 0))),
+      evidence(up, contributions.filter((c) => c.value > 0)),
+      evidence(down, contributions.filter((c) => c.value < 0))),
   ];
 }
 
@@ -112,9 +136,10 @@ function start() {
 
 byId("ask").onsubmit = (event) => {
   event.preventDefault();
-  ask(new Blob([JSON.stringify({ text: byId("text").value })], { type: "application/json" }));
+  const fields = Object.fromEntries([...document.querySelectorAll("textarea")].map((b) => [b.name, b.value]));
+  ask(new Blob([JSON.stringify({ fields })], { type: "application/json" }));
 };
-byId("text").onkeydown = (event) => {
+byId("boxes").onkeydown = (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("ask").requestSubmit();
 };
 byId("file").onchange = ({ target }) => {
