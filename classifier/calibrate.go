@@ -19,14 +19,14 @@ type CalibrateOptions struct {
 	Threads int
 }
 
-// Calibrate returns a model with m's weights, whose confidence and thresholds are
-// fitted to recent labelled documents. m must not have been trained on them.
-// Skipped documents are treated as by [Train].
+// Calibrate returns a model with m's weights, whose confidence and thresholds, or
+// whose interval, are fitted to recent labelled documents. m must not have been
+// trained on them. Skipped documents are treated as by [Train].
 func (m *Model) Calibrate(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts CalibrateOptions) (*Model, error) {
-	if err := m.checkClasses(); err != nil {
-		return nil, err
+	if m.empty() {
+		return nil, ErrEmptyModel
 	}
-	job := train.Job{Validation: docs, Recipe: plan.Recipe{Balanced: opts.Balanced, Threads: opts.Threads}}
+	job := train.Job{Validation: docs, Recipe: plan.Recipe{Learner: m.trained.Options.Learner, Balanced: opts.Balanced, Threads: opts.Threads}}
 	if err := job.Check(); err != nil {
 		return nil, err
 	}

@@ -20,7 +20,8 @@ func newCalibrateCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "calibrate MODEL DATA... -o NEW",
 		Short: "Refit a model's confidence on recent documents",
-		Long: `Refit a model's confidence and thresholds on recent labelled documents.
+		Long: `Refit a model's confidence and thresholds on recent labelled documents, or a
+regression's interval.
 
 The weights stay as they are. DATA must be documents that the model was not
 trained on. NEW may be MODEL, which is replaced only once the new one is complete.`,
@@ -49,7 +50,7 @@ func (opts *calibrateOptions) run(ctx context.Context, app *app, modelPath strin
 	if err != nil {
 		return err
 	}
-	old, err := loadClasses(modelPath, "calibrate")
+	old, err := classifier.LoadFile(modelPath)
 	if err != nil {
 		return err
 	}

@@ -70,12 +70,9 @@ func (d *Dataset) race(ctx context.Context, plans []plan.Plan, splits []Split) (
 		}
 		c := p.Cs[0]
 		if p.ChoosesC && i > 0 {
-			c = best.plan.Settings.C
+			c = best.trial.C
 		}
 		next, err := d.attempt(ctx, p, c, splits)
-		if err == nil && p.ChoosesC && len(splits) > 0 {
-			next, err = d.walk(ctx, next, splits)
-		}
 		if err != nil {
 			return plan.Plan{}, Trial{}, err
 		}
@@ -97,16 +94,30 @@ type attempt struct {
 	loss, noise float64
 }
 
+// attempt tries a plan with c or, if the plan chooses its C, from there.
 func (d *Dataset) attempt(ctx context.Context, p plan.Plan, c float64, splits []Split) (attempt, error) {
-	p.Cs, p.Settings.C = []float64{c}, c
-	quiet := p
-	quiet.Settings.Progress = nil
-	trials, err := d.Try(ctx, quiet, splits...)
+	if p.ChoosesC && len(splits) > 0 {
+		return d.walk(ctx, p, c, splits)
+	}
+	tried, err := d.attempts(ctx, p, []float64{c}, splits)
 	if err != nil {
 		return attempt{}, err
 	}
-	loss, noise := d.raceLoss(trials[0].Answers, splits)
-	return attempt{p, trials[0], loss, noise}, nil
+	return tried[0], nil
+}
+
+// attempts tries a plan with each of the rising cs.
+func (d *Dataset) attempts(ctx context.Context, p plan.Plan, cs []float64, splits []Split) ([]attempt, error) {
+	path := p
+	path.Cs, path.Settings.Progress = cs, nil
+	trials, err := d.Try(ctx, path, splits...)
+	tried := make([]attempt, len(trials))
+	for i, trial := range trials {
+		p.Cs, p.Settings.C = []float64{trial.C}, trial.C
+		loss, noise := d.raceLoss(trial.Answers, splits)
+		tried[i] = attempt{p, trial, loss, noise}
+	}
+	return tried, err
 }
 
 // loss is the Brier score, or a regression's mean squared error.

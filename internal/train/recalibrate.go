@@ -17,8 +17,8 @@ import (
 )
 
 // Recalibrate runs the driver's last step again: it returns old's machines with a
-// calibration on the job's validation documents. Of the recipe it reads Balanced
-// and Threads. A model that was balanced stays so.
+// calibration on the job's validation documents. Of the recipe it reads Learner,
+// Balanced and Threads. A model that was balanced stays so.
 func Recalibrate(ctx context.Context, old *model.Model, job Job) (Result, error) {
 	docs, skipped, err := job.readValidation(ctx, old.Labels)
 	if err != nil {
@@ -28,12 +28,15 @@ func Recalibrate(ctx context.Context, old *model.Model, job Job) (Result, error)
 		return Result{}, errNoValidation
 	}
 	for i := range docs {
-		if len(docs[i].Labels) == 0 && !old.Multi {
+		if len(docs[i].Labels) == 0 && !old.Multi && old.Regression == nil {
 			return Result{}, fmt.Errorf("%s has no label", plan.Name(&docs[i], i))
 		}
 	}
 	m := *old
-	answers, err := Score(ctx, m.Scorer, docs, TargetsOf(docs, m.Labels, m.Multi), parallel.Threads(job.Threads))
+	if old.Regression != nil {
+		m.Regression = new(*old.Regression)
+	}
+	answers, err := Score(ctx, m.Scorer, docs, targetsFor(&m, docs), parallel.Threads(job.Threads))
 	if err != nil {
 		return Result{}, err
 	}
@@ -61,6 +64,9 @@ func recalibrationWarnings(old, m *model.Model, docs []corpora.Document) (all []
 	}
 	if len(docs) < fewToCalibrate {
 		all = append(all, fmt.Errorf("only %s to calibrate on; confidence needs about %d or more", output.Count(len(docs), "document"), fewToCalibrate))
+	}
+	if g := old.Regression; g != nil && len(docs) >= fewToCalibrate && m.Regression.HeldOut.RMSE < 0.7*g.HeldOut.RMSE {
+		all = append(all, errors.New("the errors are far smaller than expected; if the model was trained on these documents, its interval will be too narrow"))
 	}
 	before, after := old.HeldOut, m.HeldOut
 	expected := float64(before.Documents-before.Right) / float64(max(1, before.Documents)) * float64(after.Documents)

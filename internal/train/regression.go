@@ -28,6 +28,16 @@ func valuesOf(docs []corpora.Document, units model.Units) problem.Targets {
 	return t
 }
 
+// sortedByTarget reports whether a regression's targets rise or fall along the groups.
+func (d *Dataset) sortedByTarget(groups [][]int) bool {
+	rises, falls := false, false
+	for g := 1; g < len(groups) && d.Targets.Values != nil; g++ {
+		step := d.Targets.Values[groups[g][0]] - d.Targets.Values[groups[g-1][0]]
+		rises, falls = rises || step > 0, falls || step < 0
+	}
+	return rises != falls
+}
+
 // targetsFor returns the documents' targets as a model numbers them.
 func targetsFor(m *model.Model, docs []corpora.Document) problem.Targets {
 	if m.Regression != nil {

@@ -55,11 +55,11 @@ func (d *Dataset) Folds(docs []int, k int, seed uint64) [][]int {
 // share a date, a thread or an author, which new documents will not; a random
 // split rewards a kernel for recognising those.
 func (d *Dataset) runs(docs []int, k int) [][]int {
-	if d.census.Regression() { // in a table sorted by target, a run would be a range that training lacks
+	folds, strata := make([][]int, k), d.strata(docs)
+	if slices.ContainsFunc(strata, d.sortedByTarget) { // a run would be a range that training lacks
 		return d.Folds(docs, k, 0)
 	}
-	folds := make([][]int, k)
-	for c, groups := range d.strata(docs) {
+	for c, groups := range strata {
 		for g, group := range groups {
 			fold := (g*k/len(groups) + c) % k
 			folds[fold] = append(folds[fold], group...)
@@ -105,6 +105,9 @@ func (d *Dataset) Leaving(docs, fold []int) Split {
 // Around is Leaving, but a document stays in training if its class would
 // otherwise have nothing to train on.
 func (d *Dataset) Around(docs, fold []int) Split {
+	if d.census.Regression() { // an outlier may be alone on its side of the mean, and its error counts
+		return d.Leaving(docs, fold)
+	}
 	all, inside := d.Counts(docs), d.Counts(fold)
 	return d.Leaving(docs, slices.DeleteFunc(slices.Clone(fold), func(doc int) bool {
 		return slices.ContainsFunc(d.Targets.Of[doc], func(c int32) bool { return inside[c] == all[c] })

@@ -76,6 +76,8 @@ func (d *Dataset) try(ctx context.Context, p plan.Plan, s Split) ([]Trial, error
 	switch {
 	case len(s.Train) == 0:
 		return nil, plan.ErrNoDocuments
+	case p.Form == nil && d.census.Regression():
+		return d.tryTogether(ctx, p, s)
 	// Pruning to a size can cost accuracy, which only the pruned model shows.
 	case p.Form == nil || p.Compression.MaxSize > 0:
 		return d.tryModels(ctx, p, s)
@@ -100,6 +102,33 @@ func (d *Dataset) tryModels(ctx context.Context, p plan.Plan, s Split) ([]Trial,
 		trials[step] = Trial{
 			Answers: answers, Converged: !slices.ContainsFunc(outcomes, func(o model.Outcome) bool { return !o.Converged }),
 			Features: scorer.Features(), Bytes: int64(len(scorer.Bytes())), Elapsed: time.Since(start),
+		}
+	}
+	return trials, nil
+}
+
+// tryTogether is tryModels for a regression on kernel rows. It keeps all documents
+// at any C, so one model holds the machine of each, and no row is computed twice.
+func (d *Dataset) tryTogether(ctx context.Context, p plan.Plan, s Split) ([]Trial, error) {
+	start := time.Now()
+	scorer, outcomes, err := dual.FitEach(ctx, p.Kernel, d.subset(s.Train), d.Targets.Subset(s.Train), p.Settings, p.Cs)
+	if err != nil {
+		return nil, err
+	}
+	byC, err := Score(ctx, scorer, d.subset(s.Test), problem.Targets{Classes: max(2, len(p.Cs)), Multi: true}, p.Settings.Threads)
+	if err != nil {
+		return nil, err
+	}
+	trials := make([]Trial, len(p.Cs))
+	features, bytes := scorer.Features(), int64(len(scorer.Bytes()))
+	for step := range trials {
+		answers := calibrate.Answers{Scores: table(len(s.Test), d.Targets.Classes), Known: byC.Known, Targets: d.Targets.Subset(s.Test)}
+		for doc, row := range answers.Scores {
+			row[0] = byC.Scores[doc][step]
+		}
+		trials[step] = Trial{
+			Answers: answers, Converged: outcomes[step].Converged, Features: features, Bytes: bytes,
+			Elapsed: time.Since(start) / time.Duration(len(trials)),
 		}
 	}
 	return trials, nil

@@ -3,7 +3,9 @@ package train
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/doccls/doccls/internal/base/output"
@@ -24,8 +26,8 @@ func warnings(m *model.Model, p plan.Plan) []error {
 	var all []error
 	if m.Regression == nil {
 		all = labelWarnings(m)
-	} else if held := m.Regression.HeldOut.Documents; held < calibrate.LeastForInterval {
-		all = append(all, fmt.Errorf("only %s held out, so the interval is a guess", output.Count(held, "document")))
+	} else if m.Regression.HeldOut.Documents < calibrate.LeastForInterval {
+		all = append(all, fmt.Errorf("too few documents to hold out %d, so the interval is a guess", calibrate.LeastForInterval))
 	}
 	if m.Schema.Vector != "" && !expr.ReadsVector(m.Kernel) {
 		all = append(all, setting.Errorf("the kernel does not read %v; add linear to it", setting.VectorColumn))
@@ -51,6 +53,19 @@ func warnings(m *model.Model, p plan.Plan) []error {
 // imbalance is the ratio of class sizes that earns a warning.
 const imbalance = 50
 
+// looksMeasured reports whether labels are many numbers, and not all of them whole.
+func looksMeasured(labels []string) bool {
+	fraction := false
+	for _, label := range labels {
+		x, err := strconv.ParseFloat(strings.Replace(label, ",", ".", 1), 64)
+		if err != nil {
+			return false
+		}
+		fraction = fraction || x != math.Trunc(x)
+	}
+	return fraction && len(labels) > 10
+}
+
 func labelWarnings(m *model.Model) (all []error) {
 	spelling := make(map[string]string)
 	var lone []string
@@ -65,6 +80,8 @@ func labelWarnings(m *model.Model) (all []error) {
 		}
 	}
 	switch least, most := slices.Min(m.Counts), slices.Max(m.Counts); {
+	case len(lone) > 0 && !m.Multi && looksMeasured(m.Labels):
+		all = append(all, setting.Errorf("the labels are %d different numbers, each learned as a class; to predict a number, name their column with %v", len(m.Labels), setting.TargetColumn))
 	case len(lone) > 0:
 		all = append(all, fmt.Errorf("only one document to learn from for %s; add more", output.Some(lone)))
 	case most >= imbalance*least && !m.Multi:

@@ -14,19 +14,23 @@ type Calibration struct {
 }
 
 type calibrationRecord struct {
-	Model     string   `json:"model"`
-	Bytes     int64    `json:"bytes"`
-	Documents int      `json:"documents"`
-	Skipped   int      `json:"skipped"`
-	HeldOut   *heldOut `json:"held_out"`
+	Model      string                 `json:"model"`
+	Bytes      int64                  `json:"bytes"`
+	Documents  int                    `json:"documents"`
+	Skipped    int                    `json:"skipped"`
+	HeldOut    *heldOut               `json:"held_out"`
+	Regression *classifier.Regression `json:"regression,omitempty"`
 }
 
 // Calibration writes the summary of a run of calibrate.
 func (s Screen) Calibration(c Calibration) error {
+	if c.New.Regression != nil {
+		return s.valueCalibration(c)
+	}
 	o := c.Outlook
 	switch s.Format {
 	case output.FormatJSON:
-		return output.JSON(s.W, calibrationRecord{c.Path, c.New.Size, o.Documents, c.Skipped, heldOutOf(o)})
+		return output.JSON(s.W, calibrationRecord{c.Path, c.New.Size, o.Documents, c.Skipped, heldOutOf(o), nil})
 	case output.FormatCSV:
 		table := output.NewTable("model", "bytes", "documents", "skipped", "held_out_accuracy", "held_out_baseline", "held_out_macro_f1")
 		table.Add(output.Text(c.Path), output.Int(int(c.New.Size)), output.Int(o.Documents), output.Int(c.Skipped),

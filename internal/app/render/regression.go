@@ -114,6 +114,27 @@ func (r TrainingRecord) regressionTable() *output.Table {
 	return table
 }
 
+// valueCalibration is [Screen.Calibration] for a regression.
+func (s Screen) valueCalibration(c Calibration) error {
+	g := c.New.Regression
+	switch s.Format {
+	case output.FormatJSON:
+		return output.JSON(s.W, calibrationRecord{c.Path, c.New.Size, g.HeldOut.Documents, c.Skipped, nil, g})
+	case output.FormatCSV:
+		table := output.NewTable("model", "bytes", "skipped", "radius", "documents", "held_out_rmse", "held_out_mae", "held_out_pearson", "held_out_spearman")
+		row := []output.Cell{output.Text(c.Path), output.Int(int(c.New.Size)), output.Int(c.Skipped), output.Float(g.Radius, 3)}
+		table.Add(append(row, errorCells(g.HeldOut)...)...)
+		return s.table(table)
+	}
+	f := newFacts()
+	f.add("Read", "%s", output.Count(g.HeldOut.Documents, "document"))
+	f.addSkipped(c.Skipped)
+	f.add("Before", "± %s", output.Amount(c.Old.Regression.Radius, g.Deviation))
+	f.addErrors(g, "document")
+	f.add("Wrote", "%s (%s)", c.Path, output.Size(c.New.Size))
+	return s.table(f.Table)
+}
+
 func errorCells(e classifier.Errors) []output.Cell {
 	return []output.Cell{output.Int(e.Documents), output.Float(e.RMSE, 3), output.Float(e.MAE, 3), output.Float(e.Pearson, 3), output.Float(e.Spearman, 3)}
 }

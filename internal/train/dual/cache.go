@@ -65,6 +65,12 @@ func (c *cache) compute(ctx context.Context, i, from int, values []float32, scra
 func (c *cache) Prepare(ctx context.Context, threads int, meter *problem.Meter) ([]float64, error) {
 	n := c.n
 	diagonal := make([]float64, n)
+	if c.whole != nil { // from the fit with an earlier C
+		for i := range diagonal {
+			diagonal[i] = float64(c.whole[i*n+i])
+		}
+		return diagonal, nil
+	}
 	if c.room < n {
 		return diagonal, parallel.For(ctx, threads, n, func(_, i int) error {
 			value := make([]float32, 1)

@@ -16,6 +16,11 @@ import (
 // Fit trains the machines for the targets. The index and the cached rows
 // together stay within s.Memory, and a request that cannot is refused first.
 func Fit(ctx context.Context, kernel expr.Node, docs []corpora.Document, t problem.Targets, s problem.Settings) (*support.Model, []model.Outcome, error) {
+	return FitEach(ctx, kernel, docs, t, s, []float64{s.C})
+}
+
+// FitEach is Fit with each of cs in place of s.C. The model has their machines one after another.
+func FitEach(ctx context.Context, kernel expr.Node, docs []corpora.Document, t problem.Targets, s problem.Settings, cs []float64) (*support.Model, []model.Outcome, error) {
 	limits := fitted.Limits{Threads: s.Threads, Memory: s.Memory, Steps: s.MaxSteps}.Resolved()
 	gram, err := index(ctx, kernel, docs, t, s.Learner, limits)
 	if err != nil {
@@ -23,7 +28,7 @@ func Fit(ctx context.Context, kernel expr.Node, docs []corpora.Document, t probl
 	}
 	s.Threads, s.Memory = limits.Threads, limits.Memory-gram.Size()-int64(Size(len(docs), t.Machines(), s.Learner))
 	collection := gram.Collection
-	machines, err := Train(ctx, gram, t, s)
+	machines, err := Train(ctx, gram, t, s, cs...)
 	if err != nil {
 		return nil, nil, err
 	}

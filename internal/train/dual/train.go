@@ -10,10 +10,21 @@ import (
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
-// Train returns the machines for the targets. It keeps rows in s.Memory bytes,
-// or in the two rows a thread that it cannot do without.
-func Train(ctx context.Context, k gram.Matrix, t problem.Targets, s problem.Settings) ([]support.Machine, error) {
-	return learner.Of(s.Learner).SolveRows(ctx, newCache(k, s.Memory), t, s)
+// Train returns the machines for the targets with s.C, or with each of cs in turn. It
+// keeps rows in s.Memory bytes, or in the two rows a thread that it cannot do without.
+func Train(ctx context.Context, k gram.Matrix, t problem.Targets, s problem.Settings, cs ...float64) (all []support.Machine, err error) {
+	if len(cs) == 0 {
+		cs = []float64{s.C}
+	}
+	rows := newCache(k, s.Memory)
+	for _, s.C = range cs {
+		machines, err := learner.Of(s.Learner).SolveRows(ctx, rows, t, s)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, machines...)
+	}
+	return all, nil
 }
 
 // Gather returns those of the n examples that support any machine, and makes

@@ -14,11 +14,14 @@ type Moments struct {
 	Count int
 	// Squares is the sum of the squared distances from the Mean.
 	Mean, Squares float64
+	// Varies says that the targets are not all one number.
+	Varies bool
 }
 
 func (m *Moments) add(x float64) {
 	m.Count++
 	distance := x - m.Mean
+	m.Varies = m.Varies || m.Count > 1 && distance != 0
 	m.Mean += distance / float64(m.Count)
 	m.Squares += float64(distance * (x - m.Mean))
 }
@@ -33,8 +36,10 @@ func (c *Census) checkTargets() error {
 	switch units := c.Targets.Units(); {
 	case c.Targets.Count < c.Documents:
 		return errors.New("some documents have a target and others none")
-	case units.Deviation == 0:
+	case !c.Targets.Varies:
 		return fmt.Errorf("every target is %v: a regression needs at least two different ones", units.Mean)
+	case units.Deviation < 1e-100:
+		return errors.New("the targets are too small to learn; multiply them, or take their logarithms")
 	case !(units.Deviation < 1e100):
 		return errors.New("the targets are too large to learn; divide them, or take their logarithms")
 	}
@@ -56,11 +61,14 @@ func (r Recipe) checkRegression() error {
 // Its contrast is between the documents above the mean and those below.
 func regressionBlends(s Shape) []Blend {
 	usual := usualBlend(s)
+	if !s.long() && !s.Unspaced {
+		usual.orders, usual.contrast = falling, 0.5
+	}
 	if s.Unspaced || s.Huge() || s.Documents < leastToChoose {
 		return []Blend{usual}
 	}
 	plain, sharp := usual, usual
 	plain.orders, plain.logCounts, plain.contrast = steep, true, 0
-	sharp.orders, sharp.contrast = falling, 2*usual.contrast
+	sharp.orders, sharp.contrast = falling, usual.contrast+0.25
 	return []Blend{usual, plain, sharp}
 }
