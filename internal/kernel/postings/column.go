@@ -8,3 +8,11 @@ func addColumnPlain(row []float64, weight float64, column []float64) {
 		row[j] += float64(weight * v)
 	}
 }
+
+// addColumnMinimaPlain adds to row the lesser of own and each of column.
+func addColumnMinimaPlain(row []float64, own float64, column []float64) {
+	column = column[:len(row)]
+	for j, v := range column {
+		row[j] += lesser(own, v)
+	}
+}

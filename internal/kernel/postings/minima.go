@@ -1,6 +1,7 @@
 package postings
 
 import (
+	"math"
 	"slices"
 
 	"github.com/doccls/doccls/ngram"
@@ -16,14 +17,9 @@ func (ix *Index) Minima(q Query, from int, row []float64) {
 		docs, values := ix.list(f)
 		switch code, own := ix.code(docs), q.Values[i]; {
 		case code < 0:
-			skip, _ := slices.BinarySearch(docs, uint32(from))
-			for k := skip; k < len(docs) && int(docs[k])-from < len(row); k++ {
-				row[int(docs[k])-from] += min(own, values[k])
-			}
+			addListMinima(row, own, docs, values, from)
 		case code%2 == 0:
-			for j, v := range ix.column(code)[from:][:len(row)] {
-				row[j] += min(own, v)
-			}
+			addColumnMinima(row, own, ix.column(code)[from:][:len(row)])
 		default:
 			if reader == nil {
 				reader = new(batch)
@@ -31,6 +27,27 @@ func (ix *Index) Minima(q Query, from int, row []float64) {
 			reader.add(row, min(own, values[0]), ix.bitmaps[code/2], from)
 		}
 	}
+}
+
+func addListMinima(row []float64, own float64, docs []uint32, values []float64, from int) {
+	if from > 0 {
+		skip, _ := slices.BinarySearch(docs, uint32(from))
+		docs, values = docs[skip:], values[skip:]
+	}
+	values = values[:len(docs)]
+	for k, d := range docs {
+		j := uint(int(d) - from)
+		if j >= uint(len(row)) {
+			return
+		}
+		row[j] += lesser(own, values[k])
+	}
+}
+
+// lesser is min for numbers that are not negative. Those are ordered as their
+// bits are, which saves the steps that min spends on NaN and signed zeros.
+func lesser(a, b float64) float64 {
+	return math.Float64frombits(uint64(min(int64(math.Float64bits(a)), int64(math.Float64bits(b)))))
 }
 
 // PairMinima is one entry of Minima, for two vectors.

@@ -77,6 +77,30 @@ func TestRowsEqualPairwiseInnerProducts(t *testing.T) {
 	})
 }
 
+func TestMinimaEqualThoseOfPairs(t *testing.T) {
+	const n = 1500
+	vectors := sample(1, n, true)
+	for _, v := range vectors {
+		for i, x := range v.Values {
+			v.Values[i] = max(x, -x)
+		}
+	}
+	ix, err := Build(t.Context(), vectors, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		x, from := vectors[rapid.IntRange(0, n-1).Draw(t, "i")], rapid.IntRange(0, n).Draw(t, "from")
+		row := make([]float64, rapid.IntRange(0, n-from).Draw(t, "length"))
+		ix.Minima(ix.Query(x), from, row)
+		for j, got := range row {
+			if want := PairMinima(x, vectors[from+j]); got != want {
+				t.Fatalf("entry %d is %v, want %v", from+j, got, want)
+			}
+		}
+	})
+}
+
 // Roaring keeps 65,536 neighbours as a run, and counts in containers of that size.
 func TestLongListsSurviveStoringAtEachContainerBoundary(t *testing.T) {
 	for _, shared := range []int{leastBitmap - 1, leastBitmap, 4096, 4097, 65535, 65536, 65537} {
