@@ -93,6 +93,9 @@ func (s *scan) layoutByContent(c *content) layout {
 	case prose:
 		return unknownLayout
 	case len(s.schema.Text) > 0 && extension(c.name) != ".txt", len(s.schema.Labels) > 0 && !s.Unlabelled:
+		if extension(c.name) == ".json" && !s.looksLikeHeader(lines[0]) {
+			return jsonRows // which names the line that is not JSON
+		}
 		return delimited
 	case s.Unlabelled:
 		lines = lines[:1]

@@ -198,3 +198,9 @@ func TestNaNIsReplacedAcrossReads(t *testing.T) {
 		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
 }
+
+func TestBrokenJSONIsNotBlamedOnItsColumns(t *testing.T) {
+	r := Reader{TextColumn: "body"}
+	readString(r, "a.json", "// export\n[{\"body\": \"x\", \"label\": \"a\"}]").wantError(t, "line 1: not a JSON object")
+	readString(r, "a.json", "body,label\nx,a").wantDocs(t, "1|a|x")
+}
