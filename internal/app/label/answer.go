@@ -43,6 +43,9 @@ func (s *Session) record(e labellog.Entry) error {
 	}
 	s.log.Add(e)
 	s.revision++
+	if !s.errand.Running && !s.errand.Failed {
+		s.errand.Text = "" // What it has saved or filed is no longer all.
+	}
 	select {
 	case s.changed <- struct{}{}:
 	default:

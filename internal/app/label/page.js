@@ -9,7 +9,6 @@ let status = {classes: []};
 let card = null; // the document on show
 const trail = []; // the numbers of the answered documents, the latest last
 let place = 0; // where the card stands in the trail, or its length
-let busy = false;
 
 function element(tag, className, ...children) {
   const e = document.createElement(tag);
@@ -43,15 +42,16 @@ async function post(call, body, options) {
 }
 
 let acts = 0;
+const busy = () => $('answer').ariaBusy === 'true';
 
 // act makes one call at a time. A key that comes meanwhile is dropped, since it
 // would answer for a document that nobody has seen.
 async function act(call, body, then) {
-  if (busy) return;
-  busy = true;
+  if (busy()) return;
+  $('answer').ariaBusy = 'true';
   acts++;
   const reply = await post(call, {tab, ...body});
-  busy = false;
+  $('answer').ariaBusy = 'false';
   note('error', reply.error);
   if (reply.status) showStatus(reply.status);
   if (!reply.error) then?.(reply);
@@ -60,7 +60,7 @@ async function act(call, body, then) {
 
 async function poll() {
   const before = acts;
-  if (!busy && !document.hidden) {
+  if (!busy() && !document.hidden) {
     const reply = await post('status', {});
     if (acts === before && reply.status) showStatus(reply.status);
     if (acts === before && reply.error) note('trouble', reply.error);
@@ -114,12 +114,13 @@ function showCard(c) {
   $('choices').replaceChildren(...(c?.choices ?? []).map(choiceButton));
   say('hint', !c ? '' : accepted() ? `Enter accepts “${accepted()}”.` :
     c.choices.length ? 'Press a number, or add a class.' : 'Press C and type a name for this kind of document.');
-  say('skip-text', c?.label ? 'Remove the label' : 'Skip');
+  say('skip-text', c?.label ? 'Remove label' : 'Skip');
   $('other').disabled = $('skip').disabled = !c;
   $('back').disabled = place === 0;
   $('forward').disabled = place === trail.length && (!c || !!c.why && !stateOf(c));
   $('reading').scrollTop = 0;
   $('reading').focus({preventScroll: true});
+  $('id').scrollIntoView({block: 'nearest'});
 }
 
 function choiceButton(choice, i) {
@@ -291,7 +292,11 @@ function pageKey(event) {
   else $('other').click();
 }
 
+let lastKey;
+// A key that opens the picker is not typed into it, even if its character is sent apart.
+addEventListener('keypress', event => lastKey?.defaultPrevented && event.preventDefault());
 addEventListener('keydown', event => {
+  lastKey = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if ($('picker').open) pickerKey(event);
   else pageKey(event);

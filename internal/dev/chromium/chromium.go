@@ -50,7 +50,18 @@ func Start(t testing.TB) *Browser {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
+	return newTab(ctx, t)
+}
+
+// NewTab opens another tab of the same browser, which ends with the test t.
+func (b *Browser) NewTab(t testing.TB) *Browser {
+	t.Helper()
+	return newTab(b.Context, t)
+}
+
+func newTab(ctx context.Context, t testing.TB) *Browser {
+	t.Helper()
+	ctx, cancel := chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
 	b := &Browser{Context: ctx, t: t}
 	b.Check(chromedp.Do(ctx))
@@ -96,6 +107,22 @@ func Evaluate[T any](b *Browser, expression string) T {
 	value, err := chromedp.Run(b.Context, chromedp.Evaluate[T](expression))
 	b.Check(err)
 	return value
+}
+
+// Press types keys into whatever has the focus.
+func (b *Browser) Press(keys string) {
+	b.t.Helper()
+	b.Check(chromedp.Do(b.Context, chromedp.KeyEvent(keys)))
+}
+
+// Until waits for a JavaScript expression to be true.
+func (b *Browser) Until(condition string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !Evaluate[bool](b, "!!("+condition+")"); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("never true: %s\n%q\n%s", condition, b.Complaints(), Evaluate[string](b, "document.body.innerText"))
+		}
+	}
 }
 
 // Overflow returns by how many pixels the page is wider than its window.
