@@ -88,6 +88,10 @@ func (s *scan) errNoLabels(names []string) error {
 	if s.regression {
 		return errNoColumn("target", s.schema.Labels, s.expected.Labels, setting.TargetColumn, names)
 	}
+	if s.Expected == nil && len(s.schema.Labels) == 0 && indexOfName(names, "target") >= 0 {
+		return missingColumn{setting.Errorf("no label column among %s; name it with %v, or a column of numbers to predict with %v",
+			quoteAll(names), setting.LabelColumn, setting.TargetColumn)}
+	}
 	return errNoColumn("label", s.schema.Labels, s.expected.Labels, setting.LabelColumn, names)
 }
 

@@ -10,7 +10,8 @@ import (
 )
 
 // A numberColumn reads the numbers of one column as spreadsheets write them, with
-// a decimal point or comma, and with or without marks between the thousands.
+// a decimal point or comma, and with or without marks between the thousands. A
+// currency or percent sign is dropped, if all have the same.
 //
 // Only a number such as 1,234 or 1.234 can be read in two ways. It follows the
 // numbers before it. Where there were none to tell by, a point is decimal, and so
@@ -21,6 +22,9 @@ type numberColumn struct {
 	// was taken before any did, for the number first.
 	shown, assumed byte
 	first          string
+	// unit is the currency or percent sign of the first number, if begun.
+	unit  string
+	begun bool
 }
 
 var (
@@ -28,6 +32,8 @@ var (
 	// The spellings with a decimal point, and with a decimal comma. India groups by twos.
 	withPoint = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([, ]\d{2,3})*[, ]\d{3})(\.\d*)?([eE][-+]?\d+)?$`)
 	withComma = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([. ]\d{3})+)(,\d+)?([eE][-+]?\d+)?$`)
+	// withUnit finds a currency or percent sign, as in -$5, $-5, 5 € and 5%.
+	withUnit = regexp.MustCompile(`^([-+]?)(\p{Sc}) *(.+)$|^(.+?) *([\p{Sc}%])$`)
 
 	plainSigns = strings.NewReplacer("\u2212", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "'", " ", "\u2019", " ")
 )
@@ -36,11 +42,18 @@ var errNotNumber = errors.New("is not a number")
 
 // parse reads a cell that is not empty. Its error follows the cell in a sentence.
 func (c *numberColumn) parse(cell string) (float64, error) {
-	text := strings.TrimSpace(plainSigns.Replace(cell))
+	text, unit := strings.TrimSpace(plainSigns.Replace(cell)), ""
+	if parts := withUnit.FindStringSubmatch(text); parts != nil {
+		text, unit = parts[1]+parts[3]+parts[4], parts[2]+parts[5]
+	}
 	mark, err := c.decimalMark(text)
 	if err != nil {
 		return 0, err
 	}
+	if c.begun && unit != c.unit {
+		return 0, errors.New("has another unit than the numbers before it")
+	}
+	c.unit, c.begun = unit, true
 	return parseFinite(strings.Map(func(r rune) rune {
 		switch r {
 		case rune(mark):

@@ -13,7 +13,6 @@ import (
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 	"github.com/doccls/doccls/internal/kernel/gram"
-	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/sparsekernel"
 )
 
@@ -92,8 +91,7 @@ func (o *gramOptions) run(ctx context.Context, app *app, expression string, path
 	if err := o.check(); err != nil {
 		return err
 	}
-	kernel, err := o.expression.parse(app, expression)
-	if err != nil {
+	if _, err := o.expression.parse(app, expression); err != nil {
 		return err
 	}
 	parsed, err := sparsekernel.ParseDepth(expression, o.expression.maxDepth)
@@ -118,13 +116,6 @@ func (o *gramOptions) run(ctx context.Context, app *app, expression string, path
 	}
 	if len(result.Rows) == 0 || len(result.Columns) == 0 {
 		return errors.New("there are no documents to compare")
-	}
-	var census plan.Census
-	for i := range result.Columns {
-		census.Add(&result.Columns[i])
-	}
-	if err := census.CheckReads(kernel); err != nil {
-		return err
 	}
 	if err := o.compute(ctx, app, parsed, &result); err != nil {
 		return err

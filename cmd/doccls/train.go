@@ -92,6 +92,9 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if opts.lines && len(opts.unlabelled) == 0 {
 		return usagef("--lines is for --unlabelled DATA; a line of training data needs its label, as in a table or a fastText file")
 	}
+	if opts.Learner == classifier.Ridge && opts.data.schema.Target == "" {
+		return usagef("--learner ridge predicts numbers; name their column with --target-column")
+	}
 	opts.data.exclude = append(opts.data.exclude, app.waitingFolders(paths)...)
 	reader, err := opts.data.reader(app)
 	if err != nil {

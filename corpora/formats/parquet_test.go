@@ -45,3 +45,23 @@ func TestOnlyTheSchemaIsAParquetFilesHeader(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAParquetListOfNumbersIsAVector(t *testing.T) {
+	type row struct {
+		Text    string
+		Stars   int32
+		Singles []float32 `parquet:",list"`
+		Doubles []float64
+	}
+	file := parquetOf(t, row{"a", 4, []float32{0.1, -2e-7}, []float64{0.1, -2e-7}})
+	for _, column := range []string{"singles", "doubles"} {
+		r, got := corpora.Reader{Formats: testSet, Schema: &corpora.Schema{Target: "stars", Vector: column}}, ""
+		for doc, err := range r.Read(strings.NewReader(file), "t.parquet") {
+			must(t, err)
+			got += fmt.Sprint(*doc.Target, doc.Vector)
+		}
+		if want := "4 [{1 0.1} {2 -2e-07}]"; got != want {
+			t.Errorf("%s: got %s, want %s", column, got, want)
+		}
+	}
+}

@@ -101,15 +101,26 @@ func (s Screen) markStyle() explain.Style {
 	return explain.Brackets
 }
 
-// kind names what the contributions are.
-func (e explanation) kind() string {
+// kindOf names what a contribution is.
+func kindOf(c classifier.Contribution) string {
 	switch {
-	case len(e.Parts) > 0 && e.Parts[0].SupportVector:
+	case c.SupportVector:
 		return "support vector"
-	case len(e.Parts) > 0 && len(e.Parts[0].Spans) == 0:
+	case len(c.Spans) == 0:
 		return "coordinate"
 	}
 	return "n-gram"
+}
+
+// kind names what all the contributions are. N-grams and coordinates together are features.
+func (e explanation) kind() string {
+	switch {
+	case len(e.Parts) == 0:
+		return "n-gram"
+	case slices.ContainsFunc(e.Parts, func(c classifier.Contribution) bool { return kindOf(c) != kindOf(e.Parts[0]) }):
+		return "feature"
+	}
+	return kindOf(e.Parts[0])
 }
 
 // markedText returns the text and each field that counted, with marks.
@@ -138,12 +149,23 @@ func (e explanation) markedText(style explain.Style, opts ExplanationOptions) st
 
 // sides sets the top contributions for the label beside those against it.
 func (e explanation) sides(top int) *output.Table {
-	merged := explain.Phrases(e.Document, e.Parts)
+	parts, mixed := slices.Clone(e.Parts), e.kind() == "feature"
+	names := map[string]bool{} // of the parts that are not in the text
+	for i, c := range parts {
+		if len(c.Spans) > 0 {
+			continue
+		}
+		if mixed {
+			parts[i].Text = "coordinate " + c.Text
+		}
+		names[parts[i].Text] = true
+	}
+	merged := explain.Phrases(e.Document, parts)
 	cells := func(p explain.Phrase, shown bool) []output.Cell {
 		if !shown {
 			return make([]output.Cell, 2)
 		}
-		if e.kind() == "n-gram" {
+		if !names[p.Text] {
 			p.Text = describeGram(p.Field, output.Excerpt(p.Text, 40))
 		}
 		return []output.Cell{output.Text(p.Text), output.Number(p.Value, e.share(p.Value))}
@@ -178,7 +200,7 @@ func (e explanation) rows(withHeader bool) *output.Table {
 	}
 	table.Add(id, label, output.Text("bias"), none, none, output.Float(e.Bias, 3))
 	for _, c := range e.Parts {
-		table.Add(id, label, output.Text(e.kind()), output.Text(c.Field), output.Text(c.Text), output.Float(c.Value, 3))
+		table.Add(id, label, output.Text(kindOf(c)), output.Text(c.Field), output.Text(c.Text), output.Float(c.Value, 3))
 	}
 	return table
 }

@@ -13,6 +13,7 @@ type textRecord struct {
 	ID     string      `json:"id"`
 	Text   string      `json:"text"`
 	Labels []string    `json:"labels,omitempty"`
+	Target *float64    `json:"target,omitempty"`
 	Fields []textField `json:"fields,omitempty"`
 }
 
@@ -36,7 +37,7 @@ func (s Screen) Text(doc corpora.Document, named bool) error {
 	}
 	switch s.Format {
 	case output.FormatJSON:
-		record := textRecord{ID: doc.ID, Text: doc.Text, Labels: doc.Labels}
+		record := textRecord{ID: doc.ID, Text: doc.Text, Labels: doc.Labels, Target: doc.Target}
 		for _, f := range doc.Fields {
 			record.Fields = append(record.Fields, textField(f))
 		}

@@ -145,7 +145,7 @@ func readable(n expr.Node, docs []corpora.Document) error {
 		has := func(d corpora.Document) bool { _, ok := d.Field(field); return ok }
 		switch linear := base.Reads().Numeric; {
 		case linear && text && !numeric:
-			return errors.New("linear reads numeric rows, as in a LIBSVM file, and these documents are text; use a kernel such as words(1)")
+			return errors.New("linear reads numeric rows, as in a LIBSVM file or a column of vectors, and these documents are text; use a kernel such as words(1)")
 		case !linear && field == "" && numeric && !text:
 			return fmt.Errorf("%v reads text, and these documents are numeric rows; use linear in its place", base)
 		case field != "" && len(docs) > 0 && !slices.ContainsFunc(docs, has):
