@@ -67,16 +67,21 @@ func AnyTable(corpora.Reader, string) bool { return true }
 // IsSpreadsheet tells a workbook, which is as often a form or an invoice as it is
 // a list of texts, from a CSV or JSON table, whose column the user forgot to name.
 func IsSpreadsheet(reader corpora.Reader, path string) bool {
+	return isSpreadsheet(reader, path, headOf(path))
+}
+
+// headOf returns as much of a regular file's start as can be read.
+func headOf(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
+		return nil
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return false
+		return nil
 	}
-	defer file.Close() //nolint:errcheck // It was only read.
-	head, err := io.ReadAll(io.LimitReader(file, headSize))
-	return err == nil && isSpreadsheet(reader, path, head)
+	defer file.Close()                                    //nolint:errcheck // It was only read.
+	head, _ := io.ReadAll(io.LimitReader(file, headSize)) // Whoever reads the file reports its errors.
+	return head
 }
 
 // headSize is how much of a file [corpora.Formats] recognizes it by.
