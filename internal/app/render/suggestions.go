@@ -25,11 +25,15 @@ func (s Screen) Suggestions(info classifier.Info, expected *corpora.Expected, su
 		return added
 	}
 	blanks, fields := add(expected.Labels), add(slices.Concat(expected.Text, expected.Fields))
+	var vectors []string
+	if expected.Vector != "" {
+		vectors = add([]string{expected.Vector})
+	}
 
 	b := rows.header(nil)
 	if s.Format == output.FormatCSV {
 		b = bytes.TrimSuffix(b, []byte("\n"))
-		for _, name := range slices.Concat(blanks, []string{"text"}, fields) {
+		for _, name := range slices.Concat(blanks, []string{"text"}, fields, vectors) {
 			b = output.AppendCSV(append(b, ','), name)
 		}
 		b = append(b, '\n')
@@ -52,6 +56,9 @@ func (s Screen) Suggestions(info classifier.Info, expected *corpora.Expected, su
 			}
 			b = s.appendCell(b, name, text)
 		}
+		for _, name := range vectors {
+			b = s.appendVector(b, name, doc.Vector)
+		}
 	}
 	_, err := s.W.Write(b)
 	return err
@@ -63,8 +70,26 @@ func (s Screen) appendCell(b []byte, name, text string) []byte {
 		b = append(bytes.TrimSuffix(b, []byte("\n")), ',')
 		return append(output.AppendCSV(b, text), '\n')
 	}
-	b = output.AppendJSONString(append(bytes.TrimSuffix(b, []byte("}\n")), ','), name)
-	return append(output.AppendJSONString(append(b, ':'), text), "}\n"...)
+	return append(output.AppendJSONString(appendKey(b, name), text), "}\n"...)
+}
+
+// appendKey opens the object that ends b again, for one more member.
+func appendKey(b []byte, name string) []byte {
+	b = append(bytes.TrimSuffix(b, []byte("}\n")), ',')
+	return append(output.AppendJSONString(b, name), ':')
+}
+
+// appendVector is appendCell for a column's list of numbers.
+func (s Screen) appendVector(b []byte, name string, vector []corpora.Component) []byte {
+	list := []byte("[")
+	for i, c := range vector {
+		list = output.AppendJSONNumber(separate(list, i, ","), c.Value)
+	}
+	list = append(list, ']')
+	if s.Format == output.FormatCSV {
+		return s.appendCell(b, name, string(list))
+	}
+	return append(append(appendKey(b, name), list...), "}\n"...)
 }
 
 // appendExcerpt shows a text's start on a line of its own.
