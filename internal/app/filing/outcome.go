@@ -45,10 +45,12 @@ func (p *Plan) outcome(result classifier.Result, m Move) Outcome {
 		o.Action, o.Destination = "move", &m.To
 	case errors.Is(o.Err, errUnfinished):
 		o.Reason, o.Err = "unfinished", nil
-	case errors.Is(m.Err, errFiledAlready), errors.Is(m.Err, errInboxIsClass):
+	case errors.Is(m.Err, errFiledAlready):
 		o.Reason, o.Err = "already_filed", nil
 	case errors.Is(m.Err, errDuplicate):
 		o.Reason, o.Err = "duplicate", nil
+	case errors.Is(m.Err, errInboxIsClass):
+		o.Reason = "inbox_is_class"
 	case !errors.Is(m.Err, errNowhere):
 		o.Reason, o.Err = "failed", m.Err
 	}

@@ -140,7 +140,7 @@ func TestFoldersOfWaitingFilesAreListedButClassFoldersAreNot(t *testing.T) {
 
 	var warning error
 	j.Inbox, j.Warn = "out/rent", func(err error) { warning = err }
-	sorts(t, j, judgeOf("tax", "rent"), "out/rent/b stay already_filed", "out/rent/c move")
+	sorts(t, j, judgeOf("tax", "rent"), "out/rent/b stay inbox_is_class", "out/rent/c move")
 	says(t, fmt.Sprint(warning), "learned as a class")
 	if listed, err := unfiled.Read("out"); !slices.Equal(listed, []string{"in", "to/review"}) {
 		t.Errorf("listed %q, %v", listed, err)
