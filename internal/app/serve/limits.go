@@ -96,6 +96,7 @@ func (s slots) take(ctx context.Context, until time.Time) bool {
 type claim struct {
 	*capacity
 	bytes int64
+	heavy bool
 	taken []slots
 }
 
@@ -143,6 +144,7 @@ func (c *claim) hold(total int64) bool {
 
 // admit waits a little for the slots that a request needs.
 func (c *claim) admit(ctx context.Context, heavy bool) error {
+	c.heavy = heavy
 	needed, until := []slots{c.heavySlots, c.slots}, time.Now().Add(min(longestWait, c.Timeout))
 	if !heavy {
 		needed = needed[1:]
@@ -156,31 +158,44 @@ func (c *claim) admit(ctx context.Context, heavy bool) error {
 	return nil
 }
 
-// work runs do, and gives up on it at the timeout. Some steps of do cannot be
-// interrupted, so the claim is released only when it returns.
+// work runs do until the timeout, and releases the claim when do returns. Heavy work
+// has steps that cannot be interrupted, so it is not waited for past the timeout.
+// Light work has none that lasts, and would spend a tenth of its time on growing
+// the stack of a new goroutine.
 func (s *Server) work(ctx context.Context, c *claim, do func(context.Context) (reply, error)) (reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	var result reply
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		defer func() {
-			if recover() != nil { // Its value may quote the request.
-				s.Logf("warning: a request ended in a panic: %s", debug.Stack())
-				err = problemf(http.StatusInternalServerError, "the server met a fault of its own")
-			}
-			c.release()
-			done <- err
-		}()
+	var err error
+	run := func() {
+		defer c.release()
+		defer s.survive(&err)
 		result, err = do(ctx)
-	}()
-	select {
-	case err := <-done:
-		if ctx.Err() == nil {
-			return result, err
-		}
-	case <-ctx.Done():
 	}
-	return reply{}, c.errTooSlow()
+	if c.heavy {
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			run()
+		}()
+		select {
+		case <-done:
+		case <-ctx.Done():
+		}
+	} else {
+		run()
+	}
+	if ctx.Err() != nil {
+		return reply{}, c.errTooSlow()
+	}
+	return result, err
+}
+
+// survive must be deferred. It turns a panic into an error, and does not log the
+// panic's value, which may quote the request.
+func (s *Server) survive(err *error) {
+	if recover() != nil {
+		s.Logf("warning: a request ended in a panic: %s", debug.Stack())
+		*err = problemf(http.StatusInternalServerError, "the server met a fault of its own")
+	}
 }
