@@ -84,6 +84,8 @@ func (m message) parse(limits Limits) (req request, err error) {
 	}
 	switch {
 	case err != nil:
+	case m.isJSON() && isOneText(m.body):
+		req.rows = []row{{m.body, true}}
 	case m.isJSON():
 		err = req.parseJSON(m.body, limits)
 	case m.mediaType == formType:

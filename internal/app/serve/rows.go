@@ -38,6 +38,14 @@ type jsonRequest struct {
 	Documents json.RawMessage `json:"documents"`
 }
 
+// isOneText reports whether a body is the usual {"text": "..."}, which is a row as
+// it stands. A second member would need more quotes.
+func isOneText(body []byte) bool {
+	rest, ok := bytes.CutPrefix(body, []byte(`{"text":`))
+	return ok && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"`)) && bytes.Count(rest, []byte(`"`)) == 2 &&
+		json.Valid(body) && utf8.Valid(body)
+}
+
 func (req *request) parseJSON(body []byte, limits Limits) error {
 	sent := jsonRequest{parameters: req.parameters}
 	if err := decodeStrictly(bytes.TrimPrefix(body, []byte("\ufeff")), &sent); err != nil {
