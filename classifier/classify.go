@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -57,7 +58,7 @@ func (m *Model) Classify(text string) Answer {
 // row. With an error, such as a kernel value that overflows, the Reason is
 // Unreadable.
 func (m *Model) ClassifyDocument(doc corpora.Document) (Answer, error) {
-	v, err := m.judge(doc)
+	v, err := m.judge(context.Background(), doc)
 	defer m.release(v)
 	return m.answer(v, nil), err
 }
@@ -68,7 +69,7 @@ func (m *Model) Rank(doc corpora.Document) ([]Candidate, error) {
 	if m.regresses() {
 		return nil, ErrNoClasses
 	}
-	v, err := m.judge(doc)
+	v, err := m.judge(context.Background(), doc)
 	defer m.release(v)
 	return m.rank(v, len(v.scores)), err
 }
@@ -80,7 +81,7 @@ func (m *Model) Probability(doc corpora.Document, label string) (float64, error)
 	if err != nil {
 		return 0, err
 	}
-	v, err := m.judge(doc)
+	v, err := m.judge(context.Background(), doc)
 	defer m.release(v)
 	switch {
 	case err != nil:
@@ -99,16 +100,27 @@ type verdict struct {
 }
 
 // judge returns a verdict, even with an error. Hand it to release afterwards.
-func (m *Model) judge(doc corpora.Document) (*verdict, error) {
+func (m *Model) judge(ctx context.Context, doc corpora.Document) (*verdict, error) {
 	if m.empty() {
 		return &verdict{reason: Unreadable}, ErrEmptyModel
 	}
-	v, ok := m.scratch.Get().(*verdict)
-	machines, classes := len(m.trained.Outcomes), len(m.trained.Labels)
-	if !ok {
-		v = &verdict{scores: make([]float64, max(machines, classes)), probabilities: make([]float64, classes)}
+	v := m.verdict()
+	evidence, err := m.trained.Scorer.Score(ctx, m.trained.Schema.Fill(doc), v.scores[:len(m.trained.Outcomes)])
+	m.conclude(v, evidence, err)
+	return v, err
+}
+
+// verdict returns one to fill in.
+func (m *Model) verdict() *verdict {
+	if v, ok := m.scratch.Get().(*verdict); ok {
+		return v
 	}
-	evidence, err := m.trained.Scorer.Score(m.trained.Schema.Fill(doc), v.scores[:machines])
+	machines, classes := len(m.trained.Outcomes), len(m.trained.Labels)
+	return &verdict{scores: make([]float64, max(machines, classes)), probabilities: make([]float64, classes)}
+}
+
+// conclude completes a verdict to which the scorer has written its machines' scores.
+func (m *Model) conclude(v *verdict, evidence model.Evidence, err error) {
 	switch {
 	case err != nil:
 		v.reason = Unreadable
@@ -120,10 +132,9 @@ func (m *Model) judge(doc corpora.Document) (*verdict, error) {
 		v.reason = ""
 	default:
 		v.reason = ""
-		model.ClassScores(v.scores, machines)
+		model.ClassScores(v.scores, len(m.trained.Outcomes))
 		m.trained.Calibration.Probabilities(v.scores, v.probabilities)
 	}
-	return v, err
 }
 
 func (m *Model) release(v *verdict) {

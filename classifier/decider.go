@@ -1,6 +1,7 @@
 package classifier
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -108,10 +109,16 @@ func (d *Decider) MinConfidence() float64 { return d.plain }
 // Decide answers for one document. If that cannot be scored, the decision's Err
 // says why.
 func (d *Decider) Decide(doc corpora.Document) Decision {
+	return d.DecideContext(context.Background(), doc)
+}
+
+// DecideContext is [Decider.Decide], but stops when ctx ends. The decision's Err
+// then wraps that of ctx. A long text or a costly kernel can take seconds.
+func (d *Decider) DecideContext(ctx context.Context, doc corpora.Document) Decision {
 	if d == nil || d.model.empty() {
 		return Decision{Result: Result{ID: doc.ID, Answer: Answer{Reason: Unreadable}, Err: ErrEmptyModel}, Document: doc}
 	}
-	v, err := d.model.judge(doc)
+	v, err := d.model.judge(ctx, doc)
 	defer d.model.release(v)
 	if err != nil {
 		err = &corpora.SkipError{ID: doc.ID, Err: err}

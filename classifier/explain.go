@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -18,6 +19,10 @@ type Explanation struct {
 	Score, Bias float64
 	// Contributions come in falling order of size, whatever their sign.
 	Contributions []Contribution
+	// Answer is the document's, whichever label is explained.
+	Answer Answer
+	// Top has the most probable classes, if they were asked for.
+	Top []Candidate `json:",omitempty"`
 }
 
 // A Contribution is what one n-gram, coordinate or support vector adds to a score.
@@ -34,50 +39,93 @@ type Contribution struct {
 	Value         float64
 }
 
+// ExplainOptions say what [Model.ExplainWith] explains, and how fully.
+type ExplainOptions struct {
+	// Label is the label whose score is explained, or "" for the answer's.
+	Label string
+	// Top is how many of the most probable classes to list.
+	Top int
+	// SpansWithin, unless it is 0, bounds the memory that a long text takes. Past so
+	// many bytes, Spans list only where an n-gram first occurs. No Value changes.
+	SpansWithin int
+}
+
 // Explain says what counts for and against a label, or with "" the answer's. A
 // regression takes only "", and its Score is the value.
 func (m *Model) Explain(doc corpora.Document, label string) (Explanation, error) {
-	class, err := m.explained(doc, label)
-	if err != nil {
+	return m.ExplainWith(context.Background(), doc, ExplainOptions{Label: label})
+}
+
+// ExplainWith is [Model.Explain] with options, and stops when ctx ends. With
+// [ErrNoAnswer], the explanation's Answer has the Reason.
+func (m *Model) ExplainWith(ctx context.Context, doc corpora.Document, opts ExplainOptions) (Explanation, error) {
+	if m.empty() {
+		return Explanation{}, ErrEmptyModel
+	}
+	if opts.SpansWithin < 0 || opts.Top < 0 {
+		return Explanation{}, errors.New("an explanation's Top and SpansWithin cannot be negative")
+	}
+	class, err := m.class(opts.Label)
+	if err != nil && opts.Label != "" {
 		return Explanation{}, err
 	}
+	v, machines := m.verdict(), len(m.trained.Outcomes)
+	defer m.release(v)
+	evidence, explain, err := m.trained.Scorer.Explain(ctx, m.trained.Schema.Fill(doc), v.scores[:machines])
+	m.conclude(v, evidence, err)
+	e := Explanation{Answer: m.answer(v, nil), Top: m.rank(v, opts.Top)}
+	switch {
+	case err != nil:
+		return e, err
+	case opts.Label == "" && v.reason != "":
+		return e, fmt.Errorf("%w to explain: %s", ErrNoAnswer, v.reason)
+	case opts.Label == "":
+		class = model.Best(v.probabilities)
+	}
 	// The score is offset + scale times the machine's.
-	var e Explanation
 	which, offset, scale := class, 0.0, 1.0
 	if g := m.trained.Regression; g != nil {
 		offset, scale = g.Mean, g.Deviation
 	} else {
 		e.Label = m.trained.Labels[class]
 	}
-	if class == len(m.trained.Outcomes) { // the second of two classes shares the first's machine
+	if class == machines { // the second of two classes shares the first's machine
 		which, scale = 0, -1
 	}
-	parts, err := m.trained.Scorer.Explain(m.trained.Schema.Fill(doc), which)
+	parts, err := explain(which, cmp.Or(opts.SpansWithin, math.MaxInt))
 	if err != nil {
 		return Explanation{}, err
 	}
 	e.Bias = offset + float64(scale*parts.Bias)
 	e.Score = e.Bias
-	for _, c := range parts.Contributions {
-		if c.Value *= scale; c.Value != 0 {
-			e.Contributions, e.Score = append(e.Contributions, Contribution(c)), e.Score+c.Value
-		}
+	for i := range parts.Contributions {
+		c := &parts.Contributions[i]
+		c.Value *= scale
+		e.Score += c.Value
 	}
-	slices.SortStableFunc(e.Contributions, func(a, b Contribution) int { return cmp.Compare(math.Abs(b.Value), math.Abs(a.Value)) })
+	e.Contributions = bySize(parts.Contributions)
 	return e, nil
 }
 
-// explained returns the class of a label, or with "" that of the document's answer.
-func (m *Model) explained(doc corpora.Document, label string) (int, error) {
-	if label != "" {
-		return m.class(label)
+// bySize returns the contributions that are not 0, the largest first, and equal
+// ones in their order. It sorts small keys, since there may be millions.
+func bySize(all []model.Contribution) []Contribution {
+	type key struct {
+		size  float64
+		place int
 	}
-	v, err := m.judge(doc)
-	defer m.release(v)
-	if err == nil && v.reason != "" {
-		err = fmt.Errorf("%w to explain: %s", ErrNoAnswer, v.reason)
+	keys := make([]key, 0, len(all))
+	for i := range all {
+		if all[i].Value != 0 {
+			keys = append(keys, key{math.Abs(all[i].Value), i})
+		}
 	}
-	return model.Best(v.probabilities), err
+	slices.SortFunc(keys, func(a, b key) int { return cmp.Or(cmp.Compare(b.size, a.size), a.place-b.place) })
+	sorted := slices.Grow([]Contribution(nil), len(keys))
+	for _, k := range keys {
+		sorted = append(sorted, Contribution(all[k.place]))
+	}
+	return sorted
 }
 
 // Vector returns a document's explicit coordinates for the features that the

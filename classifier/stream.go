@@ -76,11 +76,13 @@ func (d *Decider) DecideAll(ctx context.Context, docs iter.Seq2[corpora.Document
 		w := newWindow(threads)
 		var workers sync.WaitGroup
 		defer workers.Wait()
+		scoring, abandon := context.WithCancel(ctx)
+		defer abandon()
 		defer w.stop(nil)
 		defer context.AfterFunc(ctx, func() { w.stop(ctx.Err()) })()
 		go w.fill(docs)
 		for range threads {
-			workers.Go(func() { w.work(d.settle) })
+			workers.Go(func() { w.work(func(s *slot) { d.settle(scoring, s) }) })
 		}
 		for decision, err := range w.drain {
 			if ctx.Err() != nil {
@@ -93,12 +95,12 @@ func (d *Decider) DecideAll(ctx context.Context, docs iter.Seq2[corpora.Document
 	}
 }
 
-func (d *Decider) settle(s *slot) {
+func (d *Decider) settle(ctx context.Context, s *slot) {
 	doc := s.decision.Document
 	if skip, ok := errors.AsType[*corpora.SkipError](s.err); ok {
 		doc.ID, doc.Labels = skip.ID, nil
 		s.decision = d.decision(doc, &verdict{reason: Unreadable}, s.err)
 		return
 	}
-	s.decision = d.Decide(doc)
+	s.decision = d.DecideContext(ctx, doc)
 }

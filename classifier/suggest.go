@@ -66,18 +66,21 @@ func Suggest(ctx context.Context, m *Model, docs iter.Seq2[corpora.Document, err
 		return nil, err
 	}
 	suggestions := make([]Suggestion, len(chosen))
-	return suggestions, parallel.For(ctx, opts.Threads, len(chosen), func(_, i int) (err error) {
+	return suggestions, parallel.For(ctx, opts.Threads, len(chosen), func(_, i int) error {
 		suggestions[i] = Suggestion{Document: chosen[i].Document, Position: chosen[i].Position}
-		if m != nil {
-			suggestions[i].Answer, err = m.ClassifyDocument(chosen[i].Document)
+		if m == nil {
+			return nil
 		}
+		v, err := m.judge(ctx, chosen[i].Document)
+		defer m.release(v)
+		suggestions[i].Answer = m.answer(v, nil)
 		return err
 	})
 }
 
 func (m *Model) leastSure(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts SuggestOptions) ([]active.Candidate, error) {
 	return shortlist(ctx, docs, opts, func(c active.Candidate) (float64, error) {
-		v, err := m.judge(c.Document)
+		v, err := m.judge(ctx, c.Document)
 		defer m.scratch.Put(v)
 		if v.reason != "" {
 			return 0, err
@@ -110,7 +113,7 @@ func shortlist(
 		failures := make([]error, len(batch))
 		err = parallel.For(ctx, opts.Threads, len(batch), func(_, i int) error {
 			batch[i].Key, failures[i] = key(batch[i])
-			return nil
+			return ctx.Err()
 		})
 		for i := 0; i < len(batch) && err == nil; i++ {
 			if failures[i] != nil {

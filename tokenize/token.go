@@ -2,6 +2,7 @@ package tokenize
 
 import (
 	"iter"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -15,13 +16,17 @@ type Token struct {
 	Start, End int
 }
 
+var scanners = sync.Pool{New: func() any { return new(Scanner) }}
+
 // Words returns the words of text, and its punctuation marks too if punct is set.
 func Words(text string, punct bool) iter.Seq[Token] { return Rules1.Words(text, punct) }
 
 // Words is the function [Words] under these rules.
 func (rules Rules) Words(text string, punct bool) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		s := Scanner{Rules: rules}
+		s := scanners.Get().(*Scanner)
+		defer scanners.Put(s)
+		s.Rules = rules
 		buffer, spans := s.Scan(text, punct)
 		folded, from := string(buffer), newOrigin(text, rules)
 		for _, span := range spans {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"iter"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/input"
 	"github.com/doccls/doccls/internal/app/render"
 )
@@ -90,7 +92,8 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	}
 	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && !fromStdin
 	done := 0
-	for result, err := range decider.DecideAll(ctx, app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, paths...), opts.data.threads) {
+	docs := pacingLong(app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, paths...))
+	for result, err := range decider.DecideAll(ctx, docs, opts.data.threads) {
 		if err == nil {
 			err = rows.Write(&result)
 		}
@@ -114,6 +117,9 @@ func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string
 	return rows.Close()
 }
 
+// In a stream, garbage gets this room in bytes, but at least this share of the heap in percent.
+const garbageRoom, leastGarbage = 12 << 20, 25
+
 // paceCollector tunes the garbage collector for a stream, once the model is
 // loaded. The room for garbage would grow with the model: too little for a small
 // one, and for a large one more than saves any time.
@@ -121,9 +127,20 @@ func paceCollector() (restore func()) {
 	if os.Getenv("GOGC") != "" {
 		return func() {}
 	}
-	const room = 12 << 20
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
-	before := debug.SetGCPercent(int(min(max(100*room/heap.HeapAlloc, 25), 200)))
+	before := debug.SetGCPercent(int(min(max(100*garbageRoom/heap.HeapAlloc, leastGarbage), 200)))
 	return func() { debug.SetGCPercent(before) }
+}
+
+// pacingLong goes with paceCollector: a long document and its counts make as large a heap as a large model.
+func pacingLong(docs iter.Seq2[corpora.Document, error]) iter.Seq2[corpora.Document, error] {
+	return func(yield func(corpora.Document, error) bool) {
+		docs(func(doc corpora.Document, err error) bool {
+			if len(doc.Text) > garbageRoom && os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(leastGarbage)
+			}
+			return yield(doc, err)
+		})
+	}
 }

@@ -45,7 +45,7 @@ list every contribution: with the bias, they add up to the score.`,
 	flags := cmd.Flags()
 	flags.StringVar(&opts.label, "label", "", "explain the score of this `LABEL`, not the answer's")
 	flags.IntVar(&opts.shown.Top, "top", 8, "show `K` n-grams on each side")
-	flags.BoolVar(&opts.shown.Whole, "whole", false, "show all of a long text, not only what surrounds the marks")
+	flags.BoolVar(&opts.shown.Whole, "whole", false, "show all of a long text, not only what surrounds the marks, and list all its spans")
 	flags.StringArrayVar(&opts.paths, "data", nil, "also list the most similar documents in this `DATA`, labelled or not")
 	flags.IntVar(&opts.similar, "similar", 5, "list `K` similar documents")
 	flags.BoolVar(&opts.lines, "lines", false, "take each line of PATH as a document")
@@ -73,7 +73,7 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 	if labels := model.Info().Labels; opts.label != "" && !slices.Contains(labels, opts.label) {
 		return usagef("the model has no label %q; it has %s", opts.label, output.Excerpt(strings.Join(labels, ", "), 200))
 	}
-	explainer := explain.Explainer{Model: model, Label: opts.label, Similar: opts.similar}
+	explainer := explain.Explainer{Model: model, Label: opts.label, Similar: opts.similar, Whole: opts.shown.Whole}
 	if len(opts.paths) > 0 {
 		docs, err := app.collect(ctx, app.inputs.Any(reader, opts.paths...))
 		if err != nil {
@@ -94,7 +94,7 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 		if err != nil {
 			return err
 		}
-		e, err := explainer.Explain(doc)
+		e, err := explainer.Explain(ctx, doc)
 		if err != nil {
 			return fmt.Errorf("%s: %w", doc.ID, err)
 		}

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/doccls/doccls/corpora"
+import (
+	"context"
+
+	"github.com/doccls/doccls/corpora"
+)
 
 // An Outcome describes one trained machine.
 type Outcome struct {
@@ -29,15 +33,19 @@ const (
 
 // A Scorer is a trained set of machines. It is safe for concurrent use.
 type Scorer interface {
-	// Score writes each machine's decision value to scores.
-	Score(doc corpora.Document, scores []float64) (Evidence, error)
-	// Explain splits one machine's decision value into parts that add up to it.
-	Explain(doc corpora.Document, machine int) (Explanation, error)
+	// Score writes each machine's decision value to scores. It stops when ctx ends.
+	Score(ctx context.Context, doc corpora.Document, scores []float64) (Evidence, error)
+	// Explain is Score, and also returns the means to explain a value.
+	Explain(ctx context.Context, doc corpora.Document, scores []float64) (Evidence, Explainer, error)
 	// Features returns the number of distinct features stored.
 	Features() int
 	// Bytes returns the scorer as its package's Decode reads it.
 	Bytes() []byte
 }
+
+// An Explainer splits one machine's decision value into parts that add up to it.
+// Past the first spansWithin bytes of a text, it lists only where an n-gram first occurs.
+type Explainer func(machine, spansWithin int) (Explanation, error)
 
 // An Explanation is a decision value as a bias and a sum of contributions.
 type Explanation struct {

@@ -184,7 +184,7 @@ func (d *Dataset) Fit(ctx context.Context, p plan.Plan, docs []int) (model.Score
 func Score(ctx context.Context, scorer model.Scorer, docs []corpora.Document, t problem.Targets, threads int) (calibrate.Answers, error) {
 	a := calibrate.Answers{Scores: table(len(docs), t.Classes), Known: make([]bool, len(docs)), Targets: t}
 	return a, parallel.For(ctx, threads, len(docs), func(_, i int) error {
-		evidence, err := scorer.Score(docs[i], a.Scores[i][:t.Machines()])
+		evidence, err := scorer.Score(ctx, docs[i], a.Scores[i][:t.Machines()])
 		if err != nil {
 			return fmt.Errorf("%s: %w", plan.Name(&docs[i], i), err)
 		}

@@ -51,7 +51,7 @@ func Serve(ctx context.Context, decider *classifier.Decider, format shard.RowFor
 		}
 		lines, err := s.read(r)
 		if err == nil {
-			err = s.answer(lines)
+			err = s.answer(ctx, lines)
 		}
 		if err == nil {
 			_, err = out.Write(s.reply)
@@ -96,14 +96,14 @@ func (s *server) read(r io.Reader) ([][]byte, error) {
 	return lines, nil
 }
 
-func (s *server) answer(lines [][]byte) error {
+func (s *server) answer(ctx context.Context, lines [][]byte) error {
 	head := 4 * (len(lines) + 2)
 	s.reply = append(s.reply[:0], make([]byte, head)...)
 	outcomes, ends := slices.Repeat([]Outcome{Blank}, len(lines)), make([]int, len(lines))
 	err := s.rows.Read(lines, func(i int, doc corpora.Document, cause error) error {
 		var answer classifier.Answer
 		if cause == nil {
-			decision := s.decider.Decide(doc)
+			decision := s.decider.DecideContext(ctx, doc)
 			answer, cause = decision.Answer, errors.Unwrap(decision.Err)
 		}
 		if outcomes[i] = Answered; cause == nil {
@@ -116,7 +116,7 @@ func (s *server) answer(lines [][]byte) error {
 			s.reply = append(s.reply, '}')
 		}
 		ends[i] = len(s.reply) - head
-		return nil
+		return ctx.Err()
 	})
 	if err == nil && len(s.reply) > math.MaxInt32 {
 		err = errors.New("a batch of rows passes 2 GB; lower spark.sql.execution.arrow.maxRecordsPerBatch")

@@ -1,6 +1,11 @@
 package explain
 
 import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
@@ -15,6 +20,7 @@ type Explanation struct {
 	Confidence    float64           `json:"confidence"`
 	Score         float64           `json:"score"`
 	Bias          float64           `json:"bias"`
+	SpansWithin   int               `json:"spans_within,omitempty"`
 	Contributions []contribution    `json:"contributions"`
 	Similar       []similarDocument `json:"similar,omitempty"`
 
@@ -47,7 +53,7 @@ type similarDocument struct {
 	Excerpt    string   `json:"excerpt"`
 }
 
-// An Explainer explains the answers of a x.Model.
+// An Explainer explains the answers of a model.
 type Explainer struct {
 	Model *classifier.Model
 	// Label is the label whose score is explained, or "" for each answer's.
@@ -55,35 +61,50 @@ type Explainer struct {
 	// Index, if not nil, supplies up to Similar documents like each one.
 	Index   *Index
 	Similar int
+	// Whole lists every occurrence of an n-gram, however long the text.
+	Whole bool
+}
+
+// A text of a megabyte has millions of spans. Of a longer one, the start is a fair
+// sample of the words that an n-gram lies in.
+const long, spansWithin = 1 << 20, 256 << 10
+
+func options(doc corpora.Document, label string) classifier.ExplainOptions {
+	opts := classifier.ExplainOptions{Label: label}
+	if len(doc.Text) > long || slices.ContainsFunc(doc.Fields, func(f corpora.Field) bool { return len(f.Text) > long }) {
+		opts.SpansWithin = spansWithin
+	}
+	return opts
 }
 
 // Explain explains one document. Without an answer it gives only the reason.
-func (x Explainer) Explain(doc corpora.Document) (Explanation, error) {
+func (x Explainer) Explain(ctx context.Context, doc corpora.Document) (Explanation, error) {
 	e := Explanation{ID: doc.ID, Contributions: []contribution{}, Document: doc}
-	answer, err := x.Model.ClassifyDocument(doc)
-	e.Reason = string(answer.Reason)
+	opts := options(doc, x.Label)
+	opts.Top = math.MaxInt
+	if x.Whole {
+		opts.SpansWithin = 0
+	}
+	parts, err := x.Model.ExplainWith(ctx, doc, opts)
+	e.Reason = string(parts.Answer.Reason)
+	if errors.Is(err, classifier.ErrNoAnswer) {
+		return e, nil
+	}
 	if err != nil || e.Reason != "" {
 		return e, err
 	}
-	parts, err := x.Model.Explain(doc, x.Label)
-	if err != nil {
-		return e, err
-	}
-	e.Labels, e.Estimate = answer.Labels, (*Estimate)(answer.Estimate)
-	e.Score, e.Bias, e.Parts = parts.Score, parts.Bias, parts.Contributions
+	e.Labels, e.Estimate, e.Ranking = parts.Answer.Labels, (*Estimate)(parts.Answer.Estimate), parts.Top
+	e.Score, e.Bias, e.Parts, e.SpansWithin = parts.Score, parts.Bias, parts.Contributions, opts.SpansWithin
 	if e.Estimate == nil {
 		e.Label = &parts.Label
-		e.Ranking, err = x.Model.Rank(doc)
-		if err != nil {
-			return e, err
-		}
 	}
 	for _, c := range e.Ranking {
 		if c.Label == parts.Label {
 			e.Confidence = c.Confidence
 		}
 	}
-	for _, c := range parts.Contributions {
+	e.Contributions = slices.Grow(e.Contributions, len(e.Parts))
+	for _, c := range e.Parts {
 		e.Contributions = append(e.Contributions, contribution{c.Text, c.Field, c.Spans, c.SupportVector, c.Value})
 	}
 	if x.Index == nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
@@ -16,26 +15,39 @@ type Mark struct {
 	Value      float64
 }
 
-// Words returns the n words of text that weigh most, in the order of the text.
+// Words returns the n words of a field that weigh most, in the order of the text.
 // N-grams overlap, and a run of characters is only part of a word, so each
 // contribution is shared out evenly over the words that it touches. A word
 // under a fifth as heavy as the heaviest is left out.
-func Words(text string, contributions []classifier.Contribution, n int) []Mark {
-	words := split(text)
-	for _, c := range contributions {
+func (l Layout) Words(field string, n int) []Mark {
+	f := l.fields[field]
+	if f == nil {
+		return nil
+	}
+	values := make([]float64, len(f.words))
+	for _, c := range l.contributions {
+		if c.Field != field {
+			continue
+		}
 		for _, span := range c.Spans {
-			touched := touching(words, span)
-			for i := range touched {
-				touched[i].Value += c.Value / float64(len(c.Spans)*len(touched))
+			from, to := f.touching(span)
+			for i := from; i < to; i++ {
+				values[i] += c.Value / float64(len(c.Spans)*(to-from))
 			}
 		}
 	}
-	slices.SortStableFunc(words, func(a, b Mark) int { return cmp.Compare(math.Abs(b.Value), math.Abs(a.Value)) })
-	kept := 0
-	for kept < min(n, len(words)) && 5*math.Abs(words[kept].Value) > math.Abs(words[0].Value) {
-		kept++
+	heaviest := 0.0
+	for _, value := range values {
+		heaviest = max(heaviest, math.Abs(value))
 	}
-	words = words[:kept]
+	var words []Mark
+	for i, value := range values {
+		if 5*math.Abs(value) > heaviest {
+			words = append(words, Mark{f.words[i].Start, f.words[i].End, value})
+		}
+	}
+	slices.SortStableFunc(words, func(a, b Mark) int { return cmp.Compare(math.Abs(b.Value), math.Abs(a.Value)) })
+	words = words[:min(n, len(words))]
 	slices.SortFunc(words, func(a, b Mark) int { return cmp.Compare(a.Start, b.Start) })
 	return words
 }

@@ -22,7 +22,7 @@ func TestWordsAreMarkedByTheirNetWeight(t *testing.T) {
 		at(16, 20, 3),  // " Caf" marks its whole word, and not the one before
 	}
 	for n, want := range map[int]string{9: `[-Not good-],\x1b but a [+Café+]`, 1: `Not good,\x1b but a [+Café+]`} {
-		if got := Brackets.Render(text, Words(text, parts, n), 0); got != want {
+		if got := Brackets.Render(text, LayOut(corpora.Document{Text: text}, parts).Words("", n), 0); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -38,15 +38,15 @@ func TestLongTextIsCutBetweenWordsAroundItsMarks(t *testing.T) {
 
 func TestPiecesOfAWordAreOnePhraseUnlessItIsTooLongToBeAWord(t *testing.T) {
 	doc := corpora.Document{Text: "Refund my\nrefund " + strings.Repeat("acgt", 10)}
-	got := Phrases(doc, []classifier.Contribution{
+	got := LayOut(doc, []classifier.Contribution{
 		at(0, 3, 1),
 		{Spans: [][2]int{{2, 6}, {12, 16}}, Value: 2},
 		at(7, 16, -1),
 		at(18, 21, 0.5),
 		{Text: "mail/1.txt", SupportVector: true, Value: 0.25},
-	})
+	}).Phrases()
 	want := []Phrase{{Text: "Refund", Value: 3}, {Text: "cgt", Value: 0.5}, {Text: "mail/1.txt", Value: 0.25}, {Text: "my refund", Value: -1}}
-	if !slices.Equal(got, want) {
+	if !slices.EqualFunc(got, want, func(a, b Phrase) bool { return a.Text == b.Text && a.Value == b.Value }) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

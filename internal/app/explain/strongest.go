@@ -96,14 +96,14 @@ func sum(ctx context.Context, model *classifier.Model, label string, sign float6
 			return nil, err
 		}
 		doc := docs[i*len(docs)/n]
-		explanation, err := model.Explain(*doc, label)
+		explanation, err := model.ExplainWith(ctx, *doc, options(*doc, label))
 		if errors.Is(err, classifier.ErrNoAnswer) {
 			continue
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", doc.ID, err)
 		}
-		for _, phrase := range Phrases(*doc, explanation.Contributions) {
+		for _, phrase := range LayOut(*doc, explanation.Contributions).Phrases() {
 			key := name{phrase.Field, strings.ToLower(phrase.Text)}
 			p, ok := position[key]
 			if !ok {

@@ -158,10 +158,10 @@ func (c *card) guess(doc corpora.Document, classes []classCount) (guesses []choi
 		}
 		if len(guesses) < explained {
 			why, _ := c.model.Explain(doc, candidate.Label) // The document has just been scored.
-			guess.Words = strongest(explain.Phrases(doc, why.Contributions))
+			layout := explain.LayOut(doc, why.Contributions)
+			guess.Words = strongest(layout.Phrases())
 			if len(guesses) == 0 {
-				inText := slices.DeleteFunc(why.Contributions, func(c classifier.Contribution) bool { return c.Field != "" })
-				marks = explain.Words(doc.Text, inText, mostMarks)
+				marks = layout.Words("", mostMarks)
 			}
 		}
 		guesses = append(guesses, guess)

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -38,7 +37,8 @@ func (s Screen) Explanation(found explain.Explanation, opts ExplanationOptions, 
 	}
 	text.WriteString(e.facts().String())
 	if e.Reason == "" {
-		fmt.Fprintf(&text, "%s\n%s", e.markedText(s.markStyle(), opts), e.sides(opts.Top))
+		layout := explain.LayOut(e.Document, e.Parts)
+		fmt.Fprintf(&text, "%s\n%s", e.markedText(layout, s.markStyle(), opts), e.sides(layout.Phrases(), opts.Top))
 	}
 	if len(e.Similar) > 0 {
 		text.WriteString("\nMost similar documents, by cosine\n")
@@ -124,15 +124,9 @@ func (e explanation) kind() string {
 }
 
 // markedText returns the text and each field that counted, with marks.
-func (e explanation) markedText(style explain.Style, opts ExplanationOptions) string {
-	byField := map[string][]classifier.Contribution{}
-	for _, c := range e.Parts {
-		if len(c.Spans) > 0 {
-			byField[c.Field] = append(byField[c.Field], c)
-		}
-	}
+func (e explanation) markedText(layout explain.Layout, style explain.Style, opts ExplanationOptions) string {
 	var out strings.Builder
-	for _, field := range slices.Sorted(maps.Keys(byField)) {
+	for _, field := range layout.Fields() {
 		text, heading := explain.FieldText(e.Document, field), ""
 		if field != "" {
 			heading = output.Line(field) + ": "
@@ -141,32 +135,23 @@ func (e explanation) markedText(style explain.Style, opts ExplanationOptions) st
 		if opts.Whole || len(text) < 1000 {
 			reach = 0
 		}
-		marked := style.Render(text, explain.Words(text, byField[field], 2*opts.Top), reach)
+		marked := style.Render(text, layout.Words(field, 2*opts.Top), reach)
 		fmt.Fprintf(&out, "\n  %s%s\n", heading, strings.ReplaceAll(marked, "\n", "\n  "))
 	}
 	return out.String()
 }
 
 // sides sets the top contributions for the label beside those against it.
-func (e explanation) sides(top int) *output.Table {
-	parts, mixed := slices.Clone(e.Parts), e.kind() == "feature"
-	names := map[string]bool{} // of the parts that are not in the text
-	for i, c := range parts {
-		if len(c.Spans) > 0 {
-			continue
-		}
-		if mixed {
-			parts[i].Text = "coordinate " + c.Text
-		}
-		names[parts[i].Text] = true
-	}
-	merged := explain.Phrases(e.Document, parts)
+func (e explanation) sides(merged []explain.Phrase, top int) *output.Table {
+	mixed := e.kind() == "feature"
 	cells := func(p explain.Phrase, shown bool) []output.Cell {
 		if !shown {
 			return make([]output.Cell, 2)
 		}
-		if !names[p.Text] {
+		if p.InText {
 			p.Text = describeGram(p.Field, output.Excerpt(p.Text, 40))
+		} else if mixed {
+			p.Text = "coordinate " + p.Text
 		}
 		return []output.Cell{output.Text(p.Text), output.Number(p.Value, e.share(p.Value))}
 	}

@@ -16,7 +16,7 @@ type documents = iter.Seq2[corpora.Document, error]
 
 // An answerer appends the JSON of its answer for one document, or for the
 // reason why that was skipped. In a batch such a document need be no error.
-type answerer func(b []byte, doc corpora.Document, skipped error, inBatch bool) ([]byte, error)
+type answerer func(ctx context.Context, b []byte, doc corpora.Document, skipped error, inBatch bool) ([]byte, error)
 
 // A task prepares the answerer for a request's parameters.
 type task func(*servedModel, parameters) (answerer, error)
@@ -59,10 +59,7 @@ func (s *Server) answer(ctx context.Context, m message, t task) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	model, err := s.current(ctx)
-	if err != nil {
-		return reply{}, err
-	}
+	model := s.model.Current()
 	answer, err := t(model, req.parameters)
 	if err != nil {
 		return reply{}, err
@@ -89,7 +86,7 @@ func (s *Server) answer(ctx context.Context, m message, t task) (reply, error) {
 		default:
 			batch = !req.isAlone(doc)
 		}
-		body, err = answer(body, doc, err, batch)
+		body, err = answer(ctx, body, doc, err, batch)
 		if err != nil {
 			return reply{}, err
 		}
@@ -112,8 +109,8 @@ func (s *Server) classifying(model *servedModel, p parameters) (answerer, error)
 			return nil, err
 		}
 	}
-	return func(b []byte, doc corpora.Document, skipped error, inBatch bool) ([]byte, error) {
-		d := decide(decider, doc, skipped)
+	return func(ctx context.Context, b []byte, doc corpora.Document, skipped error, inBatch bool) ([]byte, error) {
+		d := decide(ctx, decider, doc, skipped)
 		s.metrics.count(d.Reason)
 		if d.Err != nil && !inBatch {
 			return nil, d.Err
@@ -123,13 +120,13 @@ func (s *Server) classifying(model *servedModel, p parameters) (answerer, error)
 }
 
 // decide words a skipped document as a stream does.
-func decide(decider *classifier.Decider, doc corpora.Document, skipped error) classifier.Decision {
+func decide(ctx context.Context, decider *classifier.Decider, doc corpora.Document, skipped error) classifier.Decision {
 	if skipped == nil {
-		return decider.Decide(doc)
+		return decider.DecideContext(ctx, doc)
 	}
 	var d classifier.Decision
 	only := func(yield func(corpora.Document, error) bool) { yield(doc, skipped) }
-	for d = range decider.DecideAll(context.Background(), only, 1) {
+	for d = range decider.DecideAll(context.WithoutCancel(ctx), only, 1) {
 		break
 	}
 	return d
@@ -137,11 +134,11 @@ func decide(decider *classifier.Decider, doc corpora.Document, skipped error) cl
 
 func explaining(model *servedModel, p parameters) (answerer, error) {
 	explainer := explain.Explainer{Model: model.Model, Label: p.Label}
-	return func(b []byte, doc corpora.Document, skipped error, _ bool) ([]byte, error) {
+	return func(ctx context.Context, b []byte, doc corpora.Document, skipped error, _ bool) ([]byte, error) {
 		if skipped != nil {
 			return nil, skipped
 		}
-		e, err := explainer.Explain(doc)
+		e, err := explainer.Explain(ctx, doc)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", doc.ID, err)
 		}

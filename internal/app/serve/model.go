@@ -38,17 +38,6 @@ func (s *Server) load(path string) (*servedModel, error) {
 	return &servedModel{model, decider, reader}, nil
 }
 
-// current returns the model for a request whose work stops when ctx ends.
-func (s *Server) current(ctx context.Context) (*servedModel, error) {
-	m := s.model.Current()
-	bound := m.WithContext(ctx)
-	if bound == m.Model {
-		return m, nil
-	}
-	decider, err := bound.Decider(s.Policy)
-	return &servedModel{bound, decider, m.reader}, err
-}
-
 func (s *Server) follow(ctx context.Context) {
 	ticks := time.Tick(pollInterval)
 	for {

@@ -178,7 +178,7 @@ func reload(t *testing.T, c *fitted.Collection, n expr.Node) *fitted.Collection 
 func checkExplicitMap(t *testing.T, c *fitted.Collection, docs []corpora.Document, g *mat.SymDense) {
 	features := mat.NewDense(len(docs), 4+c.Features(), nil)
 	for i, doc := range docs {
-		for _, component := range must(c.Vector(must(c.Point(t.Context(), doc)))) {
+		for _, component := range must(c.Vector(doc)) {
 			features.Set(i, component.Index, component.Value)
 		}
 	}

@@ -1,6 +1,7 @@
 package fitted
 
 import (
+	"context"
 	"math"
 
 	"github.com/doccls/doccls/internal/base/setting"
@@ -10,13 +11,13 @@ import (
 	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
-// Vector returns p's coordinates under the explicit kernel that is left when
+// Vector returns a document's coordinates under the explicit kernel that is left when
 // the functions around it, such as gaussian or poly, are taken off. Indices
 // count from 1; a numeric row that stands alone keeps its own.
 //
 // N-grams that the collection does not know have no index. Under such a
 // function their length matters, so one last coordinate holds it.
-func (c *Collection) Vector(p *Point) ([]corpora.Component, error) {
+func (c *Collection) Vector(doc corpora.Document) ([]corpora.Component, error) {
 	inner, wrapped := c.kernel.node, false
 	form, ok := expr.Explicit(inner)
 	for ; !ok; form, ok = expr.Explicit(inner) {
@@ -27,6 +28,11 @@ func (c *Collection) Vector(p *Point) ([]corpora.Component, error) {
 				setting.Phrase{Library: "sparsekernel.Gram", Command: "doccls gram --format libsvm"})
 		}
 		inner, wrapped = operands[0], true
+	}
+	// An explicit kernel compares nothing pair by pair, so there is no long work to cancel.
+	p, err := c.kernel.Point(context.Background(), doc)
+	if err != nil {
+		return nil, err
 	}
 	scales := scalesOf(form, p.vectors)
 	var vector []corpora.Component

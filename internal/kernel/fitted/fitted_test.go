@@ -65,7 +65,7 @@ func TestGramRowsSubsetsAndDecodedCollectionsEqualPairValues(t *testing.T) {
 
 func TestVectorKeepsTheLengthOfUnknownFeaturesUnderAFunction(t *testing.T) {
 	g := fit(must(expr.Parse("gaussian(words(1))")), []corpora.Document{{Text: "cat"}}, fitted.Limits{})
-	got := must(g.Vector(must(g.Point(background, corpora.Document{Text: "cat cat dog rat"}))))
+	got := must(g.Vector(corpora.Document{Text: "cat cat dog rat"}))
 	if want := []corpora.Component{{Index: 1, Value: 2}, {Index: 2, Value: math.Sqrt2}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

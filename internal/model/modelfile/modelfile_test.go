@@ -63,8 +63,8 @@ func TestReleasedSupportVectorsScoreTheSameOncePacked(t *testing.T) {
 		}
 		for _, text := range testenv.Texts(5, 20, 3) {
 			got, want := make([]float64, len(m.Outcomes)), make([]float64, len(m.Outcomes))
-			_, err1 := packed.Scorer.Score(corpora.Document{Text: text}, got)
-			_, err2 := m.Scorer.Score(corpora.Document{Text: text}, want)
+			_, err1 := packed.Scorer.Score(t.Context(), corpora.Document{Text: text}, got)
+			_, err2 := m.Scorer.Score(t.Context(), corpora.Document{Text: text}, want)
 			if err := errors.Join(err1, err2); err != nil || !slices.Equal(got, want) {
 				t.Errorf("%s, %q: got %v, want %v (%v)", name, text, got, want, err)
 			}
@@ -176,7 +176,7 @@ func TestDamageUnderARightChecksumIsRefusedOrScoresFinitely(t *testing.T) {
 				return
 			}
 			scores := make([]float64, len(m.Outcomes))
-			_, err = m.Scorer.Score(doc, scores)
+			_, err = m.Scorer.Score(t.Context(), doc, scores)
 			if err == nil && slices.ContainsFunc(scores, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }) {
 				t.Fatalf("the scores are %v", scores)
 			}

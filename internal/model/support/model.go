@@ -20,8 +20,7 @@ type Model struct {
 	support  *fitted.Collection
 	keys     []string
 	machines []Machine // whose Support counts within support
-	rows     *sync.Pool
-	ctx      context.Context // ends the scoring
+	rows     sync.Pool
 }
 
 var _ model.Scorer = (*Model)(nil)
@@ -29,60 +28,52 @@ var _ model.Scorer = (*Model)(nil)
 // NewModel returns the model of machines whose Support counts within vectors.
 // keys names the vectors.
 func NewModel(machines []Machine, vectors *fitted.Collection, keys []string) *Model {
-	return &Model{support: vectors, keys: keys, machines: machines, rows: new(sync.Pool), ctx: context.Background()}
+	return &Model{support: vectors, keys: keys, machines: machines}
 }
 
-// WithContext returns the same model, whose scoring stops when ctx ends.
-func (m *Model) WithContext(ctx context.Context) *Model {
-	bound := *m
-	bound.ctx = ctx
-	return &bound
-}
-
-// withRow calls use with the document's kernel values on the support vectors.
-func (m *Model) withRow(doc corpora.Document, use func(row []float64)) (model.Evidence, error) {
-	p, err := m.support.Point(m.ctx, doc)
+// score also writes the document's kernel values on the support vectors to row.
+func (m *Model) score(ctx context.Context, doc corpora.Document, row, scores []float64) (model.Evidence, error) {
+	p, err := m.support.Point(ctx, doc)
 	if err != nil {
 		return model.Unknown, err
 	}
+	shared, err := m.support.Query(p).Row(ctx, 0, row)
+	if err != nil {
+		return model.Unknown, err
+	}
+	for i := range m.machines {
+		scores[i] = m.machines[i].Decide(row)
+		if !fitted.Finite(scores[i]) {
+			return model.Unknown, fitted.ErrNotFinite
+		}
+	}
+	return evidenceOf(m.support.Kernel().Expression(), doc, shared), nil
+}
+
+// Score implements model.Scorer.
+func (m *Model) Score(ctx context.Context, doc corpora.Document, scores []float64) (model.Evidence, error) {
 	row, ok := m.rows.Get().(*[]float64)
 	if !ok {
 		row = new(make([]float64, len(m.keys)))
 	}
 	defer m.rows.Put(row)
-	shared, err := m.support.Query(p).Row(m.ctx, 0, *row)
-	if err != nil {
-		return model.Unknown, err
-	}
-	use(*row)
-	return evidenceOf(m.support.Kernel().Expression(), doc, shared), nil
-}
-
-// Score implements model.Scorer.
-func (m *Model) Score(doc corpora.Document, scores []float64) (model.Evidence, error) {
-	evidence, err := m.withRow(doc, func(row []float64) {
-		for i := range m.machines {
-			scores[i] = m.machines[i].Decide(row)
-		}
-	})
-	if err == nil && slices.ContainsFunc(scores[:len(m.machines)], func(s float64) bool { return !fitted.Finite(s) }) {
-		err = fitted.ErrNotFinite
-	}
-	return evidence, err
+	return m.score(ctx, doc, *row, scores)
 }
 
 // Explain implements model.Scorer. Each contribution is a support vector's.
-func (m *Model) Explain(doc corpora.Document, which int) (model.Explanation, error) {
-	f := &m.machines[which]
-	e := model.Explanation{Bias: f.Bias}
-	_, err := m.withRow(doc, func(row []float64) {
+func (m *Model) Explain(ctx context.Context, doc corpora.Document, scores []float64) (model.Evidence, model.Explainer, error) {
+	row := make([]float64, len(m.keys))
+	evidence, err := m.score(ctx, doc, row, scores)
+	return evidence, func(which, _ int) (model.Explanation, error) {
+		f := &m.machines[which]
+		e := model.Explanation{Bias: f.Bias}
 		for i, s := range f.Support {
 			if v := f.Coefficients[i] * row[s]; v != 0 {
 				e.Contributions = append(e.Contributions, model.Contribution{Text: m.keys[s], SupportVector: true, Value: v})
 			}
 		}
-	})
-	return e, err
+		return e, nil
+	}, err
 }
 
 // Features implements model.Scorer.
@@ -94,11 +85,7 @@ func (m *Model) SupportVectors() []string { return slices.Clone(m.keys) }
 // Vector returns the document's coordinates under the explicit kernel inside
 // the machine's, with indices from 1, or an error saying why there is none.
 func (m *Model) Vector(doc corpora.Document) ([]corpora.Component, error) {
-	p, err := m.support.Kernel().Point(m.ctx, doc)
-	if err != nil {
-		return nil, err
-	}
-	return m.support.Vector(p)
+	return m.support.Vector(doc)
 }
 
 // Bytes implements model.Scorer.
@@ -130,7 +117,7 @@ func DecodeArrays(b []byte, kernel expr.Node, machines int) (*Model, error) {
 
 func decode(b []byte, kernel expr.Node, machines int, vectors fitted.Decoder) (*Model, error) {
 	r := wire.NewReader(b)
-	m := NewModel(nil, nil, nil)
+	m := new(Model)
 	for n := r.Count(); len(m.keys) < n && r.Err() == nil; {
 		m.keys = append(m.keys, r.Text())
 	}

@@ -41,11 +41,12 @@ func TestScoresAreTheBiasPlusWeightedKernelValues(t *testing.T) {
 	built := newModel(t, machines)
 	for _, m := range []*support.Model{built, must(support.Decode(built.Bytes(), squared, 2))} {
 		scores := make([]float64, 2)
-		must(m.Score(query, scores))
+		must(m.Score(t.Context(), query, scores))
 		if want := []float64{0.5 + 2*9 - 4, -1 + 3*4}; !slices.Equal(scores, want) {
 			t.Errorf("got %v, want %v", scores, want)
 		}
-		e := must(m.Explain(query, 0))
+		_, explain, err := m.Explain(t.Context(), query, scores)
+		e := must(must(explain, err)(0, math.MaxInt))
 		want := []model.Contribution{{Text: "a", SupportVector: true, Value: 18}, {Text: "b", SupportVector: true, Value: -4}}
 		if e.Bias != 0.5 || !reflect.DeepEqual(e.Contributions, want) {
 			t.Errorf("the explanation is %+v", e)
@@ -56,7 +57,7 @@ func TestScoresAreTheBiasPlusWeightedKernelValues(t *testing.T) {
 func TestEvidenceSaysWhetherAnyFeatureIsShared(t *testing.T) {
 	m := newModel(t, machines)
 	for text, want := range map[string]model.Evidence{"a dog": model.Known, "a bird": model.Unknown, " ": model.Empty} {
-		if got := must(m.Score(corpora.Document{Text: text}, make([]float64, 2))); got != want {
+		if got := must(m.Score(t.Context(), corpora.Document{Text: text}, make([]float64, 2))); got != want {
 			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
@@ -64,7 +65,7 @@ func TestEvidenceSaysWhetherAnyFeatureIsShared(t *testing.T) {
 
 func TestAScoreThatOverflowsIsAnError(t *testing.T) {
 	m := newModel(t, []support.Machine{{Support: []int32{0}, Coefficients: []float64{math.MaxFloat64}}})
-	_, err := m.Score(query, make([]float64, 1))
+	_, err := m.Score(t.Context(), query, make([]float64, 1))
 	if !errors.Is(err, fitted.ErrNotFinite) {
 		t.Errorf("got %v", err)
 	}

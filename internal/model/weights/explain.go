@@ -15,75 +15,128 @@ import (
 
 // A term is one of a document's features that the model holds.
 type term struct {
-	table, slot int
-	hash        uint64
-	// value is its coordinate, and part what it adds to one machine's score.
-	value, part float64
+	hash          uint64
+	slot, payload uint32
+	tf            float32
 }
 
-func (m *Model) terms(doc *corpora.Document, which int) ([]term, error) {
-	s := m.scorer()
-	defer m.scratch.Put(s)
-	var terms []term
-	row := make([]float64, len(m.bias))
-	_, err := s.read(context.Background(), doc, func(t int, hashes []uint64) {
+// A reading is a document as the model sees it.
+type reading struct {
+	*Model
+	terms   [][]term  // by table, in order of first appearance
+	factors []float64 // by leaf
+	row     []float64
+	lists   rowLists
+}
+
+// collect returns an empty reading, and the visitor that fills it as s reads.
+func (s *scorer) collect() (*reading, func(t int, hashes []uint64)) {
+	m := s.model
+	r := &reading{Model: m, terms: make([][]term, len(m.tables)), row: make([]float64, len(m.bias))}
+	return r, func(t int, hashes []uint64) {
+		r.terms[t] = make([]term, len(s.found))
 		for i, place := range s.found {
-			row[which] = 0
-			// read has just accepted these rows.
-			self, _ := m.tables[t].addRows(m.codec, row, &s.lists, s.payloads[i:i+1], s.tf[i:])
-			terms = append(terms, term{t, int(s.slots[i]), hashes[place], math.Copysign(math.Sqrt(self), float64(s.tf[i])), row[which]})
+			r.terms[t][i] = term{hashes[place], s.slots[i], s.payloads[i], s.tf[i]}
 		}
-	})
-	for i := range terms {
-		r := s.factors[m.tables[terms[i].table].Leaf]
-		terms[i].value, terms[i].part = r*terms[i].value, r*terms[i].part
 	}
-	return terms, err
+}
+
+// weigh returns a term's coordinate, and what it adds to one machine's score.
+func (r *reading) weigh(table int, x term, machine int) (value, part float64) {
+	t := &r.tables[table]
+	r.row[machine] = 0
+	self, _ := t.addRows(r.codec, r.row, &r.lists, []uint32{x.payload}, []float32{x.tf}) // Scoring has accepted the row.
+	return r.factors[t.Leaf] * math.Copysign(math.Sqrt(self), float64(x.tf)), r.factors[t.Leaf] * r.row[machine]
 }
 
 // Explain implements model.Scorer.
-func (m *Model) Explain(doc corpora.Document, which int) (model.Explanation, error) {
-	terms, err := m.terms(&doc, which)
-	if err != nil {
-		return model.Explanation{}, err
-	}
-	e := model.Explanation{Bias: m.bias[which]}
-	for from, to := 0, 0; from < len(terms); from = to {
-		l := m.tables[terms[from].table].Leaf
-		for to < len(terms) && m.tables[terms[to].table].Leaf == l {
-			to++
+func (m *Model) Explain(ctx context.Context, doc corpora.Document, scores []float64) (model.Evidence, model.Explainer, error) {
+	s := m.scorer()
+	r, visit := s.collect()
+	evidence, err := s.score(ctx, &doc, scores, visit)
+	r.factors = slices.Clone(s.factors)
+	m.scratch.Put(s)
+	return evidence, func(machine, spansWithin int) (model.Explanation, error) {
+		e := model.Explanation{Bias: m.bias[machine]}
+		for l, leaf := range m.form.Leaves {
+			p := r.parts(l, machine)
+			switch text := feature.Text(&doc, leaf.Field); {
+			case leaf.Numeric:
+				e.Contributions = p.byCoordinate(e.Contributions, doc.Vector)
+			case leaf.Masks != nil || leaf.Spec.Revcomp:
+				e.Contributions = p.byWindow(ctx, e.Contributions, text, spansWithin)
+			default:
+				e.Contributions = p.byGram(ctx, e.Contributions, text, spansWithin)
+			}
 		}
-		explain := byFeature
-		if leaf := m.form.Leaves[l]; leaf.Masks != nil || leaf.Spec.Revcomp {
-			explain = byWindow
-		}
-		e.Contributions = append(e.Contributions, explain(m.form.Leaves[l], &doc, terms[from:to])...)
-	}
-	return e, nil
+		return e, ctx.Err()
+	}, err
 }
 
-// byFeature returns a contribution for each of a leaf's terms.
-func byFeature(leaf expr.Leaf, doc *corpora.Document, terms []term) []model.Contribution {
-	all, byHash := make([]model.Contribution, len(terms)), make(map[uint64]*model.Contribution)
-	for i, t := range terms {
-		all[i] = model.Contribution{Field: leaf.Field, Value: t.part}
-		byHash[t.hash] = &all[i]
+// Parts are what a leaf's terms add to one machine's score.
+type parts struct {
+	expr.Leaf
+	hashes []uint64
+	values []float64
+	// starts has the place of each table's first term, and of the end.
+	starts []int
+}
+
+func (r *reading) parts(leaf, machine int) parts {
+	p := parts{Leaf: r.form.Leaves[leaf], starts: []int{0}}
+	for t, terms := range r.terms {
+		if r.tables[t].Leaf != leaf {
+			continue
+		}
+		p.hashes, p.values = slices.Grow(p.hashes, len(terms)), slices.Grow(p.values, len(terms))
+		for _, x := range terms {
+			_, part := r.weigh(t, x, machine)
+			p.hashes, p.values = append(p.hashes, x.hash), append(p.values, part)
+		}
+		p.starts = append(p.starts, len(p.hashes))
 	}
-	if leaf.Numeric {
-		for _, x := range doc.Vector {
-			if c := byHash[feature.CoordinateHash(x.Index)]; c != nil {
-				c.Text = strconv.Itoa(x.Index)
+	return p
+}
+
+// byCoordinate appends a contribution for each term of a numeric row.
+func (p parts) byCoordinate(all []model.Contribution, row []corpora.Component) []model.Contribution {
+	indices := make(map[uint64]int, len(row))
+	for _, x := range row {
+		indices[feature.CoordinateHash(x.Index)] = x.Index
+	}
+	for i, hash := range p.hashes {
+		all = append(all, model.Contribution{Text: strconv.Itoa(indices[hash]), Field: p.Field, Value: p.values[i]})
+	}
+	return all
+}
+
+// patience is how many n-grams are placed between two looks at the context.
+const patience = 1 << 16
+
+// byGram appends a contribution for each term, or stops early if ctx ends. Terms
+// come in the order of the text, so a first occurrence is found with no search.
+func (p parts) byGram(ctx context.Context, all []model.Contribution, text string, spansWithin int) []model.Contribution {
+	all = extend(all, len(p.hashes))
+	own, firsts := all[len(all)-len(p.hashes):], make([][2]int, len(p.hashes))
+	next, left, steps := slices.Clone(p.starts), len(own), uint(0)
+	placed := make(map[uint64]*model.Contribution)
+	for g := range p.Spec.Grams(text) {
+		table, within := g.Order-p.Spec.Min, g.Start < spansWithin
+		if i := next[table]; i < p.starts[table+1] && p.hashes[i] == g.Hash {
+			firsts[i] = [2]int{g.Start, g.End}
+			own[i] = model.Contribution{Text: text[g.Start:g.End], Field: p.Field, Spans: firsts[i : i+1 : i+1], Value: p.values[i]}
+			next[table], left = i+1, left-1
+			if within {
+				placed[g.Hash] = &own[i]
+			}
+		} else if within {
+			if c := placed[g.Hash]; c != nil {
+				c.Spans = append(c.Spans, [2]int{g.Start, g.End})
 			}
 		}
-		return all
-	}
-	text := feature.Text(doc, leaf.Field)
-	for g := range leaf.Spec.Grams(text) {
-		if c := byHash[g.Hash]; c != nil {
-			c.Spans = append(c.Spans, [2]int{g.Start, g.End})
-			if len(c.Spans) == 1 {
-				c.Text = text[g.Start:g.End]
-			}
+		steps++
+		if left == 0 && !within || steps%patience == 0 && ctx.Err() != nil {
+			break
 		}
 	}
 	return all
@@ -92,17 +145,21 @@ func byFeature(leaf expr.Leaf, doc *corpora.Document, terms []term) []model.Cont
 // Vector returns the document's coordinates for the features that the model
 // holds. An index counts slots through all tables, from 1.
 func (m *Model) Vector(doc corpora.Document) ([]corpora.Component, error) {
-	terms, err := m.terms(&doc, 0)
+	s := m.scorer()
+	defer m.scratch.Put(s)
+	r, visit := s.collect()
+	_, err := s.read(context.Background(), &doc, visit)
 	if err != nil {
 		return nil, err
 	}
-	first := make([]int, len(m.tables)+1)
-	for t := range m.tables {
-		first[t+1] = first[t] + len(m.tables[t].slots)
-	}
-	vector := make([]corpora.Component, len(terms))
-	for i, t := range terms {
-		vector[i] = corpora.Component{Index: 1 + first[t.table] + t.slot, Value: t.value}
+	r.factors = s.factors
+	vector, first := []corpora.Component{}, 1
+	for t, terms := range r.terms {
+		for _, x := range terms {
+			value, _ := r.weigh(t, x, 0)
+			vector = append(vector, corpora.Component{Index: first + int(x.slot), Value: value})
+		}
+		first += len(m.tables[t].slots)
 	}
 	slices.SortFunc(vector, func(a, b corpora.Component) int { return cmp.Compare(a.Index, b.Index) })
 	return vector, nil

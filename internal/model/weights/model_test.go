@@ -182,13 +182,18 @@ func TestScoresEqualThoseOfWeightsInMaps(t *testing.T) {
 		}
 		for _, doc := range p.docs {
 			want, bound := p.score(doc)
-			_, err := m.Score(doc, got)
+			_, err := m.Score(t.Context(), doc, got)
 			for i := range got {
 				if err != nil || !(math.Abs(got[i]-want[i]) <= tolerance*bound) {
 					t.Fatalf("machine %d: got %v, %v; want %v within %v", i, got[i], err, want[i], tolerance*bound)
 				}
 			}
-			e, err := m.Explain(doc, which)
+			again := make([]float64, machines)
+			_, explain, err := m.Explain(t.Context(), doc, again)
+			if err != nil || !slices.Equal(again, got) {
+				t.Fatalf("explaining scores %v, %v; want %v", again, err, got)
+			}
+			e, err := explain(which, math.MaxInt)
 			sum := e.Bias
 			for _, part := range e.Contributions {
 				sum += part.Value
@@ -208,7 +213,7 @@ func TestMoreFeaturesThanABatchScoreAsInMaps(t *testing.T) {
 	p := newPlainModel(t, "norm(words(1..2, tf=log))", 3, 1)
 	doc, got := corpora.Document{Text: p.docs[0].Text + text.String() + p.docs[1].Text}, make([]float64, 3)
 	want, _ := p.score(doc)
-	_, err := p.pack(t, Compression{}, 1).Score(doc, got)
+	_, err := p.pack(t, Compression{}, 1).Score(t.Context(), doc, got)
 	if err != nil || !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-6 }) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
@@ -229,7 +234,7 @@ func TestEvidenceSaysWhatTheDocumentShares(t *testing.T) {
 		{"linear", corpora.Document{}, model.Known},
 		{"linear", corpora.Document{Text: known}, model.Unknown},
 	} {
-		got, err := newPlainModel(t, c.kernel, 1, 1).pack(t, Compression{}, 1).Score(c.doc, make([]float64, 1))
+		got, err := newPlainModel(t, c.kernel, 1, 1).pack(t, Compression{}, 1).Score(t.Context(), c.doc, make([]float64, 1))
 		if err != nil || got != c.want {
 			t.Errorf("%s of %q: got %v, %v; want %v", c.kernel, c.doc.Text, got, err, c.want)
 		}
@@ -277,7 +282,7 @@ func TestDamagedWeightsAreRefusedOrScoreFinitely(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			_, err = m.Score(p.docs[0], scores)
+			_, err = m.Score(t.Context(), p.docs[0], scores)
 			if errors.Is(err, errDamaged) {
 				badRows++
 			}

@@ -58,13 +58,19 @@ func (s *scorer) Sift(i int, hashes []uint64) []uint64 {
 }
 
 // Score implements model.Scorer.
-func (m *Model) Score(doc corpora.Document, scores []float64) (model.Evidence, error) {
+func (m *Model) Score(ctx context.Context, doc corpora.Document, scores []float64) (model.Evidence, error) {
 	s := m.scorer()
 	defer m.scratch.Put(s)
-	evidence, err := s.read(context.Background(), &doc, nil)
+	return s.score(ctx, &doc, scores, nil)
+}
+
+// score is Score, with the visits of read.
+func (s *scorer) score(ctx context.Context, doc *corpora.Document, scores []float64, visit func(t int, hashes []uint64)) (model.Evidence, error) {
+	evidence, err := s.read(ctx, doc, visit)
 	if err != nil {
 		return 0, err
 	}
+	m := s.model
 	copy(scores, m.bias)
 	for l, r := range s.factors {
 		for i, sum := range s.sums[l*len(m.bias):][:len(m.bias)] {

@@ -48,7 +48,7 @@ func fit(t rapid.TB, kernel expr.Node, docs []corpora.Document, s problem.Settin
 
 func score(m *support.Model, doc corpora.Document) []float64 {
 	scores := make([]float64, len(m.Machines()))
-	must(m.Score(doc, scores))
+	must(m.Score(context.Background(), doc, scores))
 	return scores
 }
 
@@ -110,7 +110,8 @@ func TestSavedMachineScoresAsItsSupportVectorsSay(t *testing.T) {
 				doc := docs[slices.IndexFunc(docs, func(d corpora.Document) bool { return d.Key == loaded.SupportVectors()[sv] })]
 				pairwise += f.Coefficients[i] * must(m.Kernel().Eval(doc, query))
 			}
-			e := must(loaded.Explain(query, class))
+			_, explain, err := loaded.Explain(t.Context(), query, make([]float64, len(loaded.Machines())))
+			e := must(must(explain, err)(class, math.MaxInt))
 			for _, c := range e.Contributions {
 				e.Bias += c.Value
 			}
@@ -130,7 +131,7 @@ func TestEvidenceNeedsSomethingShared(t *testing.T) {
 	for _, kernel := range []string{"gaussian(words(1))", "norm(subsequence(2))", "mismatch(3, 1)", "mismatch(8, 3)"} {
 		m, _ := fit(t, must(expr.Parse(kernel)), pets, settings(model.Hinge))
 		for text, want := range map[string]model.Evidence{"the cat naps": model.Known, "ξψω": model.Unknown, " \n": model.Empty} {
-			if got := must(m.Score(corpora.Document{Text: text}, make([]float64, 1))); got != want {
+			if got := must(m.Score(t.Context(), corpora.Document{Text: text}, make([]float64, 1))); got != want {
 				t.Errorf("%s on %q: evidence %d, want %d", kernel, text, got, want)
 			}
 		}
@@ -190,7 +191,7 @@ func TestTextTooLongForItsRowIsRefused(t *testing.T) {
 	s.MaxSteps = 1e5
 	m, _ := fit(t, must(expr.Parse("norm(subsequence(2))")), slices.Repeat(pets, 6), s)
 	// The text takes 2·200² steps against itself, but 2·200·276 against the 24 others.
-	if _, err := m.Score(corpora.Document{Text: strings.Repeat("cats", 50)}, make([]float64, 1)); err == nil || !strings.Contains(err.Error(), "Options.MaxSteps") {
+	if _, err := m.Score(t.Context(), corpora.Document{Text: strings.Repeat("cats", 50)}, make([]float64, 1)); err == nil || !strings.Contains(err.Error(), "Options.MaxSteps") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -216,7 +217,7 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		scores := make([]float64, 1)
-		if _, err := m.Score(pets[0], scores); err == nil && !fitted.Finite(scores[0]) {
+		if _, err := m.Score(t.Context(), pets[0], scores); err == nil && !fitted.Finite(scores[0]) {
 			t.Fatalf("the score is %v", scores[0])
 		}
 	})
