@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -72,6 +73,21 @@ func TestReleasedSupportVectorsScoreTheSameOncePacked(t *testing.T) {
 	}
 }
 
+// listOf draws nil for an empty list, as a reader gives it.
+func listOf[T any](item *rapid.Generator[T]) *rapid.Generator[[]T] {
+	return rapid.Map(rapid.SliceOfN(item, 0, 5), func(list []T) []T { return append([]T(nil), list...) })
+}
+
+// drawSchema has texts on both sides of the 8 bytes that values are padded to.
+func drawSchema(t *rapid.T) corpora.Schema {
+	name := rapid.Map(rapid.SampledFrom([]int{0, 0, 1, 7, 8, 9, 256, 1 << 16}), func(n int) string { return strings.Repeat("c", n) })
+	return corpora.Schema{
+		Text: listOf(name).Draw(t, "text"), Labels: listOf(name).Draw(t, "label columns"), LabelSeparator: name.Draw(t, "separator"),
+		Target: name.Draw(t, "target"), Vector: name.Draw(t, "vector"),
+		Depth: rapid.IntMin(0).Draw(t, "depth"), Names: rapid.Bool().Draw(t, "names"),
+	}
+}
+
 func drawModel(t *rapid.T) *model.Model {
 	number, count := rapid.Float64Range(-100, 100), rapid.IntRange(0, 1000)
 	x := func() float64 { return number.Draw(t, "number") }
@@ -86,17 +102,32 @@ func drawModel(t *rapid.T) *model.Model {
 		Labels:      rapid.SliceOfNDistinct(rapid.StringN(1, 12, -1), 2, 6, rapid.ID).Draw(t, "labels"),
 		Sizes:       expr.Sizes{Words: n(), Chars: n(), Coordinates: n()},
 		Calibration: model.Calibration{Sharpness: x(), Slope: x(), Optional: flag()},
-		HeldOut:     model.HeldOut{Documents: 1000 + n(), Right: n(), Answers: rapid.SliceOfN(rapid.Float32Range(-1, 1), 1, 5).Draw(t, "answers")},
+		HeldOut:     model.HeldOut{Documents: 1000 + n(), Right: n(), Answers: listOf(rapid.Float32Range(-1, 1)).Draw(t, "answers")},
+	}
+	if rapid.IntRange(0, 9).Draw(t, "many") == 0 {
+		for i := range rapid.IntRange(250, 256).Draw(t, "more labels") {
+			m.Labels = append(m.Labels, fmt.Sprintf("past twelve runes %d", i))
+		}
 	}
 	slices.Sort(m.Labels)
+	m.Schema, m.Calibration.Balanced = drawSchema(t), flag()
+	if rapid.IntRange(0, 3).Draw(t, "regression") == 0 {
+		m.Labels, m.Multi, m.Calibration.Balanced, m.Options.Learner = nil, false, false, model.Ridge
+		m.Regression = &model.Regression{
+			Units: model.Units{Mean: x(), Deviation: 101 + x()}, Radius: 100 + x(),
+			HeldOut: model.Errors{Documents: n(), RMSE: x(), MAE: x(), Pearson: x(), Spearman: x()},
+		}
+	}
 	for range m.Labels {
 		m.Counts = append(m.Counts, n())
 		if m.Multi {
 			m.Calibration.Curves = append(m.Calibration.Curves, model.Curve{A: x(), B: x(), Threshold: x()})
+		} else if m.Calibration.Balanced {
+			m.Calibration.Offsets = append(m.Calibration.Offsets, x())
 		}
 	}
 	learned := weights.Learned{Unseen: []float64{1}}
-	for range model.Machines(len(m.Labels), m.Multi) {
+	for range m.Machines() {
 		m.Outcomes = append(m.Outcomes, model.Outcome{Objective: x(), Margin: x(), SupportVectors: n(), Mistakes: n(), Converged: flag()})
 		learned.Bias = append(learned.Bias, x())
 	}
