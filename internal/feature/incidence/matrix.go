@@ -115,8 +115,9 @@ func Numeric(ctx context.Context, docs []corpora.Document, threads int) ([]*Matr
 			list.hashes, list.df = append(list.hashes, feature.CoordinateHash(e.index)), append(list.df, 0)
 		}
 		list.df[len(list.df)-1]++
-		list.docs, list.counts = append(list.docs, e.doc), append(list.counts, e.value)
+		list.docs, list.counts = append(list.docs, e.doc|counted), append(list.counts, e.value)
 	}
+	list.counts = append(list.counts, 0)
 	m, err := transpose(ctx, []postings{list}, len(docs), true, threads)
 	return []*Matrix{m}, err
 }

@@ -12,9 +12,13 @@ import (
 type postings struct {
 	hashes []uint64
 	df     []uint32
-	docs   []uint32  // df[0] for the first n-gram, then df[1], …
-	counts []float32 // beside docs, if wanted
+	docs   []uint32 // df[0] for the first n-gram, then df[1], …
+	// counts, if they are wanted, has a value for each of docs that is marked
+	// as counted, and then a spare one. The others, which are most, count 1.
+	counts []float32
 }
+
+const counted = 1 << 31
 
 // A group is the places where one n-gram starts. Groups lie end to end.
 type group struct {
@@ -82,7 +86,7 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 	}
 	// A dropped part's places all go to a spare slot at the end.
 	room := len(places) + 1
-	dst, r.distinct, r.finer = alloc.Resize(dst, room), alloc.Resize(r.distinct, room), alloc.Resize(r.finer, room)
+	dst, r.distinct = alloc.Resize(dst, room), alloc.Resize(r.distinct, room)
 	tally, distinct, finer := r.tally, r.distinct, r.finer
 	least, spare := r.request.floor(int(ahead)+1, r.request.Max), uint32(len(places))
 	var used, parts uint32
@@ -94,6 +98,7 @@ func (r *refiner) split(dst, places []place, ahead uint32) []place {
 			tally[s]++
 		}
 		tally[0] = 0
+		finer = slices.Grow(finer[:parts], int(kinds))[:parts+kinds]
 		for _, s := range distinct[:kinds] {
 			size := tally[s]
 			keep := simd.One[uint32](size >= least)
@@ -124,29 +129,31 @@ func (r *refiner) list(places []place, least uint32) postings {
 	f.docs, r.next = alloc.Resize(f.docs, len(places)+1), alloc.Resize(r.next, len(places)+1)
 	docs, starts := f.docs, r.next
 	if r.request.Counts {
-		f.counts = alloc.Resize(f.counts, len(places))
+		f.counts = alloc.Resize(f.counts, len(places)/2+1)
 	}
-	var used, kept uint32
+	var used, kept, repeats uint32
 	for _, g := range r.groups {
 		end, last := used, ^uint32(0)
 		for i, p := range places[:g.size] {
 			docs[end], starts[end] = p.doc, uint32(i)
 			end, last = end+simd.One[uint32](p.doc != last), p.doc
 		}
-		if r.request.Counts {
-			starts[end] = g.size
-			for i := used; i < end; i++ {
-				f.counts[i] = float32(starts[i+1] - starts[i])
-			}
-		}
 		f.hashes[kept], f.df[kept] = g.hash, end-used
 		keep := simd.One[uint32](end-used >= least)
+		if r.request.Counts && (g.size-(end-used))*keep > 0 {
+			starts[end] = g.size
+			for i := used; i < end; i++ {
+				count := starts[i+1] - starts[i]
+				repeated := simd.One[uint32](count > 1)
+				docs[i], f.counts[repeats], repeats = docs[i]|repeated*counted, float32(count), repeats+repeated
+			}
+		}
 		used, kept = used+(end-used)&-keep, kept+keep
 		places = places[g.size:]
 	}
 	list := postings{hashes: slices.Clone(f.hashes[:kept]), df: slices.Clone(f.df[:kept]), docs: slices.Clone(docs[:used])}
 	if r.request.Counts {
-		list.counts = slices.Clone(f.counts[:used])
+		list.counts = slices.Clone(f.counts[:repeats+1])
 	}
 	return list
 }

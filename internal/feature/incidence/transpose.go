@@ -92,14 +92,15 @@ func (b *band) count(docs int) {
 	b.next = make([]uint32, tiers+2*docs)
 	for _, list := range b.lists {
 		for _, d := range list.docs {
-			shared[d]++
+			shared[d&^counted]++
 		}
 		at := uint32(0)
 		for _, df := range list.df {
-			b.next[shelf(df, list.docs[at], docs)]++
+			first := list.docs[at] &^ counted
+			b.next[shelf(df, first, docs)]++
 			if df == 1 {
-				shared[list.docs[at]]--
-				single[list.docs[at]]++
+				shared[first]--
+				single[first]++
 			}
 			at += df
 		}
@@ -113,9 +114,9 @@ func (b *band) fill(ctx context.Context, m *Matrix) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		at := uint32(0)
+		var at, repeats uint32
 		for f, df := range list.df {
-			next := &b.next[shelf(df, list.docs[at], docs)]
+			next := &b.next[shelf(df, list.docs[at]&^counted, docs)]
 			id := *next
 			*next++
 			m.Hashes[id], m.DF[id] = list.hashes[f], df
@@ -126,9 +127,11 @@ func (b *band) fill(ctx context.Context, m *Matrix) error {
 					cursor[d]++
 				}
 			} else {
-				for i, d := range list.docs[at : at+df] {
-					ids[cursor[d]], rows.Values[cursor[d]] = id, list.counts[int(at)+i]
+				for _, entry := range list.docs[at : at+df] {
+					d, marked, values := entry&^counted, entry/counted, [2]float32{1, list.counts[repeats]}
+					ids[cursor[d]], rows.Values[cursor[d]] = id, values[marked]
 					cursor[d]++
+					repeats += marked
 				}
 			}
 			at += df
