@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"time"
 
@@ -62,6 +63,9 @@ func newSparkClassifyCommand(app *app) *cobra.Command {
 			model, err := loadClasses(args[0], "Spark")
 			if err != nil {
 				return err
+			}
+			if column := model.Expected().Vector; column != "" {
+				return fmt.Errorf("%s reads the vector column %q, and Spark passes only text; use classify", args[0], column)
 			}
 			decider, err := abstain.decider(app, model, classifier.Policy{})
 			if err != nil {
