@@ -132,20 +132,27 @@ func TestRegressionFindsTheSignalAtAnyScaleOfKernel(t *testing.T) {
 	}
 	for _, kernel := range kernels {
 		opts := ridge(kernel)
-		opts.Schema.Vector, opts.Threads = "v", 1
+		opts.Schema.Vector = "v"
 		m := mustTrain(t, train, opts)
 		// The noise is 0.5, and the default kernel is normalised, which these targets are not.
 		most := map[bool]float64{false: 0.55, true: 0.9}[kernel == ""]
 		if got := valueMetrics(t, m, test); got.RMSE > most || got.Coverage < 0.85 || got.Coverage > 0.95 {
 			t.Errorf("%q with C = %v: got %+v", kernel, m.Info().C, got)
 		}
-		opts.Threads = 3
-		if !bytes.Equal(bytesOf(t, m), bytesOf(t, mustTrain(t, train, opts))) {
-			t.Errorf("%q: the model depends on the threads", kernel)
-		}
 		e, err := m.Explain(test[0], "")
 		if want := estimate(t, m, test[0]).Value; err != nil || math.Abs(e.Score-want) > 1e-4 {
 			t.Errorf("%q: the explanation adds up to %v, want %v: %v", kernel, e.Score, want, err)
+		}
+	}
+}
+
+func TestRegressionIsTheSameAtAnyThreadCount(t *testing.T) {
+	docs := rated(1, 200)
+	for _, kernel := range []string{"", "gaussian(norm(words(1)), sigma=1)"} {
+		one, three := ridge(kernel), ridge(kernel)
+		one.Threads, three.Threads = 1, 3
+		if !bytes.Equal(bytesOf(t, mustTrain(t, docs, one)), bytesOf(t, mustTrain(t, docs, three))) {
+			t.Errorf("%q: the model depends on the threads", kernel)
 		}
 	}
 }
