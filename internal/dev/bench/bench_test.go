@@ -153,8 +153,33 @@ func TestScalingRunsTakeTurns(t *testing.T) {
 	}
 }
 
+func TestEveryClassGetsItsDocuments(t *testing.T) {
+	s, _, calls := standIns(t)
+	s.Repeats = 1
+	g, err := s.Classes(t.Context(), []int{3, 30}, 4, 5)
+	if err != nil || g.ModelMB[1] != 5e-6 || calls()[1] != "train 30 classes/train.jsonl -o doccls.model" {
+		t.Fatalf("%+v, error %v, calls %q", g, err, calls())
+	}
+	text, err := os.ReadFile(filepath.Join(s.Scratch, "30 classes", "train.jsonl"))
+	if err != nil || bytes.Count(text, []byte("\n")) != 120 || bytes.Count(text, []byte(`"c29"`)) != 4 {
+		t.Errorf("error %v, text:\n%s", err, text)
+	}
+}
+
+func TestSeveralLabelsAreComparedByPrecisionAtOne(t *testing.T) {
+	s, corpus, _ := standIns(t)
+	script := "#!/bin/sh\n" + `case $1 in train) : > "$4";; eval) echo '{"accuracy": 0.125, "precision_at": {"1": 0.75, "3": 0.5}}';; esac`
+	if err := os.WriteFile(s.Doccls, []byte(script), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	c, err := s.Compare(t.Context(), corpus)
+	if err != nil || c.Doccls.Accuracy != 75 || !strings.Contains(c.String(), "precision at 1") {
+		t.Errorf("error %v, table:\n%v", err, c)
+	}
+}
+
 func TestScalingRatios(t *testing.T) {
-	got := Speedup{One: 3, Two: 2, Pair: 4}.String() + Growth{[]string{"a", "b"}, []float64{2, 22}, []float64{10, 70}}.String()
+	got := Speedup{One: 3, Two: 2, Pair: 4}.String() + Growth{[]string{"a", "b"}, []float64{2, 22}, []float64{10, 70}, []float64{1, 9}}.String()
 	for _, want := range []string{"2.000 s, 1.50x", "4.000 s, 1.50x", "11.0x the time and 7.0x the memory"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in %s", want, got)

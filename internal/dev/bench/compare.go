@@ -26,8 +26,11 @@ type Setup struct {
 
 // A Result is one program's figures on one corpus. One that was not measured is 0.
 type Result struct {
-	Name        string  `json:"peer"`
-	Accuracy    float64 `json:"accuracy"` // in percent
+	Name string `json:"peer"`
+	// Accuracy is the percentage of documents whose best label is true. Where they
+	// have several labels, that is called precision at 1.
+	Accuracy    float64 `json:"accuracy"`
+	Multi       bool    `json:"-"`
 	Train       float64 `json:"train_s"`
 	Classify    float64 `json:"predict_s"`
 	TrainMiB    float64 `json:"peak_mb"` // a peer's covers classifying too
@@ -97,7 +100,8 @@ func (s Setup) doccls(ctx context.Context, name, train, test string, flags ...st
 		return Result{}, err
 	}
 	var scores struct {
-		Accuracy *float64 `json:"accuracy"`
+		Accuracy    *float64        `json:"accuracy"`
+		PrecisionAt map[int]float64 `json:"precision_at"`
 	}
 	if err := printed(ctx, &scores, s.Doccls, "eval", s.model(), test, "--format", "json"); err != nil {
 		return Result{}, err
@@ -109,8 +113,12 @@ func (s Setup) doccls(ctx context.Context, name, train, test string, flags ...st
 	if err != nil {
 		return Result{}, err
 	}
+	best, ranked := scores.PrecisionAt[1]
+	if !ranked {
+		best = *scores.Accuracy
+	}
 	return Result{
-		Name: name, Accuracy: 100 * *scores.Accuracy, ModelMB: float64(model.Size()) / 1e6,
+		Name: name, Accuracy: 100 * best, Multi: best != *scores.Accuracy, ModelMB: float64(model.Size()) / 1e6,
 		Train: training.seconds, TrainMiB: training.peakMiB, Classify: classifying.seconds, ClassifyMiB: classifying.peakMiB,
 	}, nil
 }
@@ -145,6 +153,7 @@ func medians(runs []Result) Result {
 	}
 	return Result{
 		Name:        runs[0].Name,
+		Multi:       runs[0].Multi,
 		Accuracy:    of(func(r Result) float64 { return r.Accuracy }),
 		Train:       of(func(r Result) float64 { return r.Train }),
 		Classify:    of(func(r Result) float64 { return r.Classify }),

@@ -17,9 +17,11 @@ import (
 // few words of each document are topical, mostly for its own class, so accuracy
 // rises with the amount of text and stays short of 100%.
 type Synthetic struct {
-	Bytes   int64 // the size to reach; the last document is finished
-	Classes int
-	Words   int // in a document, on average
+	Bytes int64 // the size to reach; the last document is finished
+	// Documents, if not 0, is a number to reach as well.
+	Documents int
+	Classes   int
+	Words     int // in a document, on average
 	// Seed chooses the documents. The language is the same for every seed, so
 	// text of one seed can test a model of another.
 	Seed uint64
@@ -34,14 +36,15 @@ const (
 
 // Write writes the documents as JSON Lines.
 func (s Synthetic) Write(to io.Writer) error {
-	if s.Bytes < 1 || s.Classes < 2 || s.Words < 1 {
+	if s.Bytes < 1 && s.Documents < 1 || s.Classes < 2 || s.Words < 1 {
 		return errors.New("synthetic text needs a size, at least 2 classes and at least 1 word a document")
 	}
 	w := bufio.NewWriterSize(to, 1<<16)
 	random := rand.New(rand.NewPCG(s.Seed, 0))
 	topical := min(0.5, topicalWords/float64(s.Words))
 	var line []byte
-	for written, class := int64(0), 0; written < s.Bytes; written, class = written+int64(len(line)), (class+1)%s.Classes {
+	for written, doc := int64(0), 0; written < s.Bytes || doc < s.Documents; written, doc = written+int64(len(line)), doc+1 {
+		class := doc % s.Classes
 		line = strconv.AppendInt(append(line[:0], `{"label":"c`...), int64(class), 10)
 		line = append(line, `","text":"`...)
 		var word uint64

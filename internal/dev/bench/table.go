@@ -11,12 +11,16 @@ import (
 // String returns the figures, and then each as a multiple of doccls's.
 func (c Comparison) String() string {
 	others := append([]Result{c.OneThread}, c.Peers...)
-	figures := output.NewTable(c.Corpus, "accuracy", "train s", "classify s", "train MiB", "classify MiB", "model MB")
+	right := "accuracy"
+	if c.Doccls.Multi {
+		right = "precision at 1"
+	}
+	figures := output.NewTable(c.Corpus, right, "train s", "classify s", "train MiB", "classify MiB", "model MB")
 	for _, r := range append([]Result{c.Doccls}, others...) {
 		figures.Add(output.Text(r.Name), output.Float(r.Accuracy, 2), figure(r.Train, 3), figure(r.Classify, 3),
 			figure(r.TrainMiB, 0), figure(r.ClassifyMiB, 0), figure(r.ModelMB, 1))
 	}
-	ratios := output.NewTable("against doccls", "accuracy", "train", "classify", "classify, 1 thread", "memory", "model")
+	ratios := output.NewTable("against doccls", right, "train", "classify", "classify, 1 thread", "memory", "model")
 	for _, r := range others {
 		gain := r.Accuracy - c.Doccls.Accuracy
 		ratios.Add(output.Text(r.Name), output.Number(gain, fmt.Sprintf("%+.2f", gain)),

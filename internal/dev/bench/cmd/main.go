@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -26,6 +27,7 @@ const usage = `usage: go run ./internal/dev/bench/cmd MODE [flags] CORPUS...
   cold      one small file from a new process, beside fastText
   threads   training on two threads against one
   growth    training on each corpus against the one before
+  classes   the same on synthetic corpora; each argument is a number of classes
   generate  write a synthetic corpus
 
 A CORPUS is a folder with train and test. For a mode's flags, run MODE -h`
@@ -51,6 +53,8 @@ func run(ctx context.Context, args []string) error {
 			return measure(ctx, flags, args[1:], 31, each(func(s bench.Setup, corpus string) (fmt.Stringer, error) { return s.Speedup(ctx, corpus) }))
 		case "growth":
 			return measure(ctx, flags, args[1:], 5, func(s bench.Setup, corpora []string) error { return show(s.Growth(ctx, corpora)) })
+		case "classes":
+			return classes(ctx, flags, args[1:])
 		case "generate":
 			return generate(flags, args[1:])
 		}
@@ -76,6 +80,21 @@ func cold(ctx context.Context, flags *flag.FlagSet, args []string) error {
 	return measure(ctx, flags, args, 31, each(func(s bench.Setup, corpus string) (fmt.Stringer, error) {
 		return s.Cold(ctx, corpus, *fastText)
 	}))
+}
+
+func classes(ctx context.Context, flags *flag.FlagSet, args []string) error {
+	documents := flags.Int("documents", 20, "`N` documents a class")
+	words := flags.Int("words", 12, "`N` words a document, on average")
+	return measure(ctx, flags, args, 3, func(s bench.Setup, numbers []string) (err error) {
+		counts := make([]int, len(numbers))
+		for i, number := range numbers {
+			counts[i], err = strconv.Atoi(number)
+			if err != nil {
+				return fmt.Errorf("%q is not a number of classes", number)
+			}
+		}
+		return show(s.Classes(ctx, counts, *documents, *words))
+	})
 }
 
 func show(result fmt.Stringer, err error) error {
