@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // A Calibration turns scores, one for each class, into probabilities.
@@ -28,6 +29,9 @@ type Calibration struct {
 // chooses it from the Threshold up.
 type Curve struct{ A, B, Threshold float64 }
 
+// Probability returns that of the label, given its score.
+func (c Curve) Probability(score float64) float64 { return Logistic(float64(c.A*score) + c.B) }
+
 // ClassScores turns the machines' scores at the start of scores into one for
 // each class: a lone machine speaks for class 0 and against class 1.
 func ClassScores(scores []float64, machines int) {
@@ -43,7 +47,7 @@ func (c Calibration) Probabilities(scores, p []float64) {
 		return
 	}
 	for i, curve := range c.Curves {
-		p[i] = Logistic(float64(curve.A*scores[i]) + curve.B)
+		p[i] = curve.Probability(scores[i])
 	}
 }
 
@@ -82,6 +86,25 @@ func Best(values []float64) int {
 		}
 	}
 	return best
+}
+
+// Top returns the positions of the k greatest values, the greatest first and
+// equals in their order. k is at least 1.
+func Top(values []float64, k int) []int32 {
+	top := make([]int32, 0, min(k, len(values)))
+	var least float64
+	for i, v := range values {
+		if len(top) == k {
+			if !(v > least) {
+				continue
+			}
+			top = top[:k-1]
+		}
+		at := sort.Search(len(top), func(j int) bool { return values[top[j]] < v })
+		top = slices.Insert(top, at, int32(i))
+		least = values[top[len(top)-1]]
+	}
+	return top
 }
 
 // Chosen returns the classes of the answer, the most probable first.

@@ -141,7 +141,7 @@ func (d *Dataset) raceLoss(a calibrate.Answers, splits []Split) (loss, noise flo
 	for _, s := range splits {
 		ranking := metrics.NewRanking(d.Targets.Classes, math.MaxInt)
 		for i := first; i < first+len(s.Test); i++ {
-			ranking.Add(a.Targets.Of[i], 0, a.Scores[i])
+			ranking.Add(a.Targets.Of[i], 0, a.Rows[i].Scores)
 		}
 		first += len(s.Test)
 		if _, separation := ranking.Separations(); separation != nil {

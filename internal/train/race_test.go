@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/internal/dev/testenv"
+	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/plan"
 )
 
@@ -51,7 +52,7 @@ func TestTheRaceTellsRepeatsFromPresence(t *testing.T) {
 }
 
 func TestPresenceDerivedFromCountsEqualsItsOwnExtraction(t *testing.T) {
-	var scores [2][][]float64
+	var scores [2][]calibrate.Row
 	for i, kernels := range [][]string{{"norm(words(1..2, tf=binary))"}, {"norm(words(1..2, tf=log))", "norm(words(1..2, tf=binary))"}} {
 		d := dataset(t, testenv.Texts(1, 60, 3), 3)
 		for _, kernel := range kernels {
@@ -63,7 +64,7 @@ func TestPresenceDerivedFromCountsEqualsItsOwnExtraction(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			scores[i] = trials[0].Scores
+			scores[i] = trials[0].Rows
 		}
 	}
 	if !reflect.DeepEqual(scores[0], scores[1]) {

@@ -76,9 +76,9 @@ func TestTrialsInPlaceScoreAsTheirModelsDo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for doc, scores := range plain[0].Scores {
-			if !slices.EqualFunc(scores, fast[0].Scores[doc], func(a, b float64) bool { return math.Abs(a-b) < 1e-4 }) {
-				t.Fatalf("document %d scores %v, want %v", doc, fast[0].Scores[doc], scores)
+		for doc, row := range plain[0].Rows {
+			if !slices.EqualFunc(row.Scores, fast[0].Rows[doc].Scores, func(a, b float64) bool { return math.Abs(a-b) < 1e-4 }) {
+				t.Fatalf("document %d scores %v, want %v", doc, fast[0].Rows[doc].Scores, row.Scores)
 			}
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/dual"
+	"github.com/doccls/doccls/internal/train/linear"
 	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/internal/train/problem"
 )
@@ -95,7 +96,7 @@ func (d *Dataset) tryModels(ctx context.Context, p plan.Plan, s Split) ([]Trial,
 		if err != nil {
 			return nil, err
 		}
-		answers, err := Score(ctx, scorer, d.subset(s.Test), d.Targets.Subset(s.Test), p.Settings.Threads)
+		answers, err := score(ctx, scorer, d.subset(s.Test), d.Targets.Subset(s.Test), p.AllScores, p.Settings.Threads)
 		if err != nil {
 			return nil, err
 		}
@@ -122,9 +123,9 @@ func (d *Dataset) tryTogether(ctx context.Context, p plan.Plan, s Split) ([]Tria
 	trials := make([]Trial, len(p.Cs))
 	features, bytes := scorer.Features(), int64(len(scorer.Bytes()))
 	for step := range trials {
-		answers := calibrate.Answers{Scores: table(len(s.Test), d.Targets.Classes), Known: byC.Known, Targets: d.Targets.Subset(s.Test)}
-		for doc, row := range answers.Scores {
-			row[0] = byC.Scores[doc][step]
+		answers := calibrate.Answers{Known: byC.Known, Targets: d.Targets.Subset(s.Test)}
+		for _, row := range byC.Rows {
+			answers.Rows = append(answers.Rows, calibrate.Row{Scores: []float64{row.Scores[step], 0}})
 		}
 		trials[step] = Trial{
 			Answers: answers, Converged: outcomes[step].Converged, Features: features, Bytes: bytes,
@@ -141,7 +142,7 @@ func (d *Dataset) tryInPlace(ctx context.Context, p plan.Plan, s Split) ([]Trial
 		return nil, err
 	}
 	start := time.Now()
-	fold, err := d.corpus.Fold(ctx, p.Form, s.Train, d.Targets.Subset(s.Train), p.Settings.Threads)
+	fold, err := d.fold(ctx, p, s.Train)
 	if err != nil {
 		return nil, err
 	}
@@ -152,12 +153,13 @@ func (d *Dataset) tryInPlace(ctx context.Context, p plan.Plan, s Split) ([]Trial
 	machines, features := d.Targets.Machines(), fold.Features()
 	trials := make([]Trial, len(p.Cs))
 	for step := range trials {
-		answers := calibrate.Answers{Scores: table(len(s.Test), d.Targets.Classes), Known: test.Known, Targets: d.Targets.Subset(s.Test)}
-		for doc, row := range answers.Scores {
-			for m, score := range test.Scores[step][doc*machines:][:machines] {
-				row[m] = float64(score)
-			}
-			model.ClassScores(row, machines)
+		answers := calibrate.Answers{Known: test.Known, Targets: d.Targets.Subset(s.Test)}
+		answers.Rows, err = calibrate.Rows(ctx, len(s.Test), answers.Targets, p.AllScores, p.Settings.Threads, func(i int, scores []float64) error {
+			test.Score(step, i, scores)
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
 		trials[step] = Trial{
 			Answers: answers, Converged: test.Converged[step], Features: features,
@@ -169,31 +171,41 @@ func (d *Dataset) tryInPlace(ctx context.Context, p plan.Plan, s Split) ([]Trial
 
 // Fit returns the plan's machines for some of the documents.
 func (d *Dataset) Fit(ctx context.Context, p plan.Plan, docs []int) (model.Scorer, []model.Outcome, error) {
-	targets := d.Targets.Subset(docs)
 	if p.Form == nil {
-		return dual.Fit(ctx, p.Kernel, d.subset(docs), targets, p.Settings)
+		return dual.Fit(ctx, p.Kernel, d.subset(docs), d.Targets.Subset(docs), p.Settings)
 	}
-	fold, err := d.corpus.Fold(ctx, p.Form, docs, targets, p.Settings.Threads)
+	fold, err := d.fold(ctx, p, docs)
 	if err != nil {
 		return nil, nil, err
 	}
 	return fold.Train(ctx, p.Settings, p.Compression)
 }
 
+// fold fits the plan's explicit map to some of the documents.
+func (d *Dataset) fold(ctx context.Context, p plan.Plan, docs []int) (*linear.Fold, error) {
+	fold, err := d.corpus.Fold(ctx, p.Form, docs, d.Targets.Subset(docs), p.Settings.Threads)
+	if err != nil {
+		return nil, err
+	}
+	fold.Shortlists = p.Shortlists && d.corpus.SuitsShortlists(p.Form, d.Targets)
+	return fold, nil
+}
+
 // Score returns a scorer's answers for documents whose classes are t.
 func Score(ctx context.Context, scorer model.Scorer, docs []corpora.Document, t problem.Targets, threads int) (calibrate.Answers, error) {
-	a := calibrate.Answers{Scores: table(len(docs), t.Classes), Known: make([]bool, len(docs)), Targets: t}
-	return a, parallel.For(ctx, threads, len(docs), func(_, i int) error {
-		evidence, err := scorer.Score(ctx, docs[i], a.Scores[i][:t.Machines()])
+	return score(ctx, scorer, docs, t, false, threads)
+}
+
+// score is Score, with all as in [calibrate.Rows].
+func score(ctx context.Context, scorer model.Scorer, docs []corpora.Document, t problem.Targets, all bool, threads int) (calibrate.Answers, error) {
+	known := make([]bool, len(docs))
+	rows, err := calibrate.Rows(ctx, len(docs), t, all, threads, func(i int, scores []float64) error {
+		evidence, err := scorer.Score(ctx, docs[i], scores)
 		if err != nil {
 			return fmt.Errorf("%s: %w", plan.Name(&docs[i], i), err)
 		}
-		model.ClassScores(a.Scores[i], t.Machines())
-		a.Known[i] = evidence == model.Known
+		known[i] = evidence == model.Known
 		return nil
 	})
-}
-
-func table(rows, columns int) [][]float64 {
-	return slices.Collect(slices.Chunk(make([]float64, rows*columns), columns))
+	return calibrate.Answers{Rows: rows, Known: known, Targets: t}, err
 }

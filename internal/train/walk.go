@@ -84,13 +84,13 @@ func bestOf(tried []attempt) int {
 
 // spread returns the standard deviation of a regression's answers within their splits.
 func spread(t Trial, splits []Split) float64 {
-	values, squares := make([]float64, len(t.Scores)), 0.0
-	for i, scores := range t.Scores {
-		values[i] = scores[0]
+	values, squares := make([]float64, len(t.Rows)), 0.0
+	for i, row := range t.Rows {
+		values[i] = row.Scores[0]
 	}
 	for _, s := range splits {
 		squares += float64(float64(len(s.Test)) * stat.Moment(2, values[:len(s.Test)], nil))
 		values = values[len(s.Test):]
 	}
-	return math.Sqrt(squares / float64(len(t.Scores)))
+	return math.Sqrt(squares / float64(len(t.Rows)))
 }

@@ -81,19 +81,21 @@ func judgeable(data *train.Dataset, folds int, seed uint64) (splits []train.Spli
 func suspects(data *train.Dataset, trial train.Trial) (found []Suspect) {
 	answered, scores := trial.Answered()
 	calibration := calibrate.Fit(scores, trial.Targets.Subset(answered))
-	p := make([]float64, len(data.Labels))
+	room := make([]float64, len(data.Labels))
 	for i, at := range answered {
 		doc := trial.Docs[at]
-		calibration.Probabilities(scores[i], p)
+		row := &scores[i]
+		p := row.Probabilities(calibration, room)
 		given := 0.0
 		for j, c := range data.Targets.Of[doc] {
-			if j == 0 || p[c] < given {
-				given = p[c]
+			place := row.Place(c)
+			if j == 0 || p[place] < given {
+				given = p[place]
 			}
-			p[c] = 0
+			p[place] = 0
 		}
 		if best := model.Best(p); p[best] > 0.5 {
-			found = append(found, Suspect{Doc: doc, Suggested: data.Labels[best], Confidence: p[best], Given: given})
+			found = append(found, Suspect{Doc: doc, Suggested: data.Labels[row.Class(best)], Confidence: p[best], Given: given})
 		}
 	}
 	slices.SortFunc(found, func(a, b Suspect) int {

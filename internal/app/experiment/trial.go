@@ -41,6 +41,7 @@ func try(ctx context.Context, data *train.Dataset, t task, recipe plan.Recipe) (
 	if err != nil {
 		return nil, err
 	}
+	p.AllScores = true // each class's ranking is judged
 	fits, err := data.Try(ctx, p, s)
 	if err != nil {
 		return nil, err
@@ -80,7 +81,7 @@ func judge(data *train.Dataset, s train.Split, fit train.Trial, balanced bool) (
 		for i := 1 - half; i < len(held); i += 2 {
 			others = append(others, i)
 		}
-		scores, targets := pick(fit.Scores, others), data.Targets.Subset(pick(held, others))
+		scores, targets := pick(fit.Rows, others), data.Targets.Subset(pick(held, others))
 		if balanced {
 			calibrations[half] = calibrate.Balance(scores, targets, data.Counts(s.Train))
 		} else {
@@ -103,7 +104,7 @@ func judge(data *train.Dataset, s train.Split, fit train.Trial, balanced bool) (
 		var confidences []float64
 		confidence := 0.0
 		if fit.Known[i] {
-			calibrations[i%2].Probabilities(fit.Scores[i], p)
+			calibrations[i%2].Probabilities(fit.Rows[i].Scores, p)
 			chosen, confidences, confidence = calibrations[i%2].Chosen(p), p, slices.Max(p)
 		}
 		truth := data.Targets.Of[doc]

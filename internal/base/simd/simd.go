@@ -27,12 +27,13 @@ func GatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
 }
 
 // Prefetch starts bringing values into the cache.
-func Prefetch[T uint32 | int | float32 | float64](values []T) {
-	prefetch(unsafe.Pointer(unsafe.SliceData(values)), len(values)*int(unsafe.Sizeof(T(0))))
+func Prefetch[T any](values []T) {
+	var one T
+	prefetch(unsafe.Pointer(unsafe.SliceData(values)), len(values)*int(unsafe.Sizeof(one)))
 }
 
 // PrefetchEach starts bringing table[ids[i]] into the cache. An id beyond the
 // table does no harm.
-func PrefetchEach[T byte | float32 | uint64](table []T, ids []uint32) {
+func PrefetchEach[T byte | float32 | uint32 | uint64](table []T, ids []uint32) {
 	prefetchEach(unsafe.Pointer(unsafe.SliceData(table)), int(unsafe.Sizeof(T(0))), ids)
 }

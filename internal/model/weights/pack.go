@@ -26,6 +26,9 @@ type Feature struct {
 	Entries []Entry
 	// Repeats says that all but the hash is as in the feature before.
 	Repeats bool
+	// ForLength says that the feature may be frequent though it has no weights, and
+	// is then to be stored for its share of a document's length.
+	ForLength bool
 }
 
 // Learned is a trained kernel before it is packed.
@@ -115,7 +118,7 @@ func (p *packer) pack(c codec) {
 			if c != exact {
 				kept = f.above(p.cut, p.reach)
 			}
-			stored = c == exact || len(kept) > 0
+			stored = c == exact || len(kept) > 0 || f.ForLength && f.lengthLevel() >= p.cut
 			if stored {
 				payload = own.appendRow(c, p.machines, f.Square*p.inflation, kept)
 			}

@@ -46,6 +46,15 @@ const levels = 1 << 12
 
 func levelOf(importance float32) level { return level(math.Float32bits(importance) >> 19 % levels) }
 
+// lengthLevel returns the level that a feature has without its weights. One in
+// fewer than four documents is much like an unseen one, and may be negligible.
+func (f *Feature) lengthLevel() level {
+	if !f.ForLength {
+		return 0
+	}
+	return levelOf(float32(negligible(math.MaxInt)) * float32(f.DF) / 4)
+}
+
 // above drops the feature's entries below a level, in place, and returns the rest.
 func (f *Feature) above(cut level, reach float64) []Entry {
 	kept := 0
@@ -75,7 +84,7 @@ func (s *survey) take(features iter.Seq[*Feature], reach float64, minDF, machine
 	size := entrySize(machines)
 	var largest uint32
 	for f := range features {
-		var top level
+		top := f.lengthLevel()
 		for _, e := range f.Entries {
 			at := levelOf(importance(e.Weight, f.DF, reach))
 			top, largest = max(top, at), max(largest, math.Float32bits(e.Weight)&^(1<<31))

@@ -52,19 +52,19 @@ const unevenRatio, clearGain = 2, 0.02
 
 // judge answers the documents of a, given the scores of those that gave evidence.
 // It also returns their confidences, signed as in [model.HeldOut].
-func judge(m *model.Model, calibration model.Calibration, a Answers, scores [][]float64) (*tally, []float32) {
-	t, confidences, p := newTally(m), make([]float32, len(a.Known)), make([]float64, a.Targets.Classes)
+func judge(m *model.Model, calibration model.Calibration, a Answers, scores []Row) (*tally, []float32) {
+	t, confidences, room := newTally(m), make([]float32, len(a.Known)), make([]float64, a.Targets.Classes)
 	for i, known := range a.Known {
 		if !known {
 			t.add(a.Targets.Of[i], nil)
 			continue
 		}
-		calibration.Probabilities(scores[0], p)
+		row := scores[0]
 		scores = scores[1:]
-		chosen, best := append([]int32{}, calibration.Chosen(p)...), model.Best(p)
-		slices.Sort(chosen)
-		t.add(a.Targets.Of[i], chosen)
-		confidences[i] = float32(p[best] * a.Targets.Sign(i, best))
+		p := row.Probabilities(calibration, room)
+		best := model.Best(p)
+		t.add(a.Targets.Of[i], row.chosen(calibration, p))
+		confidences[i] = float32(p[best] * a.Targets.Sign(i, int(row.Class(best))))
 	}
 	return t, confidences
 }

@@ -11,30 +11,30 @@ import (
 // Balance is [Fit] for the greatest macro-F1, given each class's training
 // documents. Exclusive classes get offsets to their scores. With several labels
 // a document, each gets the threshold that is best for its own F1.
-func Balance(scores [][]float64, t problem.Targets, counts []int) model.Calibration {
+func Balance(scores []Row, t problem.Targets, counts []int) model.Calibration {
 	calibration, _ := balance(scores, t, counts)
 	return calibration
 }
 
 // balance also returns the scores on which to judge the calibration, to be taken
 // with no further offsets. Each has those that were chosen without it.
-func balance(scores [][]float64, t problem.Targets, counts []int) (model.Calibration, [][]float64) {
+func balance(scores []Row, t problem.Targets, counts []int) (model.Calibration, []Row) {
 	if t.Multi {
 		return fitCurves(scores, t, true), scores
 	}
 	const parts = 4
-	fair := make([][]float64, len(scores))
+	fair := make([]Row, len(scores))
 	for part := range parts {
 		var others []int
-		var theirs [][]float64
+		var theirs []Row
 		for i, s := range scores {
 			if i%parts != part {
 				others, theirs = append(others, i), append(theirs, s)
 			}
 		}
-		shift := model.Calibration{Offsets: chooseOffsets(theirs, t.Subset(others), counts)}
+		offsets := chooseOffsets(theirs, t.Subset(others), counts)
 		for i := part; i < len(scores); i += parts {
-			fair[i] = shift.Shift(scores[i], make([]float64, t.Classes))
+			fair[i] = scores[i].shifted(offsets, make([]float64, len(scores[i].Scores)))
 		}
 	}
 	calibration := Fit(fair, t)
@@ -44,7 +44,7 @@ func balance(scores [][]float64, t problem.Targets, counts []int) (model.Calibra
 
 // chooseOffsets first lifts all small classes by one rule, which even a class
 // with a few documents can follow, and then lets each move a little by itself.
-func chooseOffsets(scores [][]float64, t problem.Targets, counts []int) []float64 {
+func chooseOffsets(scores []Row, t problem.Targets, counts []int) []float64 {
 	f := newSoftF1(scores, t)
 	return f.offsets(f.lean(f.refine(f.tilt(counts)), counts))
 }

@@ -10,6 +10,13 @@ import (
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
+func rowsOf(scores [][]float64) (rows []Row) {
+	for _, s := range scores {
+		rows = append(rows, Row{Scores: s})
+	}
+	return rows
+}
+
 func TestCalibrationRecoversTheTemperatureThatDrewTheLabels(t *testing.T) {
 	for _, classes := range []int{2, 6} {
 		random, truth := rand.New(rand.NewPCG(1, 2)), model.Calibration{Sharpness: math.Log(7)}
@@ -25,7 +32,7 @@ func TestCalibrationRecoversTheTemperatureThatDrewTheLabels(t *testing.T) {
 			}
 			targets.Of = append(targets.Of, []int32{int32(c)})
 		}
-		if got := Fit(scores, targets); math.Abs(got.Sharpness-truth.Sharpness) > 0.1 || math.Abs(got.Slope) > 0.2 {
+		if got := Fit(rowsOf(scores), targets); math.Abs(got.Sharpness-truth.Sharpness) > 0.1 || math.Abs(got.Slope) > 0.2 {
 			t.Errorf("%d classes: got %+v, want %+v", classes, got, truth)
 		}
 	}
@@ -34,7 +41,7 @@ func TestCalibrationRecoversTheTemperatureThatDrewTheLabels(t *testing.T) {
 func TestAFewRightAnswersPromiseLittle(t *testing.T) {
 	scores, targets := [][]float64{{1, -1}, {-1, 1}, {1, -1}}, problem.Targets{Classes: 2, Of: [][]int32{{0}, {1}, {0}}}
 	m := &model.Model{Labels: []string{"a", "b"}, Counts: []int{2, 1}}
-	Assess(m, Answers{scores, []bool{true, true, true}, targets}, Goal{Keep: 100})
+	Assess(m, Answers{rowsOf(scores), []bool{true, true, true}, targets}, Goal{Keep: 100})
 	calibration, held := m.Calibration, m.HeldOut
 	p := make([]float64, 2)
 	calibration.Probabilities(scores[0], p)

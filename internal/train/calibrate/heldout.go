@@ -8,8 +8,8 @@ import (
 
 // Answers are the scores of documents by machines that did not see them.
 type Answers struct {
-	// Scores are by document and class.
-	Scores [][]float64
+	// Rows are by document.
+	Rows []Row
 	// Known says which documents gave any evidence.
 	Known []bool
 	// Targets are the true classes. A document may have none even where Multi is
@@ -19,7 +19,7 @@ type Answers struct {
 
 // Append adds other's documents.
 func (a *Answers) Append(other Answers) {
-	a.Scores = append(a.Scores, other.Scores...)
+	a.Rows = append(a.Rows, other.Rows...)
 	a.Known = append(a.Known, other.Known...)
 	other.Targets.Of = append(a.Targets.Of, other.Targets.Of...)
 	other.Targets.Values = append(a.Targets.Values, other.Targets.Values...)
@@ -27,8 +27,8 @@ func (a *Answers) Append(other Answers) {
 }
 
 // Answered returns the positions of the documents that gave evidence, and their scores.
-func (a Answers) Answered() (docs []int, scores [][]float64) {
-	for i, s := range a.Scores {
+func (a Answers) Answered() (docs []int, scores []Row) {
+	for i, s := range a.Rows {
 		if a.Known[i] {
 			docs, scores = append(docs, i), append(scores, s)
 		}
@@ -39,18 +39,18 @@ func (a Answers) Answered() (docs []int, scores [][]float64) {
 // Brier returns the mean squared error of the calibrated probabilities. It
 // ranks kernels much as their error rates do, with far less noise.
 func Brier(a Answers) float64 {
-	calibration, p, sum := Fit(a.Scores, a.Targets), make([]float64, a.Targets.Classes), 0.0
-	for i, scores := range a.Scores {
-		calibration.Probabilities(scores, p)
+	calibration, room, sum := Fit(a.Rows, a.Targets), make([]float64, a.Targets.Classes), 0.0
+	for i, row := range a.Rows {
+		p := row.Probabilities(calibration, room)
 		for _, c := range a.Targets.Of[i] {
-			p[c]--
+			p[row.Place(c)]--
 		}
-		for _, miss := range p {
-			sum += float64(miss * miss)
+		for j, miss := range p {
+			sum += float64(row.count(j) * miss * miss)
 		}
 	}
 	if math.IsNaN(sum) {
 		return math.Inf(1)
 	}
-	return sum / float64(len(a.Scores))
+	return sum / float64(len(a.Rows))
 }

@@ -13,8 +13,8 @@ const LeastForInterval = 9
 
 // Values returns the true values of a regression's answers, and the given ones.
 func (a Answers) Values(units model.Units) (truth, values []float64) {
-	for i, scores := range a.Scores {
-		truth, values = append(truth, units.Value(a.Targets.Values[i])), append(values, units.Value(scores[0]))
+	for i, row := range a.Rows {
+		truth, values = append(truth, units.Value(a.Targets.Values[i])), append(values, units.Value(row.Scores[0]))
 	}
 	return truth, values
 }
@@ -22,11 +22,11 @@ func (a Answers) Values(units model.Units) (truth, values []float64) {
 // SquaredError returns the mean squared error of a regression's answers, in standard units.
 func SquaredError(a Answers) float64 {
 	sum := 0.0
-	for i, scores := range a.Scores {
-		miss := scores[0] - a.Targets.Values[i]
+	for i, row := range a.Rows {
+		miss := row.Scores[0] - a.Targets.Values[i]
 		sum += float64(miss * miss)
 	}
-	return sum / float64(max(1, len(a.Scores)))
+	return sum / float64(max(1, len(a.Rows)))
 }
 
 // assessValues gives a regression its interval, and the record of its answers.

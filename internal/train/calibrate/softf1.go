@@ -12,7 +12,7 @@ import (
 // sharp softmax, so that no single document near a boundary decides the offsets.
 type softF1 struct {
 	// odds are exp(sharpness·score), by document and class, up to a factor for each document.
-	odds    [][]float64
+	odds    []Row
 	targets problem.Targets
 	support []float64
 	// sharpness is sharpnessAtMargin in units of the scores' own size.
@@ -22,12 +22,13 @@ type softF1 struct {
 // sharpnessAtMargin makes a lead of a fortieth of the margin worth a factor of e.
 const sharpnessAtMargin = 40
 
-func newSoftF1(scores [][]float64, t problem.Targets) softF1 {
+func newSoftF1(scores []Row, t problem.Targets) softF1 {
 	f := softF1{targets: t, support: make([]float64, t.Classes), sharpness: sharpnessAtMargin / max(1, typicalSize(scores))}
-	for i, s := range scores {
-		odds, best := make([]float64, len(s)), slices.Max(s)
-		for c, score := range s {
-			odds[c] = math.Exp(f.sharpness * (score - best))
+	for i, row := range scores {
+		odds, best := row, slices.Max(row.Scores)
+		odds.Scores = make([]float64, len(row.Scores))
+		for j, score := range row.Scores {
+			odds.Scores[j] = row.count(j) * math.Exp(f.sharpness*(score-best))
 		}
 		f.odds = append(f.odds, odds)
 		for _, c := range t.Of[i] {
@@ -37,34 +38,36 @@ func newSoftF1(scores [][]float64, t problem.Targets) softF1 {
 	return f
 }
 
-// shares visits each document's answer, given x: the offsets times the sharpness.
-func (f softF1) shares(x []float64, visit func(doc int, shares []float64)) {
-	weights, shares := make([]float64, len(x)), make([]float64, len(x))
+// shares visits each document's answer, by the places of its row, given x: the
+// offsets times the sharpness.
+func (f softF1) shares(x []float64, visit func(doc int, row *Row, shares []float64)) {
+	weights, room := make([]float64, len(x)), make([]float64, len(x))
 	for c := range x {
 		weights[c] = math.Exp(x[c])
 	}
-	for doc, odds := range f.odds {
-		sum := 0.0
-		for c, weight := range weights {
-			shares[c] = float64(weight * odds[c])
-			sum += shares[c]
+	for doc := range f.odds {
+		row := &f.odds[doc]
+		shares, sum := room[:len(row.Scores)], 0.0
+		for j, odds := range row.Scores {
+			shares[j] = float64(weights[row.Class(j)] * odds)
+			sum += shares[j]
 		}
-		for c := range shares {
-			shares[c] /= sum
+		for j := range shares {
+			shares[j] /= sum
 		}
-		visit(doc, shares)
+		visit(doc, row, shares)
 	}
 }
 
 // at returns each class's F1, and its denominator: documents plus answers.
 func (f softF1) at(x []float64) (f1, sizes []float64) {
 	f1, sizes = make([]float64, len(x)), slices.Clone(f.support)
-	f.shares(x, func(doc int, shares []float64) {
-		for c, share := range shares {
-			sizes[c] += share
+	f.shares(x, func(doc int, row *Row, shares []float64) {
+		for j, share := range shares {
+			sizes[row.Class(j)] += share
 		}
 		for _, c := range f.targets.Of[doc] {
-			f1[c] += 2 * shares[c]
+			f1[c] += 2 * shares[row.Place(c)]
 		}
 	})
 	for c := range f1 {
@@ -87,19 +90,19 @@ func (f softF1) sum(x []float64) (sum float64) {
 func (f softF1) gradient(x []float64) []float64 {
 	f1, sizes := f.at(x)
 	gradient, worth := make([]float64, len(x)), make([]float64, len(x))
-	f.shares(x, func(doc int, shares []float64) {
-		for c := range worth {
-			worth[c] = -f1[c] / sizes[c]
+	f.shares(x, func(doc int, row *Row, shares []float64) {
+		for j := range shares {
+			worth[j] = -f1[row.Class(j)] / sizes[row.Class(j)]
 		}
 		for _, c := range f.targets.Of[doc] {
-			worth[c] += 2 / sizes[c]
+			worth[row.Place(c)] += 2 / sizes[c]
 		}
 		mean := 0.0
-		for c, share := range shares {
-			mean += float64(share * worth[c])
+		for j, share := range shares {
+			mean += float64(share * worth[j])
 		}
-		for c, share := range shares {
-			gradient[c] += float64(share * (worth[c] - mean))
+		for j, share := range shares {
+			gradient[row.Class(j)] += float64(share * (worth[j] - mean))
 		}
 	})
 	return gradient

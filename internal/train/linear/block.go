@@ -111,8 +111,8 @@ func (b *block) dot(sum *simd.Row, doc int, factors []float32) {
 	}
 }
 
-func (b *block) factorsOf(i int) []float32 {
-	return b.factors[i*len(b.form.Leaves):][:len(b.form.Leaves)]
+func (f *Fold) factorsOf(i int) []float32 {
+	return f.factors[i*len(f.form.Leaves):][:len(f.form.Leaves)]
 }
 
 // Add implements [learner.Vectors].

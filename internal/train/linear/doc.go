@@ -14,4 +14,9 @@
 // trains on those. A [Stream] does the same for shards that pass through it.
 // Both hand blocks of machines to the solvers of package learner, and package
 // weights stores the result.
+//
+// A block costs documents times machines. With very many machines, a fold trains
+// each alone on an excerpt: its positives, the negatives that an inverted index
+// finds nearest to them and a few at random, in the features that are more frequent
+// among those positives than elsewhere. Time and weights then follow the positives.
 package linear

@@ -14,6 +14,10 @@ import (
 // A Fold is a kernel fitted to some of a corpus's documents. Nothing in it
 // depends on the other documents or their labels.
 type Fold struct {
+	// Shortlists has each machine train on only the documents and features that are
+	// likely to matter to it; see [Corpus.SuitsShortlists].
+	Shortlists bool
+
 	form    *expr.Form
 	parts   []part
 	train   []int           // documents of the corpus

@@ -146,18 +146,19 @@ func TestWeightsEqualThePlainSolutionOverExplicitVectors(t *testing.T) {
 				}
 			}
 		}
-		scores := make([]float64, len(outcomes))
+		scores, inFold := make([]float64, len(outcomes)), make([]float64, len(outcomes))
 		for m, o := range outcomes {
 			objective, want := p.solvePlainly(gram, m, s.C)
 			if !o.Converged || math.Abs(o.Objective/objective-1) > 1e-4 {
 				t.Fatalf("machine %d: %+v, want the objective %v", m, o, objective)
 			}
 			for i, d := range p.test {
-				if _, err := model.Score(p.docs[d], scores); err != nil {
+				if _, err := model.Score(t.Context(), p.docs[d], scores); err != nil {
 					t.Fatal(err)
 				}
-				if inFold := float64(tested.Scores[1][i*len(scores)+m]); max(math.Abs(scores[m]-want[i]), math.Abs(inFold-want[i])) > 1e-3 {
-					t.Fatalf("machine %d, document %d: the model gives %v and the fold %v, want %v", m, d, scores[m], inFold, want[i])
+				tested.Score(1, i, inFold)
+				if max(math.Abs(scores[m]-want[i]), math.Abs(inFold[m]-want[i])) > 1e-3 {
+					t.Fatalf("machine %d, document %d: the model gives %v and the fold %v, want %v", m, d, scores[m], inFold[m], want[i])
 				}
 			}
 		}

@@ -14,30 +14,37 @@ import (
 // solve trains all machines for each C in turn, each fit starting from the
 // last, and hands each block to visit after each fit. Blocks run in parallel.
 func (f *Fold) solve(ctx context.Context, s problem.Settings, cs []float64, visit visitor) error {
-	method, bounds := learner.Of(s.Learner), blockBounds(f.targets.Machines(), s.Threads)
+	bounds := blockBounds(f.targets.Machines(), s.Threads)
 	count := len(bounds) - 1
 	fits := problem.NewMeter(s.Progress).Tasks(count * len(cs))
 	blocks := make([]block, s.Threads)
-	return parallel.For(ctx, s.Threads, count, func(worker, task int) (err error) {
-		b, s := &blocks[worker], s
+	return parallel.For(ctx, s.Threads, count, func(worker, task int) error {
+		b := &blocks[worker]
 		b.reset(f, bounds[task], bounds[task+1]-bounds[task], true)
-		var solution learner.Solution
-		for step, c := range cs {
-			progress := fits[task*len(cs)+step]
-			if step == 0 || method.TakesC {
-				s.C = c
-				solution, err = method.SolveWeights(ctx, &b.Block, s, progress)
-				if err != nil {
-					return err
-				}
-			}
-			if err := visit(step, b, solution); err != nil {
+		return followPath(ctx, &b.Block, s, cs, fits[task*len(cs):], func(step int, solution learner.Solution) error {
+			return visit(step, b, solution)
+		})
+	})
+}
+
+// followPath solves one block for each C in turn, and tells fits, by C, how far it is.
+func followPath(ctx context.Context, b *learner.Block, s problem.Settings, cs []float64, fits []func(float64), visit func(step int, solution learner.Solution) error) (err error) {
+	method := learner.Of(s.Learner)
+	var solution learner.Solution
+	for step, c := range cs {
+		if step == 0 || method.TakesC {
+			s.C = c
+			solution, err = method.SolveWeights(ctx, b, s, fits[step])
+			if err != nil {
 				return err
 			}
-			progress(1)
 		}
-		return nil
-	})
+		if err := visit(step, solution); err != nil {
+			return err
+		}
+		fits[step](1)
+	}
+	return nil
 }
 
 // A visitor takes a block that has been solved for the C with the number step.
@@ -45,8 +52,9 @@ type visitor func(step int, b *block, solution learner.Solution) error
 
 // A Test is what a fold makes of documents that it was not fitted to.
 type Test struct {
-	// Scores holds the decision values by C, then by document and machine.
-	Scores [][]float32
+	// Score writes each machine's decision value for the document in position i,
+	// and the C with the number step. It is safe for concurrent use.
+	Score func(step, i int, scores []float64)
 	// Converged says, by C, whether every machine did.
 	Converged []bool
 	// Known says which documents share a feature with the training documents.
@@ -56,11 +64,8 @@ type Test struct {
 // Test trains for each C in turn, and scores the given documents of the corpus,
 // none of which may be a training document.
 func (f *Fold) Test(ctx context.Context, docs []int, s problem.Settings, cs []float64) (*Test, error) {
-	leaves, machines := len(f.form.Leaves), f.targets.Machines()
-	t := &Test{Scores: make([][]float32, len(cs)), Converged: slices.Repeat([]bool{true}, len(cs)), Known: make([]bool, len(docs))}
-	for step := range cs {
-		t.Scores[step] = make([]float32, len(docs)*machines)
-	}
+	leaves := len(f.form.Leaves)
+	t := &Test{Converged: slices.Repeat([]bool{true}, len(cs)), Known: make([]bool, len(docs))}
 	factors := make([]float32, len(docs)*leaves)
 	self, single, scales := make([]float64, leaves), make([]float64, leaves), make([]float64, leaves)
 	for i, doc := range docs {
@@ -71,13 +76,29 @@ func (f *Fold) Test(ctx context.Context, docs []int, s problem.Settings, cs []fl
 		}
 		t.Known[i] = f.knows(doc)
 	}
+	if f.Shortlists {
+		return t, f.testApart(ctx, t, docs, factors, s, cs)
+	}
+	return t, f.testInBlocks(ctx, t, docs, factors, s, cs)
+}
+
+// testInBlocks gives t its scores, given the documents' factors by position and leaf.
+func (f *Fold) testInBlocks(ctx context.Context, t *Test, docs []int, factors []float32, s problem.Settings, cs []float64) error {
+	leaves, machines := len(f.form.Leaves), f.targets.Machines()
+	all := make([]float32, len(cs)*len(docs)*machines)
+	of := func(step, i int) []float32 { return all[(step*len(docs)+i)*machines:][:machines] }
+	t.Score = func(step, i int, scores []float64) {
+		for m, score := range of(step, i) {
+			scores[m] = float64(score)
+		}
+	}
 	var mu sync.Mutex
-	return t, f.solve(ctx, s, cs, func(step int, b *block, solution learner.Solution) error {
+	return f.solve(ctx, s, cs, func(step int, b *block, solution learner.Solution) error {
 		var dots simd.Row
 		for i, doc := range docs {
 			b.dot(&dots, doc, factors[i*leaves:][:leaves])
 			for lane, x := range dots[:b.Lanes] {
-				t.Scores[step][i*machines+b.first+lane] = x + float32(b.bias(lane))
+				of(step, i)[b.first+lane] = x + float32(b.bias(lane))
 			}
 		}
 		mu.Lock()

@@ -48,6 +48,11 @@ type Plan struct {
 	Follows bool
 	// Balanced says that the answers should aim at macro-F1.
 	Balanced bool
+	// Shortlists lets each of very many machines train on only the documents and
+	// features that are likely to matter to it.
+	Shortlists bool
+	// AllScores says that a trial's answers hold every class's score, however many there are.
+	AllScores bool
 	// Compression says how explicit weights are stored, and Answers how many
 	// held-out answers. Both are for a plan that makes a model.
 	Compression weights.Compression
@@ -76,6 +81,8 @@ func (r Recipe) resolve(c Candidate) (Plan, error) {
 	}
 	if form, ok := expr.Explicit(kernel); ok && r.onWeights() {
 		p.Form = form
+		// A tolerance asks for the solution of the whole problem.
+		p.Shortlists = r.Tolerance == 0 && r.Method() == learner.Default()
 		if r.Method().Regresses { // stopping early would be a second regulariser
 			p.Settings.Tolerance = cmp.Or(r.Tolerance, r.Method().WeightTolerance)
 		}

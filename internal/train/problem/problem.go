@@ -63,6 +63,24 @@ func (t Targets) Centred() (values []float64, mean float64) {
 // Machines returns the number of two-sided problems.
 func (t Targets) Machines() int { return model.Machines(t.Classes, t.Multi) }
 
+// Many reports whether there are so many classes that work for each pair of a class
+// and a document is worth avoiding, at some cost in exactness.
+func (t Targets) Many() bool { return t.Classes >= ManyClasses }
+
+// ManyClasses is the least number that is [Targets.Many].
+const ManyClasses = 500
+
+// Members returns the positions of each class's documents, in ascending order.
+func (t Targets) Members() [][]int {
+	members := make([][]int, t.Classes)
+	for doc, classes := range t.Of {
+		for _, c := range classes {
+			members[c] = append(members[c], doc)
+		}
+	}
+	return members
+}
+
 // Sign returns +1 if the document is a positive example for the machine, and
 // otherwise −1.
 func (t Targets) Sign(doc, machine int) float64 {
@@ -82,6 +100,14 @@ func (t Targets) PositiveWeight(machine int) float64 {
 		if t.Sign(doc, machine) > 0 {
 			positives++
 		}
+	}
+	return t.WeightOf(positives)
+}
+
+// WeightOf is the PositiveWeight of a machine with so many positive examples.
+func (t Targets) WeightOf(positives int) float64 {
+	if !t.Multi {
+		return 1
 	}
 	return LabelWeight(positives, len(t.Of))
 }

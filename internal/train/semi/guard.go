@@ -31,10 +31,12 @@ type comparison struct {
 }
 
 func compare(plain, taught calibrate.Answers) comparison {
-	c := comparison{documents: len(taught.Scores), classes: taught.Targets.Classes}
+	c := comparison{documents: len(taught.Rows), classes: taught.Targets.Classes}
 	sizes := make([]int, c.classes)
 	for i, truth := range taught.Targets.Of {
-		isRight := func(a calibrate.Answers) bool { return a.Known[i] && model.Best(a.Scores[i]) == int(truth[0]) }
+		isRight := func(a calibrate.Answers) bool {
+			return a.Known[i] && a.Rows[i].Class(model.Best(a.Rows[i].Scores)) == truth[0]
+		}
 		before, after := isRight(plain), isRight(taught)
 		switch {
 		case before && after:

@@ -106,14 +106,15 @@ func (s *study) holdOut(ctx context.Context, p plan.Plan, split train.Split) (ca
 // teach returns the known documents and the surer guesses, which come from the
 // labels of the known documents only.
 func (s *study) teach(ctx context.Context, p plan.Plan, known []int) (train.Lesson, error) {
+	p.AllScores = true
 	trials, err := s.all.Try(ctx, p, train.Split{Train: known, Test: s.all.All()})
 	if err != nil {
 		return train.Lesson{}, err
 	}
 	truth := s.labelled.Targets
-	scores := newDense(len(trials[0].Scores), truth.Classes)
+	scores := newDense(len(trials[0].Rows), truth.Classes)
 	scores.each(func(i int, row []float32) {
-		for c, score := range trials[0].Scores[i] {
+		for c, score := range trials[0].Rows[i].Scores {
 			row[c] = float32(score)
 		}
 	})

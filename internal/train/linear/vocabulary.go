@@ -1,0 +1,98 @@
+package linear
+
+import (
+	"slices"
+
+	"github.com/doccls/doccls/internal/base/simd"
+)
+
+const (
+	// lift is how many times more often a telling feature occurs among a
+	// machine's positives than among its negatives.
+	lift = 6
+	// postingsEach is how many postings a machine may read for each entry of its positives.
+	postingsEach = 8
+)
+
+// A vocabulary is the features on which one machine has weights.
+type vocabulary struct {
+	features []ownFeature
+	// places is room for a number for each feature of the fold. Between calls all are 0.
+	places []uint32
+}
+
+// An ownFeature is one of a vocabulary.
+type ownFeature struct {
+	statistics
+	id uint32
+	// positives is the number of the machine's positives that hold it, and sum their Σ r · tf.
+	positives uint32
+	sum       float32
+}
+
+// takeAll makes the vocabulary every feature of the training documents.
+func (v *vocabulary) takeAll(x *inverted) {
+	v.features = v.features[:0]
+	for id, s := range x.features {
+		if s.df > 0 && s.square > 0 {
+			v.features = append(v.features, ownFeature{statistics: s, id: uint32(id)})
+		}
+	}
+}
+
+// takeTelling makes the vocabulary the telling features of some positives.
+func (v *vocabulary) takeTelling(x *inverted, positives []int) {
+	v.features = v.features[:0]
+	entries := 0
+	for p, first := range x.first {
+		part := &x.parts[p]
+		for _, i := range positives {
+			for _, side := range part.sides() {
+				ids, tf := part.row(side, x.train[i])
+				v.count(uint32(first), ids, tf, x.factorsOf(i)[part.leaf])
+				entries += len(ids)
+			}
+		}
+	}
+	for i := range v.features {
+		f := &v.features[i]
+		f.statistics, v.places[f.id] = x.features[f.id], 0
+	}
+	v.features = telling(v.features, len(positives), len(x.train)-len(positives), postingsEach*entries)
+}
+
+// count adds a positive's row in the part whose features begin at first.
+func (v *vocabulary) count(first uint32, ids []uint32, tf []float32, r float32) {
+	places := v.places[first:]
+	simd.PrefetchEach(places, ids)
+	for j, id := range ids {
+		if places[id] == 0 {
+			v.features = append(v.features, ownFeature{id: first + id})
+			places[id] = uint32(len(v.features))
+		}
+		f := &v.features[places[id]-1]
+		f.positives, f.sum = f.positives+1, f.sum+float32(r*tf[j])
+	}
+}
+
+// telling keeps the features that reach the lift, and of those the best, until
+// their postings pass a budget.
+func telling(own []ownFeature, positives, negatives, budget int) []ownFeature {
+	own = slices.DeleteFunc(own, func(f ownFeature) bool {
+		return f.square == 0 || int64(f.positives)*int64(negatives) < int64(lift)*int64(f.df-f.positives)*int64(positives)
+	})
+	// A feature adds to as many kernel values among the positives as they make pairs.
+	worth := func(f ownFeature) int { return grade(float32(f.positives) * float32(f.positives) / float32(f.df)) }
+	var postings grading
+	for _, f := range own {
+		postings[worth(f)] += int(f.df)
+	}
+	cut, left := postings.cut(budget)
+	kept := own[:0]
+	for _, f := range own {
+		if g := worth(f); g > cut || g == cut && left > 0 {
+			kept, left = append(kept, f), left-int(f.df)*simd.One[int](g == cut)
+		}
+	}
+	return kept
+}
