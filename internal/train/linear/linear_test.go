@@ -270,8 +270,8 @@ func checkLossy(t failer, p sample) {
 	want, got := make([]float64, p.targets.Machines()), make([]float64, p.targets.Machines())
 	var sum float64
 	for _, doc := range p.docs[len(p.train):] {
-		_, err = exact.Score(doc, want)
-		_, err2 = lossy.Score(doc, got)
+		_, err = exact.Score(context.Background(), doc, want)
+		_, err2 = lossy.Score(context.Background(), doc, got)
 		if err != nil || err2 != nil {
 			t.Fatalf("%v, %v", err, err2)
 		}
