@@ -51,17 +51,29 @@ func (d *Dataset) Folds(docs []int, k int, seed uint64) [][]int {
 	return folds
 }
 
-// runs cuts each class into k runs of consecutive documents. Neighbours often
-// share a date, a thread or an author, which new documents will not; a random
-// split rewards a kernel for recognising those.
+// longestRun is enough to keep a thread together, and too little to hold all that
+// a class has from one source.
+const longestRun = 20
+
+// runs cuts each class into runs of consecutive documents, and deals them to k
+// folds in turn. Neighbours often share a date, a thread or an author, which new
+// documents will not; a random split rewards a kernel for recognising those.
+//
+// The runs are short, and in step from class to class. Where data was joined from
+// several sources, a fold that took one class of a source and left its others
+// would be answered by the source, and so worse than by chance.
 func (d *Dataset) runs(docs []int, k int) [][]int {
 	folds, strata := make([][]int, k), d.strata(docs)
 	if slices.ContainsFunc(strata, d.sortedByTarget) { // a run would be a range that training lacks
 		return d.Folds(docs, k, 0)
 	}
 	for c, groups := range strata {
+		rounds, first := (len(groups)-1)/(k*longestRun)+1, 0
+		if len(groups) < k { // Such classes would all miss the same folds.
+			first = c
+		}
 		for g, group := range groups {
-			fold := (g*k/len(groups) + c) % k
+			fold := (first + g*k*rounds/len(groups)) % k
 			folds[fold] = append(folds[fold], group...)
 		}
 	}
