@@ -25,7 +25,7 @@ type serveOptions struct {
 }
 
 func newServeCommand(app *app) *cobra.Command {
-	opts := serveOptions{limits: serve.Limits{MaxBody: 32 << 20}}
+	opts := serveOptions{limits: serve.Limits{MaxBody: 32 << 20, MaxExplain: 256 << 10}}
 	cmd := &cobra.Command{
 		Use:   "serve MODEL",
 		Short: "Answer other programs over HTTP",
@@ -48,6 +48,7 @@ requests under way finish.`,
 	flags.BoolVar(&opts.noAuth, "no-auth", false, "answer anyone who can reach the address, under any host name")
 	flags.Var(&opts.limits.MaxBody, "max-body", "most data in one request")
 	flags.IntVar(&opts.limits.MaxBatch, "max-batch", 10_000, "take at most `N` documents in one request")
+	flags.Var(&opts.limits.MaxExplain, "max-explain", "most text in one document that is explained")
 	flags.IntVar(&opts.limits.MaxConcurrent, "max-concurrent", 0, "work on at most `N` requests at once (default: 8 a core)")
 	flags.DurationVar(&opts.limits.ReadTimeout, "read-timeout", 10*time.Second, "most `TIME` for a request's body to arrive")
 	flags.DurationVar(&opts.limits.Timeout, "timeout", time.Minute, "most `TIME` for the work on one request")
@@ -81,6 +82,7 @@ func (opts *serveOptions) run(ctx context.Context, app *app, modelPath string) e
 	if err != nil {
 		return err
 	}
+	defer paceCollector()()
 	app.grace.Store(int64(settings.Limits.Grace()))
 	app.notef("Serving %s at %s", modelPath, web.URL(listener.Addr()))
 	return server.Serve(ctx, listener)
@@ -89,8 +91,8 @@ func (opts *serveOptions) run(ctx context.Context, app *app, modelPath string) e
 func (opts *serveOptions) settings(app *app) (serve.Options, error) {
 	s := serve.Options{Limits: opts.limits, Access: serve.Access{AnyHost: opts.noAuth}, Version: release(), Logf: app.notef}
 	switch l := s.Limits; {
-	case l.MaxBody < 1 || l.MaxBatch < 1 || l.MaxConcurrent < 0 || l.ReadTimeout <= 0 || l.Timeout <= 0:
-		return s, usagef("--max-body, --max-batch, --max-concurrent, --read-timeout and --timeout must be positive")
+	case l.MaxBody < 1 || l.MaxBatch < 1 || l.MaxExplain < 1 || l.MaxConcurrent < 0 || l.ReadTimeout <= 0 || l.Timeout <= 0:
+		return s, usagef("--max-body, --max-batch, --max-explain, --max-concurrent, --read-timeout and --timeout must be positive")
 	case opts.policy.Top < 0:
 		return s, usagef("--top is %d; it cannot be negative", opts.policy.Top)
 	}

@@ -70,7 +70,7 @@ func (s *Server) answer(ctx context.Context, m message, t task) (reply, error) {
 
 	// Whether a file is a batch shows only at its first document.
 	body, count, batch := make([]byte, 0, 256), 0, true
-	for doc, err := range req.documents(ctx, reader) {
+	for doc, err := range req.documents(ctx, model, reader) {
 		count++
 		switch {
 		case ctx.Err() != nil:
@@ -79,8 +79,6 @@ func (s *Server) answer(ctx context.Context, m message, t task) (reply, error) {
 			return reply{}, err
 		case count > s.Limits.MaxBatch:
 			return reply{}, s.Limits.errTooMany()
-		case int64(len(body)) > int64(s.Limits.maxAnswer()):
-			return reply{}, s.Limits.errAnswerTooLarge()
 		case count > 1:
 			body, batch = append(body, ','), true
 		default:
@@ -89,6 +87,9 @@ func (s *Server) answer(ctx context.Context, m message, t task) (reply, error) {
 		body, err = answer(ctx, body, doc, err, batch)
 		if err != nil {
 			return reply{}, err
+		}
+		if int64(len(body)) > int64(s.Limits.maxAnswer()) {
+			return reply{}, s.Limits.errAnswerTooLarge()
 		}
 	}
 	if batch {
@@ -132,11 +133,14 @@ func decide(ctx context.Context, decider *classifier.Decider, doc corpora.Docume
 	return d
 }
 
-func explaining(model *servedModel, p parameters) (answerer, error) {
+func (s *Server) explaining(model *servedModel, p parameters) (answerer, error) {
 	explainer := explain.Explainer{Model: model.Model, Label: p.Label}
 	return func(ctx context.Context, b []byte, doc corpora.Document, skipped error, _ bool) ([]byte, error) {
 		if skipped != nil {
 			return nil, skipped
+		}
+		if model.textSize(doc) > int64(s.Limits.MaxExplain) {
+			return nil, s.Limits.errTooLongToExplain(doc.ID)
 		}
 		e, err := explainer.Explain(ctx, doc)
 		if err != nil {

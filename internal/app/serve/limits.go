@@ -29,6 +29,9 @@ type Limits struct {
 	// MaxBody is the most bytes, and MaxBatch the most documents, in a request.
 	MaxBody  bytesize.Size
 	MaxBatch int
+	// MaxExplain is the most text in a document that is explained, which takes
+	// some hundred times as much memory.
+	MaxExplain bytesize.Size
 	// MaxConcurrent is how many requests are worked on at once. The bodies in
 	// memory come to at most as many times MaxBody, but for small ones.
 	MaxConcurrent int
@@ -56,11 +59,18 @@ func (l Limits) errAnswerTooLarge() error {
 		"the answer is larger than %s; send fewer documents, or raise the server's --max-body above that", l.maxAnswer())
 }
 
+func (l Limits) errTooLongToExplain(id string) error {
+	return problemf(http.StatusRequestEntityTooLarge, "%s: more than %s of text to explain; the server's --max-explain raises the limit", id, l.MaxExplain)
+}
+
 func (l Limits) errTooSlow() error {
 	return problemf(http.StatusServiceUnavailable, "no answer within %v; the server's --timeout raises the limit", l.Timeout)
 }
 
 var errBusy = problemf(http.StatusServiceUnavailable, "the server is busy; try again, or raise its --max-concurrent")
+
+// errGone has nginx's status, so that the metrics do not count it as the server's failure.
+var errGone = &problem{499, "Client Closed Request", "the connection was closed before the answer"}
 
 // capacity is what the requests under way have taken of the limits.
 type capacity struct {
@@ -160,8 +170,8 @@ func (c *claim) admit(ctx context.Context, heavy bool) error {
 
 // work runs do until the timeout, and releases the claim when do returns. Heavy work
 // has steps that cannot be interrupted, so it is not waited for past the timeout.
-// Light work has none that lasts, and would spend a tenth of its time on growing
-// the stack of a new goroutine.
+// Light work has none that lasts, and would spend much of its time on growing the
+// stack of a new goroutine.
 func (s *Server) work(ctx context.Context, c *claim, do func(context.Context) (reply, error)) (reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
@@ -185,8 +195,11 @@ func (s *Server) work(ctx context.Context, c *claim, do func(context.Context) (r
 	} else {
 		run()
 	}
-	if ctx.Err() != nil {
+	switch {
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return reply{}, c.errTooSlow()
+	case ctx.Err() != nil:
+		return reply{}, errGone
 	}
 	return result, err
 }

@@ -24,7 +24,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 func (c *capacity) isIdle() bool { return len(c.slots)+len(c.heavySlots) == 0 && c.held.Load() == 0 }
 
 func TestWhatIsTooLargeGets413(t *testing.T) {
-	s := start(t, demoModel(t, "norm(words(1))"), func(o *Options) { o.Reader.MaxText = 1000 })
+	s := start(t, demoModel(t, "norm(words(1))"), func(o *Options) { o.Reader.MaxText, o.Limits.MaxExplain = 1000, 6 })
 	const tooLarge = http.StatusRequestEntityTooLarge
 	ofSize := func(n int) string { return parcel + strings.Repeat(" ", n-len(parcel)) }
 	list := func(n int) string { return `{"documents":["a"` + strings.Repeat(`,"a"`, n-1) + "]}" }
@@ -40,6 +40,8 @@ func TestWhatIsTooLargeGets413(t *testing.T) {
 	s.ask(classify("text\n"+strings.Repeat("a\n", 101), "Content-Type: text/csv")).gets(tooLarge, "--max-batch")
 	s.ask(classify(`{"text":"`+strings.Repeat("a", 1001)+`"}`)).gets(tooLarge, "--max-text")
 	s.ask(classify(strings.Repeat("a ", 1001), "Content-Type: text/html")).gets(tooLarge, "--max-text")
+	s.ask(written("POST /v1/explain", `{"text":"parcel"}`)).gets(http.StatusOK, "delivery")
+	s.ask(written("POST /v1/explain", `{"text":"parcels"}`)).gets(tooLarge, "--max-explain")
 	s.stillAnswers()
 	eventually(t, "nothing is held", s.capacity.isIdle)
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/doccls/doccls/classifier"
@@ -19,8 +20,9 @@ const pollInterval = 100 * time.Millisecond
 // one at its start, so all its answers come from the same.
 type servedModel struct {
 	*classifier.Model
-	decider *classifier.Decider // by the server's own policy
-	reader  corpora.Reader
+	decider      *classifier.Decider // by the server's own policy
+	reader       corpora.Reader
+	bareDecoders sync.Pool // of rowDecoder
 }
 
 func (s *Server) load(path string) (*servedModel, error) {
@@ -35,7 +37,7 @@ func (s *Server) load(path string) (*servedModel, error) {
 	reader := s.Reader
 	reader.Unlabelled, reader.Threads, reader.Listener, reader.Expected = true, 1, nil, model.Expected()
 	reader.Expected.Classes = nil // No answer shows a row's labels, so their spelling is wasted work.
-	return &servedModel{model, decider, reader}, nil
+	return &servedModel{Model: model, decider: decider, reader: reader}, nil
 }
 
 func (s *Server) follow(ctx context.Context) {
@@ -61,13 +63,23 @@ func (s *Server) refresh() {
 	}
 }
 
+// textSize returns the bytes of the longest text that the model reads in a document.
+func (m *servedModel) textSize(doc corpora.Document) int64 {
+	size := len(doc.Text)
+	for _, name := range m.reader.Expected.Fields {
+		text, _ := doc.Field(name)
+		size = max(size, len(text))
+	}
+	return int64(size)
+}
+
 // A modelDescription is the JSON of inspect, and what a client should send.
 type modelDescription struct {
 	classifier.Description
-	Reads reads `json:"reads"`
+	Input modelInput `json:"input"`
 }
 
-type reads struct {
+type modelInput struct {
 	Columns      []string `json:"columns" doc:"The names that count in a document's fields."`
 	Vector       string   `json:"vector,omitempty" doc:"The one among them that is a list of numbers."`
 	VectorLength int      `json:"vector_length,omitempty"`
@@ -75,12 +87,12 @@ type reads struct {
 
 func (s *Server) describeModel(w http.ResponseWriter, _ *http.Request) error {
 	model := s.model.Current()
-	return sendValue(w, modelDescription{model.Info().Description(), model.reads()})
+	return sendValue(w, modelDescription{model.Info().Description(), model.input()})
 }
 
-func (m *servedModel) reads() reads {
+func (m *servedModel) input() modelInput {
 	e := m.reader.Expected
-	r := reads{Columns: []string{}, Vector: e.Vector, VectorLength: e.VectorLength}
+	r := modelInput{Columns: []string{}, Vector: e.Vector, VectorLength: e.VectorLength}
 	text := e.Text
 	switch {
 	case e.NoText:

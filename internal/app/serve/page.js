@@ -54,7 +54,7 @@ function showBoxes({ columns, vector, vector_length }) {
 
 async function describe() {
   const model = await call("v1/model");
-  showBoxes(model.reads);
+  showBoxes(model.input);
   const classes = model.labels?.length ?? 0;
   const kind = classes ? `${classes} classes` : "A regression";
   byId("model").textContent = `${kind}, learned from ${model.documents.toLocaleString()} documents.`;

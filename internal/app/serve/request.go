@@ -85,7 +85,7 @@ func (m message) parse(limits Limits) (req request, err error) {
 	switch {
 	case err != nil:
 	case m.isJSON() && isOneText(m.body):
-		req.rows = []row{{m.body, true}}
+		req.rows = []row{{bytes.TrimSpace(m.body), true}}
 	case m.isJSON():
 		err = req.parseJSON(m.body, limits)
 	case m.mediaType == formType:
@@ -137,16 +137,16 @@ func (req *request) addFile(name string, content []byte) {
 
 // isAlone reports whether the request's first document is all that it could have
 // held. That is not so for a list, a table or an archive, even with one entry.
-func (req request) isAlone(first corpora.Document) bool {
+func (req *request) isAlone(first corpora.Document) bool {
 	if len(req.files) == 1 && len(req.rows) == 0 {
 		return first.ID == req.files[0].Name
 	}
 	return len(req.files) == 0 && len(req.rows) == 1 && !req.listed
 }
 
-func (req request) documents(ctx context.Context, reader corpora.Reader) documents {
+func (req *request) documents(ctx context.Context, model *servedModel, reader corpora.Reader) documents {
 	return func(yield func(corpora.Document, error) bool) {
-		for doc, err := range decodeRows(reader, req.rows) {
+		for doc, err := range model.decodeRows(reader, req.rows) {
 			if !yield(doc, err) {
 				return
 			}

@@ -146,20 +146,27 @@ func withMembers(object, start, rest []byte) []byte {
 	return slices.Concat([]byte("{"), members, comma, start, rest, []byte("}"))
 }
 
+type rowDecoder = func(object []byte) (corpora.Document, error)
+
 // decodeRows gives a row without an id its position, counted from 1.
-func decodeRows(reader corpora.Reader, rows []row) documents {
+func (m *servedModel) decodeRows(reader corpora.Reader, rows []row) documents {
 	return func(yield func(corpora.Document, error) bool) {
-		var decode func([]byte) (corpora.Document, error)
+		var decode rowDecoder
 		for i, row := range rows {
-			if i == 0 || row.bare != rows[i-1].bare {
-				var err error
-				decode, err = row.reader(reader).JSONDecoder()
-				if err != nil {
-					yield(corpora.Document{}, err)
-					return
-				}
+			var doc corpora.Document
+			var err error
+			if !row.bare && decode == nil {
+				decode, err = reader.JSONDecoder()
 			}
-			doc, err := decode(row.object)
+			switch {
+			case err != nil:
+				yield(doc, err)
+				return
+			case row.bare:
+				doc, err = m.decodeBare(row.object)
+			default:
+				doc, err = decode(row.object)
+			}
 			doc.ID = cmp.Or(doc.ID, strconv.Itoa(i+1))
 			if err != nil {
 				err = &corpora.SkipError{ID: doc.ID, Err: err}
@@ -171,10 +178,16 @@ func decodeRows(reader corpora.Reader, rows []row) documents {
 	}
 }
 
-func (r row) reader(reader corpora.Reader) corpora.Reader {
-	if r.bare {
-		reader = withTextColumns(reader, nil)
-		reader.Listener = nil // No column is missing by mistake.
+// decodeBare reads a bare row. No parameter bears on that, so requests share the decoders.
+func (m *servedModel) decodeBare(object []byte) (corpora.Document, error) {
+	decode, ok := m.bareDecoders.Get().(rowDecoder)
+	if !ok {
+		var err error
+		decode, err = withTextColumns(m.reader, nil).JSONDecoder()
+		if err != nil {
+			return corpora.Document{}, err
+		}
 	}
-	return reader
+	defer m.bareDecoders.Put(decode)
+	return decode(object)
 }

@@ -68,7 +68,7 @@ type route struct {
 func (s *Server) routes() []route {
 	return []route{
 		{http.MethodPost, "/v1/classify", false, s.onDocuments(s.classifying)},
-		{http.MethodPost, "/v1/explain", false, s.onDocuments(explaining)},
+		{http.MethodPost, "/v1/explain", false, s.onDocuments(s.explaining)},
 		{http.MethodGet, "/v1/model", false, s.describeModel},
 		{http.MethodGet, "/metrics", false, unfailing(s.metrics.handler())},
 		{http.MethodGet, "/healthz", true, unfailing(web.File(jsonType, `{"status":"ok"}`+"\n"))},
