@@ -1,7 +1,6 @@
 package classifier
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -174,13 +173,9 @@ func (m *Model) rank(v *verdict, top int) []Candidate {
 	if v.reason != "" || top <= 0 || m.regresses() {
 		return nil
 	}
-	all := make([]Candidate, len(v.scores))
-	for c, label := range m.trained.Labels {
-		all[c] = Candidate{label, v.probabilities[c], v.scores[c]}
+	var best []Candidate
+	for _, c := range model.Top(v.probabilities, top) {
+		best = append(best, Candidate{m.trained.Labels[c], v.probabilities[c], v.scores[c]})
 	}
-	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Confidence, a.Confidence) })
-	if top < len(all) {
-		return slices.Clone(all[:top])
-	}
-	return all
+	return best
 }

@@ -25,11 +25,14 @@ type sparseMachines struct {
 // solveApart trains each machine alone on its shortlist, for each C in turn. It
 // keeps the weights that are larger in size than their feature's floor.
 func (f *Fold) solveApart(ctx context.Context, s problem.Settings, cs []float64, floors []float32) ([]sparseMachines, error) {
+	members := f.targets.Members()
 	index, err := f.invert(ctx, s.Threads)
+	if err == nil && slices.ContainsFunc(members, index.weighsFrequent) {
+		err = index.indexFrequent(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	members := f.targets.Members()
 	path, kept := make([]sparseMachines, len(cs)), make([][][]cell, len(cs))
 	for step := range path {
 		path[step] = sparseMachines{first: index.first, bias: make([]float64, len(members)), outcomes: make([]model.Outcome, len(members))}
@@ -124,7 +127,7 @@ func (f *Fold) learnApart(ctx context.Context, learned *weights.Learned, s probl
 	return path[0].outcomes, nil
 }
 
-// weighed yields the features of a piece with their weights. The commonest have
+// weighed yields the features of a piece with their weights. The most frequent may have
 // none, but make much of a document's length.
 func (f *Fold) weighed(at piece, machines *sparseMachines) iter.Seq[*weights.Feature] {
 	part := &f.parts[at.part]

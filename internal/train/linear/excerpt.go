@@ -42,7 +42,7 @@ func newExcerpt(f *inverted) *excerpt {
 // all documents gets all features too, and is the same as in a block.
 func (e *excerpt) load(machine int, positives []int, seed uint64) {
 	e.list.reset(positives)
-	near, size := shortlistSize(len(positives))
+	near, size := shortlistSize(len(positives), e.targets.Multi)
 	if size >= len(e.train) {
 		e.vocabulary.takeAll(e.inverted)
 		for i := range e.train {
@@ -57,15 +57,20 @@ func (e *excerpt) load(machine int, positives []int, seed uint64) {
 		}
 		e.list.addNearest(near)
 		e.list.fill(size, rand.New(rand.NewPCG(seed, uint64(machine))))
+		if e.weighsFrequent(positives) {
+			e.vocabulary.addFrequent(e.inverted)
+		}
 	}
 	e.cutOut()
 	e.describe(len(positives))
 }
 
 // cutOut makes the rows, from the postings of the vocabulary that are on the list.
+// The frequent features have far more postings than that, and come by document.
 func (e *excerpt) cutOut() {
+	rare := e.vocabulary.features[:len(e.vocabulary.features)-e.vocabulary.frequent]
 	e.cells, e.ends = e.cells[:0], e.ends[:0]
-	for _, feature := range e.vocabulary.features {
+	for _, feature := range rare {
 		e.cells = e.list.appendListed(e.cells, e.postingsOf(feature.statistics))
 		e.ends = append(e.ends, len(e.cells))
 	}
@@ -75,9 +80,10 @@ func (e *excerpt) cutOut() {
 		start[c.at+1]++
 	}
 	for row := range e.list.docs {
-		start[row+2] += start[row+1]
+		start[row+2] += start[row+1] + len(e.frequentOf(row))
 	}
-	places, values, from := alloc.Resize(e.places, len(e.cells)), alloc.Resize(e.values, len(e.cells)), 0
+	entries := start[len(start)-1]
+	places, values, from := alloc.Resize(e.places, entries), alloc.Resize(e.values, entries), 0
 	for place, end := range e.ends {
 		for _, c := range e.cells[from:end] {
 			places[start[c.at]], values[start[c.at]] = uint32(place), c.value
@@ -85,7 +91,22 @@ func (e *excerpt) cutOut() {
 		}
 		from = end
 	}
+	for row := range e.list.docs {
+		frequent, at := e.frequentOf(row), start[row+1]
+		for j, c := range frequent {
+			places[at+j], values[at+j] = uint32(len(rare))+c.at, c.value
+		}
+		start[row+1] += len(frequent)
+	}
 	e.start, e.places, e.values = start, places, values
+}
+
+// frequentOf returns what a listed document has of the vocabulary's frequent features.
+func (e *excerpt) frequentOf(row int) []cell {
+	if e.vocabulary.frequent == 0 {
+		return nil
+	}
+	return e.frequentRows.of(e.list.docs[row])
 }
 
 // describe gives the solver the documents, of which the first are positive.

@@ -54,6 +54,10 @@ type inverted struct {
 	features []statistics
 	// postings are each feature's documents, by their position, with their r · tf.
 	postings []cell
+	// frequent are the features that many documents hold, and frequentRows the r · tf by
+	// document and place in frequent. Both are empty before indexFrequent.
+	frequent     []ownFeature
+	frequentRows lists
 }
 
 // statistics describe a feature among the training documents.
@@ -95,4 +99,32 @@ func (f *Fold) invert(ctx context.Context, threads int) (*inverted, error) {
 		}
 		return nil
 	})
+}
+
+const (
+	// One document in frequentShare holds a frequent feature, or more.
+	frequentShare = 30
+	// leastForFrequent positives say more than noise of the frequent features.
+	leastForFrequent = 30
+)
+
+func (x *inverted) isFrequent(s statistics) bool {
+	return frequentShare*int(s.df) >= len(x.train) && s.square > 0
+}
+
+// weighsFrequent reports whether a machine has weights on all frequent features. They
+// are what parts close classes; a label that is decided alone gains nothing by them.
+func (x *inverted) weighsFrequent(positives []int) bool {
+	return !x.targets.Multi && len(positives) >= leastForFrequent
+}
+
+func (x *inverted) indexFrequent(ctx context.Context) (err error) {
+	var columns [][]cell
+	for id, s := range x.features {
+		if x.isFrequent(s) {
+			x.frequent, columns = append(x.frequent, ownFeature{statistics: s, id: uint32(id)}), append(columns, x.postingsOf(s))
+		}
+	}
+	x.frequentRows, err = transpose(ctx, columns, len(x.train))
+	return err
 }

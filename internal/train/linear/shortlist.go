@@ -10,16 +10,17 @@ import (
 	"github.com/doccls/doccls/internal/train/problem"
 )
 
-const (
-	nearBase, nearEach     = 200, 8
-	randomBase, randomEach = 64, 1
-)
-
 // shortlistSize returns how many documents go with so many positives: the
 // negatives that are near them, and all together.
-func shortlistSize(positives int) (near, all int) {
-	near = nearBase + nearEach*positives
-	return near, positives + near + randomBase + randomEach*positives
+//
+// Where classes exclude each other, a wrong claim by any one of thousands of
+// machines loses the document, so each needs to have seen more.
+func shortlistSize(positives int, multi bool) (near, all int) {
+	near, random := 400+24*positives, 64+8*positives
+	if multi {
+		near, random = 200+8*positives, 64+positives
+	}
+	return near, positives + near + random
 }
 
 // SuitsShortlists reports whether shortlists would pay for a kernel that has been
@@ -33,7 +34,7 @@ func (c *Corpus) SuitsShortlists(form *expr.Form, t problem.Targets) bool {
 	}
 	listed := 0
 	for _, positives := range t.Members() {
-		_, all := shortlistSize(len(positives))
+		_, all := shortlistSize(len(positives), t.Multi)
 		listed += min(len(c.docs), all)
 	}
 	return dearer*listed <= t.Classes*len(c.docs) && c.sparse(form)

@@ -17,6 +17,8 @@ const (
 // A vocabulary is the features on which one machine has weights.
 type vocabulary struct {
 	features []ownFeature
+	// frequent is the number of features, at the end, that are the fold's frequent ones.
+	frequent int
 	// places is room for a number for each feature of the fold. Between calls all are 0.
 	places []uint32
 }
@@ -32,7 +34,7 @@ type ownFeature struct {
 
 // takeAll makes the vocabulary every feature of the training documents.
 func (v *vocabulary) takeAll(x *inverted) {
-	v.features = v.features[:0]
+	v.features, v.frequent = v.features[:0], 0
 	for id, s := range x.features {
 		if s.df > 0 && s.square > 0 {
 			v.features = append(v.features, ownFeature{statistics: s, id: uint32(id)})
@@ -42,7 +44,7 @@ func (v *vocabulary) takeAll(x *inverted) {
 
 // takeTelling makes the vocabulary the telling features of some positives.
 func (v *vocabulary) takeTelling(x *inverted, positives []int) {
-	v.features = v.features[:0]
+	v.features, v.frequent = v.features[:0], 0
 	entries := 0
 	for p, first := range x.first {
 		part := &x.parts[p]
@@ -59,6 +61,12 @@ func (v *vocabulary) takeTelling(x *inverted, positives []int) {
 		f.statistics, v.places[f.id] = x.features[f.id], 0
 	}
 	v.features = telling(v.features, len(positives), len(x.train)-len(positives), postingsEach*entries)
+}
+
+// addFrequent adds the fold's frequent features.
+func (v *vocabulary) addFrequent(x *inverted) {
+	v.features = slices.DeleteFunc(v.features, func(f ownFeature) bool { return x.isFrequent(f.statistics) })
+	v.features, v.frequent = append(v.features, x.frequent...), len(x.frequent)
 }
 
 // count adds a positive's row in the part whose features begin at first.
