@@ -57,7 +57,7 @@ func stopDuringTheConverter(s *served) error {
 func TestServeEndsAConverterWhenTheRequestsTimeIsUp(t *testing.T) {
 	withSamples(t)
 	noError(t, syscall.Mkfifo("pipe", 0o600))
-	s := serving(t, "mail.model", "--timeout", "500ms", "--extract-timeout", "1h", "--extract", `slow=sh -c "exec sleep 600 >pipe"`)
+	s := serving(t, "mail.model", "--timeout", "1s", "--extract-timeout", "1h", "--extract", `slow=sh -c "exec sleep 600 >pipe"`)
 	ended := make(chan error, 1)
 	go func() {
 		_, err := os.ReadFile("pipe")

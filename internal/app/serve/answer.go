@@ -111,7 +111,15 @@ func (s *Server) classifying(model *servedModel, p parameters) (answerer, error)
 		}
 	}
 	return func(ctx context.Context, b []byte, doc corpora.Document, skipped error, inBatch bool) ([]byte, error) {
-		d := decide(ctx, decider, doc, skipped)
+		var d classifier.Decision
+		if skipped == nil {
+			d = decider.DecideContext(ctx, doc)
+		} else {
+			d = unreadable(ctx, decider, doc, skipped)
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		s.metrics.count(d.Reason)
 		if d.Err != nil && !inBatch {
 			return nil, d.Err
@@ -120,14 +128,11 @@ func (s *Server) classifying(model *servedModel, p parameters) (answerer, error)
 	}, nil
 }
 
-// decide words a skipped document as a stream does.
-func decide(ctx context.Context, decider *classifier.Decider, doc corpora.Document, skipped error) classifier.Decision {
-	if skipped == nil {
-		return decider.DecideContext(ctx, doc)
-	}
+// unreadable words a skipped document as a stream does.
+func unreadable(ctx context.Context, decider *classifier.Decider, doc corpora.Document, skipped error) classifier.Decision {
 	var d classifier.Decision
 	only := func(yield func(corpora.Document, error) bool) { yield(doc, skipped) }
-	for d = range decider.DecideAll(context.WithoutCancel(ctx), only, 1) {
+	for d = range decider.DecideAll(ctx, only, 1) {
 		break
 	}
 	return d

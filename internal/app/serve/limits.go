@@ -123,9 +123,9 @@ func (c *claim) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error)
 		return nil, c.errTooLarge()
 	}
 	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(c.ReadTimeout)) // The read fails too.
-	var body []byte
+	body := make([]byte, 0, min(max(r.ContentLength, 0), 4096)+1)
 	for {
-		body = slices.Grow(body, 512)
+		body = slices.Grow(body, 1)
 		n, err := r.Body.Read(body[len(body):cap(body)])
 		body = body[:len(body)+n]
 		switch {
@@ -195,10 +195,10 @@ func (s *Server) work(ctx context.Context, c *claim, do func(context.Context) (r
 	} else {
 		run()
 	}
-	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+	switch ended := ctx.Err(); {
+	case errors.Is(ended, context.DeadlineExceeded):
 		return reply{}, c.errTooSlow()
-	case ctx.Err() != nil:
+	case ended != nil:
 		return reply{}, errGone
 	}
 	return result, err
