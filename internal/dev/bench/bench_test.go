@@ -122,6 +122,21 @@ func TestColdStartGivesBothProgramsTheSameFile(t *testing.T) {
 	}
 }
 
+func TestALongDocumentIsClassifiedAndExplainedInEachFormat(t *testing.T) {
+	s, corpus, calls := standIns(t)
+	document, err := s.Join(corpus, 20)
+	if text, _ := os.ReadFile(document); err != nil || string(text) != "Late, again\n" {
+		t.Fatalf("the document is %q, error %v", text, err)
+	}
+	l, err := s.Long(t.Context(), corpus, document)
+	if err != nil || len(l.Seconds) != 4 || !strings.Contains(l.String(), "(1.0x)") {
+		t.Fatalf("%+v, error %v", l, err)
+	}
+	if want := "explain --format csv doccls.model long.txt"; !slices.Contains(calls(), want) {
+		t.Errorf("no call %q among %q", want, calls())
+	}
+}
+
 func TestRatiosAreMultiplesOfDoccls(t *testing.T) {
 	table := Comparison{
 		Doccls:    Result{Accuracy: 90, Train: 2, Classify: 0.5, TrainMiB: 100, ClassifyMiB: 20, ModelMB: 1},

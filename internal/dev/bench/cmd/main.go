@@ -2,7 +2,7 @@
 package main
 
 import (
-	"context"
+"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -25,6 +25,7 @@ const usage = `usage: go run ./internal/dev/bench/cmd MODE [flags] CORPUS...
 
   compare   accuracy, time, memory and model size, beside the peers
   cold      one small file from a new process, beside fastText
+  long      the first corpus as one document, under the model of each
   threads   training on two threads against one
   growth    training on each corpus against the one before
   classes   the same on synthetic corpora; each argument is a number of classes
@@ -49,6 +50,8 @@ func run(ctx context.Context, args []string) error {
 			return compare(ctx, flags, args[1:])
 		case "cold":
 			return cold(ctx, flags, args[1:])
+		case "long":
+			return long(ctx, flags, args[1:])
 		case "threads":
 			return measure(ctx, flags, args[1:], 31, each(func(s bench.Setup, corpus string) (fmt.Stringer, error) { return s.Speedup(ctx, corpus) }))
 		case "growth":
@@ -94,6 +97,18 @@ func classes(ctx context.Context, flags *flag.FlagSet, args []string) error {
 			}
 		}
 		return show(s.Classes(ctx, counts, *documents, *words))
+	})
+}
+
+func long(ctx context.Context, flags *flag.FlagSet, args []string) error {
+	size := bytesize.Size(60 << 20)
+	flags.Var(&size, "bytes", "the most that the document's `size` may be")
+	return measure(ctx, flags, args, 3, func(s bench.Setup, corpora []string) error {
+		document, err := s.Join(corpora[0], int(size))
+		if err != nil {
+			return err
+		}
+		return each(func(s bench.Setup, corpus string) (fmt.Stringer, error) { return s.Long(ctx, corpus, document) })(s, corpora)
 	})
 }
 
