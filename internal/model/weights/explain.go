@@ -30,13 +30,13 @@ type reading struct {
 }
 
 // collect returns an empty reading, and the visitor that fills it as s reads.
-func (s *scorer) collect() (*reading, func(t int, hashes []uint64)) {
+func (s *scorer) collect() (*reading, func(t int)) {
 	m := s.model
 	r := &reading{Model: m, terms: make([][]term, len(m.tables)), row: make([]float64, len(m.bias))}
-	return r, func(t int, hashes []uint64) {
+	return r, func(t int) {
 		r.terms[t] = make([]term, len(s.found))
 		for i, place := range s.found {
-			r.terms[t][i] = term{hashes[place], s.slots[i], s.payloads[i], s.tf[i]}
+			r.terms[t][i] = term{s.hashes[place], s.slots[place], s.payloads[i], s.tf[i]}
 		}
 	}
 }
@@ -116,7 +116,7 @@ const patience = 1 << 16
 // byGram appends a contribution for each term, or stops early if ctx ends. Terms
 // come in the order of the text, so a first occurrence is found with no search.
 func (p parts) byGram(ctx context.Context, all []model.Contribution, text string, spansWithin int) []model.Contribution {
-	all = extend(all, len(p.hashes))
+	all = append(all, make([]model.Contribution, len(p.hashes))...)
 	own, firsts := all[len(all)-len(p.hashes):], make([][2]int, len(p.hashes))
 	next, left, steps := slices.Clone(p.starts), len(own), uint(0)
 	placed := make(map[uint64]*model.Contribution)

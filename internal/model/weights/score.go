@@ -65,7 +65,7 @@ func (m *Model) Score(ctx context.Context, doc corpora.Document, scores []float6
 }
 
 // score is Score, with the visits of read.
-func (s *scorer) score(ctx context.Context, doc *corpora.Document, scores []float64, visit func(t int, hashes []uint64)) (model.Evidence, error) {
+func (s *scorer) score(ctx context.Context, doc *corpora.Document, scores []float64, visit func(t int)) (model.Evidence, error) {
 	evidence, err := s.read(ctx, doc, visit)
 	if err != nil {
 		return 0, err
@@ -84,8 +84,8 @@ func (s *scorer) score(ctx context.Context, doc *corpora.Document, scores []floa
 }
 
 // read finds the document's sums and factors. If visit is not nil, it is called
-// with each table's features while the scorer lists those found in it.
-func (s *scorer) read(ctx context.Context, doc *corpora.Document, visit func(t int, hashes []uint64)) (model.Evidence, error) {
+// for each table while the scorer lists the features found in it.
+func (s *scorer) read(ctx context.Context, doc *corpora.Document, visit func(t int)) (model.Evidence, error) {
 	clear(s.self)
 	clear(s.sums)
 	for t := range s.seen {
@@ -100,7 +100,7 @@ func (s *scorer) read(ctx context.Context, doc *corpora.Document, visit func(t i
 		s.self[t.Leaf] += self + float64(unseen*unseenSquare)
 		evidence, sound = min(evidence, t.evidence(doc, len(s.found))), sound && ok
 		if visit != nil && sound {
-			visit(i, hashes)
+			visit(i)
 		}
 	})
 	if !sound {

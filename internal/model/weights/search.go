@@ -11,82 +11,91 @@ import (
 // that depends on the data, and none reads an array that it compacts, so that
 // the processor can run far ahead and overlap the cache misses.
 type search struct {
-	// The features that were found: their places in the list, slots, rows and term frequencies.
-	found, slots, payloads []uint32
-	tf                     []float32
-	marks                  []uint64 // a bit for each slot; zero between searches
-	// For one batch: each hash's slot, and the places of those that are in theirs.
-	tried, matches []uint32
-	sifted         []uint64
+	// The features that were last looked up, and their slots.
+	hashes []uint64
+	slots  []uint32
+	// The features that were found: their places in hashes, rows and term frequencies.
+	found, payloads []uint32
+	tf              []float32
+	marks           []uint64 // a bit for each slot; zero between searches
+	// What sift and narrow return.
+	kept       []uint64
+	keptValues []float32
 }
 
-// batch is the most hashes that are looked up at once.
+// batch is the most features that are looked up at once, unless the table holds them all.
 const batch = 1 << 15
 
 // find lists those of the features that the table holds, each once, and returns
 // Σ tf² over the others if that is wanted.
-func (s *search) find(t *table, hashes []uint64, tf []float32, wantUnseen bool) (unseen float64) {
+func (s *search) find(t *table, hashes []uint64, values []float32, wantUnseen bool) (unseen float64) {
+	if len(hashes) > batch {
+		hashes, values, unseen = s.narrow(t, hashes, values)
+	}
 	if words := len(t.slots)/64 + 1; len(s.marks) < words {
 		s.marks = make([]uint64, words)
 	}
-	s.found, s.slots, s.payloads, s.tf = s.found[:0], s.slots[:0], s.payloads[:0], s.tf[:0]
-	for at := 0; at < len(hashes); at += batch {
-		hashes, tf, table := hashes[at:min(at+batch, len(hashes))], tf[at:], t.slots
-		matches := s.lookUp(t, hashes)
-		if wantUnseen {
-			for i, slot := range s.tried {
-				unseen += float64(tf[i] * tf[i] * float32(simd.One[uint32](uint32(table[slot]>>32) != uint32(hashes[i]))))
-			}
-		}
-		s.keep(t, matches, tf, uint32(at))
+	matches := s.lookUp(t, hashes)
+	if wantUnseen {
+		unseen = s.addUnseen(unseen, t, values)
 	}
-	for _, slot := range s.slots {
-		s.marks[slot/64] = 0
+	s.found = s.found[:firsts(s.found, matches, s.slots, s.marks)]
+	s.payloads, s.tf = s.payloads[:len(s.found)], alloc.Resize(s.tf, len(s.found))
+	table, slots, payloads, tf, marks := t.slots, s.slots, s.payloads, s.tf, s.marks
+	for j, i := range s.found {
+		payloads[j], tf[j], marks[slots[i]/64] = uint32(table[slots[i]]), values[i], 0
 	}
 	return unseen
 }
 
 // lookUp returns the places of the hashes that the table holds.
 func (s *search) lookUp(t *table, hashes []uint64) []uint32 {
-	s.tried, s.matches = alloc.Resize(s.tried, len(hashes)), alloc.Resize(s.matches, len(hashes))
+	s.hashes, s.slots = hashes, alloc.Resize(s.slots, len(hashes))
+	s.found, s.payloads = alloc.Resize(s.found, len(hashes)), alloc.Resize(s.payloads, len(hashes))
+	slots := s.slots
 	// A processor drops prefetches that come too fast, so they go out in short runs.
 	const run = 32
 	for at := 0; at < len(hashes); at += run {
 		end := min(at+run, len(hashes))
-		t.index.SlotsOf(s.tried[at:end], hashes[at:end])
-		simd.PrefetchEach(t.slots, s.tried[at:end])
+		t.index.SlotsOf(slots[at:end], hashes[at:end])
+		simd.PrefetchEach(t.slots, slots[at:end])
 	}
-	return s.matches[:match(s.matches, hashes, s.tried, t.slots)]
+	return s.payloads[:match(s.payloads, hashes, slots, t.slots)]
 }
 
-// keep adds the matches that are new to what was found. Their places count from offset.
-func (s *search) keep(t *table, matches []uint32, values []float32, offset uint32) {
-	n := len(s.found)
-	s.found = extend(s.found, len(matches))
-	s.found = s.found[:n+int(firsts(s.found[n:], matches, s.tried, s.marks))]
-	found := s.found[n:]
-	s.slots, s.payloads, s.tf = extend(s.slots, len(found)), extend(s.payloads, len(found)), extend(s.tf, len(found))
-	tried, table, slots, payloads, tf := s.tried, t.slots, s.slots[n:], s.payloads[n:], s.tf[n:]
-	for j, i := range found {
-		found[j], slots[j], payloads[j], tf[j] = offset+i, tried[i], uint32(table[tried[i]]), values[i]
+// addUnseen adds tf² to sum for each feature that lookUp did not find.
+func (s *search) addUnseen(sum float64, t *table, values []float32) float64 {
+	table, hashes, slots := t.slots, s.hashes, s.slots[:len(s.hashes)]
+	for i, v := range values[:len(hashes)] {
+		sum += float64(v * v * float32(simd.One[uint32](uint32(table[slots[i]]>>32) != uint32(hashes[i]))))
 	}
+	return sum
 }
 
-func extend[T any](s []T, n int) []T { return slices.Grow(s, n)[:len(s)+n] }
+// narrow returns those of many features that the table holds, and Σ tf² over the others.
+func (s *search) narrow(t *table, hashes []uint64, values []float32) (_ []uint64, _ []float32, unseen float64) {
+	s.kept, s.keptValues = s.kept[:0], s.keptValues[:0]
+	for run := range slices.Chunk(hashes, batch) {
+		for _, i := range s.lookUp(t, run) {
+			s.kept, s.keptValues = append(s.kept, run[i]), append(s.keptValues, values[i])
+		}
+		unseen, values = s.addUnseen(unseen, t, values), values[len(run):]
+	}
+	return s.kept, s.keptValues, unseen
+}
 
-// sift returns the hashes that the table holds. If seen is not nil, it leaves out
+// sift returns the hashes that the table holds. If seen is not empty, it leaves out
 // those whose slots are marked there, and marks the others.
 func (s *search) sift(t *table, hashes, seen []uint64) []uint64 {
 	matches := s.lookUp(t, hashes)
-	if seen != nil {
-		s.found = alloc.Resize(s.found, len(matches))
-		matches = s.found[:firsts(s.found, matches, s.tried, seen)]
+	if len(seen) > 0 {
+		matches = s.found[:firsts(s.found, matches, s.slots, seen)]
 	}
-	s.sifted = alloc.Resize(s.sifted, len(matches))
+	s.kept = alloc.Resize(s.kept, len(matches))
 	for j, i := range matches {
-		s.sifted[j] = hashes[i]
+		s.kept[j] = hashes[i]
 	}
-	return s.sifted
+	return s.kept
 }
 
 // match writes the places of the hashes that are in their slots to found, and

@@ -2,7 +2,7 @@
 package main
 
 import (
-"context"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
