@@ -22,14 +22,34 @@ type estimate struct {
 	Documents int `json:"documents"`
 }
 
+// A sample numbers the texts of the pile's random sample that have a label.
+type sample map[string]int
+
+func (s *Session) sampled() sample {
+	places := sample{}
+	for _, it := range s.pile.sample() {
+		if s.labelOf(it) != "" {
+			places[it.doc.Text] = len(places)
+		}
+	}
+	return places
+}
+
+// without removes the sample from docs, in place.
+func (s sample) without(docs []corpora.Document) []corpora.Document {
+	return slices.DeleteFunc(docs, func(doc corpora.Document) bool {
+		_, sampled := s[keyOf(doc.Text)]
+		return sampled
+	})
+}
+
 // A measurement is a cross-validation under way. Only the pile's random sample is
 // scored, each fifth of it by a model of all other examples: those that were
 // picked for being hard are learned from, and would understate the accuracy.
 type measurement struct {
 	revision int
 	examples []corpora.Document
-	// place is where each text stands in the sample.
-	place map[string]int
+	sample   sample
 	// left counts the folds to come.
 	left, right, scored int
 }
@@ -63,13 +83,8 @@ func (s *Session) beginMeasuring(m *measurement) bool {
 	if m.revision == s.revision {
 		return false
 	}
-	*m = measurement{revision: s.revision, examples: s.examples(), place: map[string]int{}, left: folds}
-	for _, it := range s.pile.sample() {
-		if s.labelOf(it) != "" {
-			m.place[it.doc.Text] = len(m.place)
-		}
-	}
-	if len(m.place) < leastSample || countClasses(m.examples) < 2 {
+	*m = measurement{revision: s.revision, examples: s.examples(), sample: s.sampled(), left: folds}
+	if len(m.sample) < leastSample || countClasses(m.examples) < 2 {
 		m.left, s.estimate, s.measured = 0, nil, m.revision
 	}
 	return true
@@ -79,7 +94,7 @@ func (m *measurement) score(ctx context.Context, fold int, training classifier.O
 	var rest []corpora.Document
 	heldOut := map[int]corpora.Document{} // The data that was labelled beforehand may repeat a text.
 	for _, doc := range m.examples {
-		place, sampled := m.place[keyOf(doc.Text)]
+		place, sampled := m.sample[keyOf(doc.Text)]
 		if sampled && place%folds == fold {
 			heldOut[place] = doc
 		} else {

@@ -74,24 +74,38 @@ func (s *Session) retrain(ctx context.Context, training classifier.Options) bool
 	l := s.lesson
 	l.revision, l.renamings = s.revision, len(s.log.Renamings)
 	l.queue = slices.DeleteFunc(slices.Clone(l.queue), func(it *item) bool { return !it.open() })
-	examples, open, seen := s.examples(), s.openItems(), s.seen()
+	examples, answered, open, sample := s.examples(), documentsOf(s.answered), s.openItems(), s.sampled()
 	s.mu.Unlock()
 
 	l.model, l.err = fit(ctx, examples, training)
-	asking := classifier.SuggestOptions{Top: queueLength, Except: seen, Seed: training.Seed, Threads: training.Threads}
-	switch {
-	case l.err != nil:
-	case l.model != nil && len(examples) >= max(leastExamples, leastPerClass*countClasses(examples)):
-		l.why = unsure
-		l.queue, l.err = suggest(ctx, l.model, open, asking)
-	case l.why != varied || len(l.queue) < queueLength/4: // Labels do not change what is varied.
-		l.why = varied
-		l.queue, l.err = suggest(ctx, nil, open, asking)
+	if l.err == nil {
+		// The questions are chosen without knowledge of the sample. They would otherwise
+		// keep away from its documents, which then score too low when they are held out.
+		l.err = l.choose(ctx, sample.without(examples), sample.without(slices.Concat(s.labelled, answered)), open, training)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.lesson = l
 	return true
+}
+
+// choose fills the queue with open items that are no near copies of those seen.
+func (l *lesson) choose(ctx context.Context, examples, seen []corpora.Document, open []*item, training classifier.Options) (err error) {
+	asking := classifier.SuggestOptions{Top: queueLength, Except: seen, Seed: training.Seed, Threads: training.Threads}
+	var doubter *classifier.Model
+	if len(examples) >= max(leastExamples, leastPerClass*countClasses(examples)) {
+		doubter, err = fit(ctx, examples, training)
+	}
+	switch {
+	case err != nil:
+	case doubter != nil:
+		l.why = unsure
+		l.queue, err = suggest(ctx, doubter, open, asking)
+	case l.why != varied || len(l.queue) < queueLength/4: // Labels do not change what is varied.
+		l.why = varied
+		l.queue, err = suggest(ctx, nil, open, asking)
+	}
+	return err
 }
 
 // openItems returns those that are open, or a random part of very many.
@@ -105,11 +119,6 @@ func (s *Session) openItems() (open []*item) {
 		}
 	}
 	return open
-}
-
-// seen returns the documents whose near copies are not worth asking about.
-func (s *Session) seen() []corpora.Document {
-	return slices.Concat(s.labelled, documentsOf(s.answered))
 }
 
 func documentsOf(items []*item) []corpora.Document {
