@@ -199,7 +199,7 @@ func (opts *labelOptions) withoutResults(docs documents) documents {
 }
 
 func (opts *labelOptions) serve(ctx context.Context, app *app, session *label.Session, listener net.Listener) error {
-	// Filing comes after Ctrl-C, and may copy between disks. A second one ends it safely.
+	// Saving and filing go on after Ctrl-C. A second one ends them safely.
 	app.grace.Store(int64(time.Hour))
 	handler, path := session.Handler()
 	address := web.URL(listener.Addr()) + path
@@ -231,6 +231,7 @@ func openBrowser(app *app, address string) {
 
 // finish files what is labelled, and says where things stand.
 func (opts *labelOptions) finish(ctx context.Context, app *app, session *label.Session) {
+	session.Finish(func(news string) { app.notef("%s", strings.ReplaceAll(news, "\n", " ")) })
 	filed, err := session.File(ctx)
 	if err != nil {
 		app.skip(fmt.Errorf("filing into %s: %w", opts.Into, err))

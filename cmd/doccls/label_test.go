@@ -32,10 +32,6 @@ type labelReply struct {
 		Number    int
 		ID, Label string
 	}
-	Status struct {
-		Documents, Labelled int
-		Errand              struct{ Running bool }
-	}
 }
 
 func startLabelling(t *testing.T, args ...string) *labelling {
@@ -137,9 +133,7 @@ func TestLabelSavesTheModelThatTrainMakesOfItsAnswers(t *testing.T) {
 		shown = l.call("answer", answerBody(shown, label))
 	}
 	l.call("class", `{"naming":{"was":"typo","class":"new"}}`)
-	for reply := l.call("save", "{}"); reply.Status.Errand.Running; reply = l.call("status", "{}") {
-		time.Sleep(10 * time.Millisecond)
-	}
+	l.call("save", "{}") // Stopping waits for it.
 	mentions(t, l.stop(exitDone), "Labelled 3 of 200 documents")
 	invoke(t, exitDone, append([]string{"train", "recent", "labels.jsonl", "--unlabelled", "tickets.csv", "-o", "again.model"}, columns...)...)
 	if contentOf(t, "labels.model") != contentOf(t, "again.model") || !slices.Contains(labelsOf(t, "labels.model"), "new") {

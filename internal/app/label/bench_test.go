@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/dev/chromium"
 	"github.com/doccls/doccls/internal/dev/testenv"
@@ -22,6 +21,7 @@ func trainingSplit(b *testing.B, corpus string) []corpora.Document {
 // with the next document has been drawn, and whether a model was being learned.
 const stopwatch = `{
 	window.laps = [];
+	performance.setResourceTimingBufferSize(1e6);
 	let key, learning;
 	addEventListener('keydown', e => [key, learning] = [e.timeStamp, document.getElementById('learning').textContent !== ''], true);
 	new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => laps.push({ms: performance.now() - key, learning}))))
@@ -48,6 +48,11 @@ func BenchmarkKeyToNextDocument(b *testing.B) {
 			}
 			ms := chromium.Evaluate[[]float64](p.Browser, "laps.map(lap => lap.ms)")
 			slices.Sort(ms)
+			calls := chromium.Evaluate[[]float64](p.Browser,
+				"performance.getEntriesByName(new URL('answer', location).href).map(call => call.responseStart - call.requestStart)")
+			slices.Sort(calls)
+			b.ReportMetric(calls[len(calls)/2], "server-median-ms")
+			b.ReportMetric(calls[len(calls)*99/100], "server-p99-ms")
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(ms[len(ms)/2], "median-ms")
 			b.ReportMetric(ms[len(ms)*99/100], "p99-ms")
@@ -57,43 +62,34 @@ func BenchmarkKeyToNextDocument(b *testing.B) {
 	}
 }
 
-// BenchmarkExpectedAccuracy answers the page's questions from nothing, with a new
-// model after every ten. It sets the estimate beside the accuracy on the rest of
-// the pile, the one that train would hold out from the same labels, and that of
-// the saved model.
+// BenchmarkExpectedAccuracy answers 600 questions on banking77, with a new model
+// after every 30 and another seed each time. It sets the page's estimate beside
+// the accuracy on the rest of the pile, and what train holds out of all labels.
 func BenchmarkExpectedAccuracy(b *testing.B) {
-	for _, name := range []string{"20news", "banking77"} {
-		b.Run(name, func(b *testing.B) {
-			pile := trainingSplit(b, name)
-			d, truth := openDesk(b, inTemp(b), pile, nil), truthOf(pile)
-			accuracy := func(model *classifier.Model) float64 {
-				right, open := 0, d.openItems()
-				for _, it := range open {
-					answer, err := model.ClassifyDocument(it.doc)
-					if err == nil && answer.Label == truth[it.doc.ID] {
-						right++
-					}
-				}
-				return 100 * float64(right) / float64(len(open))
+	pile := trainingSplit(b, "banking77")
+	opts, truth := Options{}, truthOf(pile)
+	var page, rest, heldOut float64
+	for b.Loop() {
+		opts.Labels = inTemp(b).Labels
+		opts.Training.Seed++
+		d := openDesk(b, opts, pile, nil)
+		for n := 1; n <= 600; n++ {
+			it := d.next("").item
+			noError(b, d.answer(it, verdict{Label: truth[it.doc.ID], New: true}))
+			if n%30 == 0 {
+				noError(b, d.Prepare(b.Context()))
 			}
-			for n := 1; n <= 600; n++ {
-				it := d.pile.items[d.must("next", request{}).Card.Number]
-				d.label(it.doc.Text, truth[it.doc.ID])
-				if n%10 == 0 {
-					noError(b, d.Prepare(b.Context()))
-				}
-				if n == 150 || n == 600 {
-					e := d.catchUp()
-					noError(b, d.startSaving())
-					said, err := (<-d.errands)(b.Context())
-					noError(b, err)
-					d.errand.Running = false
-					saved, err := classifier.LoadFile(d.opts.Model)
-					noError(b, err)
-					b.Logf("%d labels: page %.1f (%.0f to %.0f), true %.1f, held out from all %.1f, saved %.1f. %s", n, 100*e.Accuracy, 100*e.Low, 100*e.High,
-						accuracy(d.lesson.model), 100*d.lesson.model.Info().HeldOut.Accuracy, accuracy(saved), said)
-				}
-			}
-		})
+		}
+		page, heldOut = page+d.catchUp().Accuracy, heldOut+d.lesson.model.Info().HeldOut.Accuracy
+		open := documentsOf(d.openItems())
+		for i := range open {
+			open[i].Labels = []string{truth[open[i].ID]}
+		}
+		metrics, err := d.lesson.model.Evaluate(b.Context(), corpora.Slice(open), 0)
+		noError(b, err)
+		rest += metrics.Accuracy
 	}
+	b.ReportMetric(100*page/float64(b.N), "%-page")
+	b.ReportMetric(100*rest/float64(b.N), "%-true")
+	b.ReportMetric(100*heldOut/float64(b.N), "%-held-out-of-all")
 }

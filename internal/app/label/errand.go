@@ -5,45 +5,52 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
-// An errand is work that the page asks for, and does not wait for. It returns
-// what to tell the user.
-type errand func(context.Context) (string, error)
-
-// An errandState is what the page says of the latest errand.
-type errandState struct {
+// An errand is work that the page asks for, and does not wait for.
+type errand struct {
 	Text    string `json:"text"`
 	Running bool   `json:"running"`
 	Failed  bool   `json:"failed"`
 }
 
-func (s *Session) startErrand(doing string, e errand) error {
+// startErrand runs work to its end, even if the page or the server ends first.
+// The work returns what to tell the user.
+func (s *Session) startErrand(doing string, work func(context.Context) (string, error)) error {
 	if s.errand.Running {
 		return refusal("Wait until this is done: " + s.errand.Text)
 	}
-	s.errand = errandState{Text: doing, Running: true}
-	s.errands <- e
+	s.errand = errand{Text: doing, Running: true}
+	s.errands.Go(func() {
+		text, err := work(context.Background())
+		if err != nil {
+			text = strings.TrimSpace(text + "\n" + setting.WithFlags(err))
+		}
+		s.setErrand(errand{Text: text, Failed: err != nil})
+	})
 	return nil
 }
 
-func (s *Session) runErrands(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case e := <-s.errands:
-			text, err := e(ctx)
-			if err != nil {
-				text = strings.TrimSpace(text + " " + setting.WithFlags(err))
-			}
-			s.mu.Lock()
-			s.errand = errandState{Text: text, Failed: err != nil}
-			s.mu.Unlock()
-		}
+func (s *Session) setErrand(e errand) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.errand = e
+}
+
+// Finish waits for any saving or filing that the page has begun. It tells what that
+// is, and then how it ended.
+func (s *Session) Finish(tell func(string)) {
+	s.mu.Lock()
+	e := s.errand
+	s.mu.Unlock()
+	if e.Running {
+		tell(e.Text + " Another Ctrl-C gives that up.")
+		s.errands.Wait()
+		tell(s.errand.Text)
 	}
 }
 
@@ -63,7 +70,12 @@ func (s *Session) startSaving() error {
 	if len(open) > 0 {
 		training.Unlabelled = corpora.Slice(documentsOf(open))
 	}
-	err := s.startErrand("Saving the model…", func(ctx context.Context) (string, error) {
+	training.Progress = func(p classifier.Progress) {
+		if p.Total > 0 {
+			s.setErrand(errand{Text: fmt.Sprintf("Saving the model: %s, %d%%…", p.Stage, 100*p.Done/p.Total), Running: true})
+		}
+	}
+	return s.startErrand("Saving the model…", func(ctx context.Context) (string, error) {
 		model, err := fit(ctx, examples, training)
 		if err == nil {
 			err = model.Save(s.opts.Model)
@@ -71,15 +83,10 @@ func (s *Session) startSaving() error {
 		if err != nil {
 			return "The model was not saved:", err
 		}
-		s.mu.Lock()
-		s.saving = false
-		s.mu.Unlock()
 		from := output.Count(len(examples), "labelled document")
 		if guessed := model.Info().Guessed; guessed > 0 {
-			from += " and " + output.Count(guessed, "unlabelled one")
+			from += " and " + output.Count(guessed, "unlabelled one") + ", which the expected accuracy leaves out"
 		}
 		return fmt.Sprintf("Saved %s, learned from %s.", s.opts.Model, from), nil
 	})
-	s.saving = s.saving || err == nil
-	return err
 }

@@ -206,15 +206,10 @@ func (s *Session) startFiling() error {
 		return refusal("No labelled file is waiting to be filed.")
 	}
 	return s.startErrand("Filing…", func(ctx context.Context) (string, error) {
-		// It is not cut short when the session ends, which files what is left anyway.
-		filed, err := s.File(context.WithoutCancel(ctx))
-		summary := filed.Summary(s.opts.Into)
+		filed, err := s.File(ctx)
 		if len(filed.Left) > 0 {
 			err = errors.Join(err, fmt.Errorf("%s stayed, such as %w", output.Count(len(filed.Left), "file"), filed.Left[0]))
 		}
-		if err != nil {
-			summary += "\n"
-		}
-		return summary, err
+		return filed.Summary(s.opts.Into), err
 	})
 }

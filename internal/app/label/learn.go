@@ -3,7 +3,6 @@ package label
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
@@ -32,16 +31,11 @@ type lesson struct {
 // Prepare makes the first lesson, so that the first question is a good one.
 func (s *Session) Prepare(ctx context.Context) error {
 	s.retrain(ctx, s.opts.Training)
-	return s.lesson.err
+	return ctx.Err() // The page shows any other error, which more answers may mend.
 }
 
-// Learn retrains and measures as answers come, and runs the page's errands, until
-// ctx ends.
+// Learn retrains and measures as answers come, until ctx ends.
 func (s *Session) Learn(ctx context.Context) {
-	var errands sync.WaitGroup
-	defer errands.Wait()
-	errands.Go(func() { s.runErrands(ctx) })
-
 	training := s.background()
 	var m measurement
 	for ctx.Err() == nil {

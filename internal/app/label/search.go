@@ -84,5 +84,5 @@ func excerptAt(text string, at int) string {
 	if start > 0 {
 		lead = "…"
 	}
-	return lead + output.Excerpt(strings.ToValidUTF8(head(text[start:]), ""), width)
+	return lead + output.Excerpt(strings.ToValidUTF8(head(text[start:], opening), ""), width)
 }

@@ -30,11 +30,10 @@ type Options struct {
 // A Session is the labelling of one pile. Open it, Load it, and then serve its
 // Handler while it Learns.
 type Session struct {
-	opts  Options
-	store *store
-	// changed wakes Learn, and errands brings it what the page has asked for.
-	changed chan struct{}
-	errands chan errand
+	opts    Options
+	store   *store
+	changed chan struct{} // wakes Learn
+	errands sync.WaitGroup
 
 	pile     pile
 	labelled []corpora.Document // beforehand
@@ -50,8 +49,7 @@ type Session struct {
 	lesson   lesson
 	estimate *estimate
 	measured int // the revision of the estimate
-	errand   errandState
-	saving   bool // the model that was last asked for is not saved
+	errand   errand
 }
 
 // Open locks the file of answers, and makes it if it is missing.
@@ -61,7 +59,7 @@ func Open(opts Options) (*Session, error) {
 		return nil, err
 	}
 	return &Session{
-		opts: opts, store: store, log: log, changed: make(chan struct{}, 1), errands: make(chan errand, 1),
+		opts: opts, store: store, log: log, changed: make(chan struct{}, 1),
 		pile: pile{byText: map[string]*item{}}, given: map[string]int{}, claims: map[string]claim{}, revision: 1,
 	}, nil
 }
@@ -114,12 +112,8 @@ func (s *Session) Summary() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	st := s.status()
-	summary := fmt.Sprintf("Labelled %s of %s. The answers are in %s.",
+	return fmt.Sprintf("Labelled %s of %s. The answers are in %s.",
 		output.Thousands(st.Labelled), output.Count(st.Documents, "document"), s.opts.Labels)
-	if s.saving {
-		summary += " The model that you asked for was not saved."
-	}
-	return summary
 }
 
 // labelOf returns an item's class, or "" if it is open or skipped.

@@ -277,15 +277,15 @@ func TestPicksAreVariedThenUnsureWithEveryThirdRandom(t *testing.T) {
 	docs := demo(t)
 	d := openDesk(t, inTemp(t), docs, nil)
 	var reasons []reason
-	for i := range 27 {
-		if i == 23 {
+	for i := range 36 {
+		if i == 23 || i == 32 { // Only the second time are there 20 labels beside the random ones.
 			d.retrain(t.Context(), d.opts.Training)
 		}
 		card := d.must("next", request{}).Card
 		reasons = append(reasons, card.Why)
 		d.label(docs[card.Number].Text, docs[card.Number].Labels[0])
 	}
-	want := append(slices.Repeat([]reason{varied, varied, atRandom}, 8), unsure, unsure, atRandom)
+	want := append(slices.Repeat([]reason{varied, varied, atRandom}, 11), unsure, unsure, atRandom)
 	if !slices.Equal(reasons, want) {
 		t.Errorf("got %v", reasons)
 	}
@@ -300,6 +300,31 @@ func TestAForgottenTabGivesUpItsDocument(t *testing.T) {
 	d.claims["a"] = claim{item: d.pile.items[held], until: time.Now().Add(-time.Second)}
 	if got := d.must("next", request{Tab: "c"}).Card.Number; got != held {
 		t.Errorf("got %d, not the forgotten %d", got, held)
+	}
+}
+
+func TestTheQuestionsDoNotDependOnTheSampleThatIsScored(t *testing.T) {
+	docs := demo(t)
+	questions := func(labelOfSample func(corpora.Document) string) (numbers []int) {
+		d := openDesk(t, inTemp(t), docs, nil)
+		for _, it := range d.pile.shuffled[100:140] {
+			d.label(it.doc.Text, docs[it.number].Labels[0])
+		}
+		for _, it := range d.pile.shuffled[:20] {
+			d.label(it.doc.Text, labelOfSample(docs[it.number]))
+		}
+		noError(t, d.Prepare(t.Context()))
+		for _, it := range d.lesson.queue {
+			numbers = append(numbers, it.number)
+		}
+		if d.lesson.why != unsure || d.lesson.model.Info().Documents != 60 {
+			t.Errorf("asks about what is %s, and guesses with %+v", d.lesson.why, d.lesson.model.Info())
+		}
+		return numbers
+	}
+	a, b := questions(func(doc corpora.Document) string { return doc.Labels[0] }), questions(func(corpora.Document) string { return "bug" })
+	if len(a) == 0 || !slices.Equal(a, b) {
+		t.Errorf("got %v and %v", a, b)
 	}
 }
 

@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// opening is how many bytes of a text are shown at first, and guessed from, so
-	// that a book comes up as fast as a note.
-	opening = 16 << 10
+	// So that a book comes up as fast as a note, its opening bytes are shown and
+	// guessed from, and those of the first screens are explained.
+	opening, firstScreens = 16 << 10, 4 << 10
 	// A digit picks each of the choices. The likeliest come before the classes that
 	// the model has yet to learn, and the explained ones have their words.
 	mostChoices, likeliest, explained = 9, 5, 3
@@ -32,9 +32,9 @@ type status struct {
 	Classes   []classCount `json:"classes"`
 	Estimate  *estimate    `json:"estimate"`
 	// Learning says that the model or the estimate lags behind the answers.
-	Learning bool        `json:"learning"`
-	Trouble  string      `json:"trouble,omitempty"`
-	Errand   errandState `json:"errand"`
+	Learning bool   `json:"learning"`
+	Trouble  string `json:"trouble,omitempty"`
+	Errand   errand `json:"errand"`
 	// Waiting counts the files to be filed Into a folder.
 	Into    string `json:"into,omitempty"`
 	Waiting int    `json:"waiting"`
@@ -115,13 +115,12 @@ func (s *Session) card(it *item, why reason) *card {
 
 // complete adds the text and the choices. Fields that the text is made of are left out.
 func (c *card) complete(classes []classCount, textColumns []string, whole bool) {
-	doc := corpora.Document{ID: c.doc.ID, Text: head(c.doc.Text)}
+	doc := shortened(c.doc, opening)
 	c.Fields = []labellog.Field{}
-	for _, f := range c.doc.Fields {
-		doc.Fields = append(doc.Fields, corpora.Field{Name: f.Name, Text: head(f.Text)})
-		isText := f.Text == c.doc.Text || slices.ContainsFunc(textColumns, func(name string) bool { return strings.EqualFold(name, f.Name) })
+	for _, f := range doc.Fields {
+		isText := f.Text == doc.Text || slices.ContainsFunc(textColumns, func(name string) bool { return strings.EqualFold(name, f.Name) })
 		if !isText && f.Text != "" && len(c.Fields) < mostFields {
-			c.Fields = append(c.Fields, labellog.Field{Name: f.Name, Text: output.Excerpt(head(f.Text), 160)})
+			c.Fields = append(c.Fields, labellog.Field{Name: f.Name, Text: output.Excerpt(f.Text, 160)})
 		}
 	}
 	guesses, marks := c.guess(doc, classes)
@@ -134,9 +133,18 @@ func (c *card) complete(classes []classCount, textColumns []string, whole bool) 
 	c.Pieces, c.Cut = pieces(text, marks), len(text) < len(c.doc.Text)
 }
 
-// head returns the opening of a text.
-func head(text string) string {
-	end := min(len(text), opening)
+// shortened returns the head of a document's text, and of each field.
+func shortened(doc corpora.Document, bytes int) corpora.Document {
+	short := corpora.Document{ID: doc.ID, Text: head(doc.Text, bytes)}
+	for _, f := range doc.Fields {
+		short.Fields = append(short.Fields, corpora.Field{Name: f.Name, Text: head(f.Text, bytes)})
+	}
+	return short
+}
+
+// head returns the whole characters in the first bytes of a text.
+func head(text string, bytes int) string {
+	end := min(len(text), bytes)
 	for 0 < end && end < len(text) && !utf8.RuneStart(text[end]) {
 		end--
 	}
@@ -150,14 +158,16 @@ func (c *card) guess(doc corpora.Document, classes []classCount) (guesses []choi
 	if err != nil {
 		return nil, nil
 	}
-	for _, candidate := range decider.Decide(doc).Top {
+	ranking := decider.Decide(doc).Top
+	doc = shortened(doc, firstScreens)
+	for _, candidate := range ranking {
 		guess := choice{Label: c.renamings.Apply(candidate.Label), Confidence: &candidate.Confidence}
 		_, exists := slices.BinarySearchFunc(classes, guess.Label, func(c classCount, name string) int { return strings.Compare(c.Name, name) })
 		if !exists || hasChoice(guesses[:min(len(guesses), mostChoices)], guess.Label) {
 			continue // It has been emptied or merged since.
 		}
 		if len(guesses) < explained {
-			why, _ := c.model.Explain(doc, candidate.Label) // The document has just been scored.
+			why, _ := c.model.Explain(doc, candidate.Label) // Without its words, a guess still serves.
 			layout := explain.LayOut(doc, why.Contributions)
 			guess.Words = strongest(layout.Phrases())
 			if len(guesses) == 0 {
