@@ -10,6 +10,9 @@ import (
 	"strings"
 )
 
+// daskPart ends the names of Dask's shards, whatever their format.
+const daskPart = ".part"
+
 // isJobMark says whether Spark, Hadoop or Dask left a file of this name beside
 // a table's shards.
 func isJobMark(name string) bool {
@@ -84,7 +87,7 @@ func isPartition(folder string) bool {
 func mayHoldRows(name string) bool {
 	name = unpackedName(name)
 	switch extension(name) {
-	case ".json", ".parquet", ".xlsx":
+	case ".json", ".parquet", ".xlsx", daskPart:
 		return true
 	case "":
 		return strings.HasPrefix(path.Base(name), "part-")
@@ -142,7 +145,7 @@ func (s *scan) shardReader(c *content) func(*content) error {
 	}
 	s.transcode(c)
 	l := layoutByName(c.name)
-	if l == unknownLayout && (extension(c.name) == "" || extension(c.name) == ".json") {
+	if l == unknownLayout && slices.Contains([]string{"", ".json", daskPart}, extension(c.name)) {
 		l = s.layoutByContent(c)
 	}
 	switch {

@@ -12,6 +12,9 @@ func TestAFolderOfShardsIsOneTable(t *testing.T) {
 	drain(Open(shards)).wantDocs(t, "1|a|x", "1|b|y").wantSkips(t)
 	drain(Reader{Unlabelled: true}.Open(shards)).wantDocs(t, "1|a|x", "1|b|y")
 
+	dask := []string{"0.part", ",text,label\n0,x,a\n", "1.part", `{"text":"y","label":"b"}`}
+	drain(Open(folderOf(t, dask...), fileOf(t, "a.tar", tarOf(dask...)))).wantDocs(t, "1|a|x", "1|b|y", "1|a|x", "1|b|y")
+
 	partitions := folderOf(t, "_SUCCESS", "", "label=a%2Fb/year=1/part-0.csv", "text\nx\n", "label=c/year=1/part-0.json", `{"text":"y"}`)
 	drain(Open(partitions)).wantDocs(t, "1|a/b|x", "1|c|y")
 }
