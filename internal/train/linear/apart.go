@@ -27,9 +27,6 @@ type sparseMachines struct {
 func (f *Fold) solveApart(ctx context.Context, s problem.Settings, cs []float64, floors []float32) ([]sparseMachines, error) {
 	members := f.targets.Members()
 	index, err := f.invert(ctx, s.Threads)
-	if err == nil && slices.ContainsFunc(members, index.weighsFrequent) {
-		err = index.indexFrequent(ctx)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -56,9 +53,9 @@ func (f *Fold) solveApart(ctx context.Context, s problem.Settings, cs []float64,
 	if err != nil {
 		return nil, err
 	}
-	return path, parallel.For(ctx, s.Threads, len(cs), func(_, step int) (err error) {
-		path[step].weights, err = transpose(ctx, kept[step], len(floors))
-		return err
+	return path, parallel.For(ctx, s.Threads, len(cs), func(_, step int) error {
+		path[step].weights = transpose(kept[step], len(floors))
+		return nil
 	})
 }
 

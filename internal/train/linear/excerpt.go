@@ -57,7 +57,9 @@ func (e *excerpt) load(machine int, positives []int, seed uint64) {
 		}
 		e.list.addNearest(near)
 		e.list.fill(size, rand.New(rand.NewPCG(seed, uint64(machine))))
-		if e.weighsFrequent(positives) {
+		// The frequent features are what parts close classes. A label that is decided
+		// alone gains nothing by them.
+		if !e.targets.Multi && len(positives) >= leastForFrequent {
 			e.vocabulary.addFrequent(e.inverted)
 		}
 	}
@@ -106,7 +108,7 @@ func (e *excerpt) frequentOf(row int) []cell {
 	if e.vocabulary.frequent == 0 {
 		return nil
 	}
-	return e.frequentRows.of(e.list.docs[row])
+	return e.vocabulary.frequentRows.of(e.list.docs[row])
 }
 
 // describe gives the solver the documents, of which the first are positive.

@@ -2,6 +2,7 @@ package linear
 
 import (
 	"context"
+	"sync"
 
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/parallel"
@@ -22,7 +23,7 @@ type lists struct {
 func (l *lists) of(i int) []cell { return l.cells[l.start[i]:l.start[i+1]] }
 
 // transpose returns the columns of a matrix.
-func transpose(ctx context.Context, rows [][]cell, columns int) (lists, error) {
+func transpose(rows [][]cell, columns int) lists {
 	// A column's count goes two places on, so that filling leaves its start in its own.
 	start := alloc.Make[int](columns + 2)
 	for _, row := range rows {
@@ -35,15 +36,12 @@ func transpose(ctx context.Context, rows [][]cell, columns int) (lists, error) {
 	}
 	cells := alloc.Make[cell](start[columns+1])
 	for i, row := range rows {
-		if ctx.Err() != nil {
-			return lists{}, ctx.Err()
-		}
 		for _, c := range row {
 			cells[start[c.at+1]] = cell{uint32(i), c.value}
 			start[c.at+1]++
 		}
 	}
-	return lists{start, cells}, nil
+	return lists{start, cells}
 }
 
 // An inverted fold has an index from features to training documents. It numbers
@@ -54,10 +52,9 @@ type inverted struct {
 	features []statistics
 	// postings are each feature's documents, by their position, with their r · tf.
 	postings []cell
-	// frequent are the features that many documents hold, and frequentRows the r · tf by
-	// document and place in frequent. Both are empty before indexFrequent.
-	frequent     []ownFeature
-	frequentRows lists
+	// frequent returns the features that many documents hold, and their r · tf by
+	// document and place among them. It finds them when first called.
+	frequent func() ([]ownFeature, lists)
 }
 
 // statistics describe a feature among the training documents.
@@ -81,7 +78,7 @@ func (f *Fold) invert(ctx context.Context, threads int) (*inverted, error) {
 			entries += int(df)
 		}
 	}
-	x.postings = alloc.Make[cell](entries)
+	x.postings, x.frequent = alloc.Make[cell](entries), sync.OnceValues(x.indexFrequent)
 	return x, parallel.For(ctx, threads, len(f.parts), func(_, p int) error {
 		part, features := &f.parts[p], x.features[x.first[p]:]
 		for i, doc := range f.train {
@@ -112,19 +109,12 @@ func (x *inverted) isFrequent(s statistics) bool {
 	return frequentShare*int(s.df) >= len(x.train) && s.square > 0
 }
 
-// weighsFrequent reports whether a machine has weights on all frequent features. They
-// are what parts close classes; a label that is decided alone gains nothing by them.
-func (x *inverted) weighsFrequent(positives []int) bool {
-	return !x.targets.Multi && len(positives) >= leastForFrequent
-}
-
-func (x *inverted) indexFrequent(ctx context.Context) (err error) {
+func (x *inverted) indexFrequent() (features []ownFeature, rows lists) {
 	var columns [][]cell
 	for id, s := range x.features {
 		if x.isFrequent(s) {
-			x.frequent, columns = append(x.frequent, ownFeature{statistics: s, id: uint32(id)}), append(columns, x.postingsOf(s))
+			features, columns = append(features, ownFeature{statistics: s, id: uint32(id)}), append(columns, x.postingsOf(s))
 		}
 	}
-	x.frequentRows, err = transpose(ctx, columns, len(x.train))
-	return err
+	return features, transpose(columns, len(x.train))
 }

@@ -62,6 +62,9 @@ type grading [1 << 12]int
 // grade has 16 steps to each doubling.
 func grade(x float32) int { return int(math.Float32bits(x)>>19) % len(grading{}) }
 
+// topOfGrade returns the least number above a grade.
+func topOfGrade(g int) float64 { return float64(math.Float32frombits(uint32(g+1) << 19)) }
+
 // cut returns the highest grade that does not fit in room with all above it, or
 // else 0, and the room that those above leave.
 func (g *grading) cut(room int) (at, left int) {
@@ -129,7 +132,11 @@ func (l *shortlist) compare(postings []cell, weight float32) {
 	l.touched = touched[:n]
 }
 
-// addNearest lists the n other documents with the most likeness, and forgets it.
+// addNearest lists about n other documents by their likeness, and forgets it.
+//
+// Three quarters are those with the most. But all of these may share one of the
+// class's words, and the machine would never learn that another is not enough by
+// itself. So the last quarter is a sample of the rest, by likeness squared.
 func (l *shortlist) addNearest(n int) {
 	for _, i := range l.docs {
 		l.likeness[i] = 0
@@ -138,13 +145,24 @@ func (l *shortlist) addNearest(n int) {
 	for _, i := range l.touched {
 		counts[grade(l.likeness[i])]++
 	}
-	cut, left := counts.cut(n)
+	cut, left := counts.cut(n - n/4)
+	rest := 0.0
+	for g, count := range counts[:cut+1] {
+		rest += float64(float64(count) * topOfGrade(g) * topOfGrade(g))
+	}
+	gap, passed := rest/float64(n/4+left), 0.0
 	for _, i := range l.touched {
-		if g := grade(l.likeness[i]); g > cut || g == cut && left > 0 {
-			l.add(int(i))
-			left -= simd.One[int](g == cut)
-		}
+		likeness := l.likeness[i]
 		l.likeness[i] = 0
+		if grade(likeness) > cut {
+			l.add(int(i))
+			continue
+		}
+		passed += float64(float64(likeness) * float64(likeness))
+		if passed > gap {
+			l.add(int(i))
+			passed -= gap
+		}
 	}
 	l.touched = l.touched[:0]
 }

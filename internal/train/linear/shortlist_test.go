@@ -94,7 +94,7 @@ func TestAnExcerptHoldsWhatItsDocumentsHaveOfItsVocabulary(t *testing.T) {
 		p := topics(t, topicKernel, 1, 2400, classes, false)
 		f := p.fold(t, 1)
 		x, err := f.invert(t.Context(), 1)
-		if err != nil || x.indexFrequent(t.Context()) != nil {
+		if err != nil {
 			t.Fatal(err)
 		}
 		e := newExcerpt(x)

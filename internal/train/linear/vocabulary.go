@@ -10,15 +10,17 @@ const (
 	// lift is how many times more often a telling feature occurs among a
 	// machine's positives than among its negatives.
 	lift = 6
-	// postingsEach is how many postings a machine may read for each entry of its positives.
-	postingsEach = 8
+	// postingsEach is how many postings a machine may read for each entry of its positives,
+	// each of which counts for leastEntries or more.
+	postingsEach, leastEntries = 16, 200
 )
 
 // A vocabulary is the features on which one machine has weights.
 type vocabulary struct {
 	features []ownFeature
 	// frequent is the number of features, at the end, that are the fold's frequent ones.
-	frequent int
+	frequent     int
+	frequentRows lists
 	// places is room for a number for each feature of the fold. Between calls all are 0.
 	places []uint32
 }
@@ -42,7 +44,7 @@ func (v *vocabulary) takeAll(x *inverted) {
 	}
 }
 
-// takeTelling makes the vocabulary the telling features of some positives.
+// takeTelling makes the vocabulary the telling features of some positives, as far as the budget goes.
 func (v *vocabulary) takeTelling(x *inverted, positives []int) {
 	v.features, v.frequent = v.features[:0], 0
 	entries := 0
@@ -60,13 +62,18 @@ func (v *vocabulary) takeTelling(x *inverted, positives []int) {
 		f := &v.features[i]
 		f.statistics, v.places[f.id] = x.features[f.id], 0
 	}
-	v.features = telling(v.features, len(positives), len(x.train)-len(positives), postingsEach*entries)
+	p, n := int64(len(positives)), int64(len(x.train)-len(positives))
+	telling := slices.DeleteFunc(v.features, func(f ownFeature) bool {
+		return f.square == 0 || int64(f.positives)*n < lift*int64(f.df-f.positives)*p
+	})
+	v.features = best(telling, postingsEach*max(entries, leastEntries*len(positives)))
 }
 
 // addFrequent adds the fold's frequent features.
 func (v *vocabulary) addFrequent(x *inverted) {
 	v.features = slices.DeleteFunc(v.features, func(f ownFeature) bool { return x.isFrequent(f.statistics) })
-	v.features, v.frequent = append(v.features, x.frequent...), len(x.frequent)
+	features, rows := x.frequent()
+	v.features, v.frequent, v.frequentRows = append(v.features, features...), len(features), rows
 }
 
 // count adds a positive's row in the part whose features begin at first.
@@ -83,14 +90,15 @@ func (v *vocabulary) count(first uint32, ids []uint32, tf []float32, r float32) 
 	}
 }
 
-// telling keeps the features that reach the lift, and of those the best, until
-// their postings pass a budget.
-func telling(own []ownFeature, positives, negatives, budget int) []ownFeature {
-	own = slices.DeleteFunc(own, func(f ownFeature) bool {
-		return f.square == 0 || int64(f.positives)*int64(negatives) < int64(lift)*int64(f.df-f.positives)*int64(positives)
-	})
+// best keeps the features of most worth, until their postings pass a budget.
+func best(own []ownFeature, budget int) []ownFeature {
 	// A feature adds to as many kernel values among the positives as they make pairs.
-	worth := func(f ownFeature) int { return grade(float32(f.positives) * float32(f.positives) / float32(f.df)) }
+	// A word's n-grams are all worth the same, so a factor from 1 to 4 that is as good
+	// as random makes the budget go to some of each word's, and not to all of one's.
+	worth := func(f ownFeature) int {
+		const steps = 32
+		return grade(float32(f.positives)*float32(f.positives)/float32(f.df)) + int(f.id*0x9e3779b9/(1<<32/steps))
+	}
 	var postings grading
 	for _, f := range own {
 		postings[worth(f)] += int(f.df)
