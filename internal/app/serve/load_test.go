@@ -1,10 +1,10 @@
 package serve
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"runtime"
@@ -54,15 +54,19 @@ func exchangesOf(t testing.TB, docs documents, paths ...string) (all []exchange)
 }
 
 // underLoad keeps each connection busy while during runs, and returns the
-// latencies in order. A request that fails, or gets a wrong answer, fails the test.
+// latencies. A request that fails, or gets a wrong answer, fails the test.
 func (s running) underLoad(connections int, exchanges []exchange, during func()) []time.Duration {
 	var done atomic.Bool
 	var clients sync.WaitGroup
 	latencies := make([][]time.Duration, connections)
-	for i := range connections {
-		c := s.dial()
+	var dialled []client
+	for range connections {
+		dialled = append(dialled, s.dial())
+	}
+	for i, c := range dialled {
 		clients.Go(func() {
-			for next := i * len(exchanges) / connections; len(latencies[i]) == 0 || !done.Load(); next++ {
+			defer c.Close() //nolint:errcheck // All was answered.
+			for next := rand.IntN(len(exchanges)); len(latencies[i]) == 0 || !done.Load(); next++ {
 				e, began := exchanges[next%len(exchanges)], time.Now()
 				_, _ = io.WriteString(c, e.request) // Then nothing is received.
 				response, body, err := c.receive()
@@ -79,23 +83,23 @@ func (s running) underLoad(connections int, exchanges []exchange, during func())
 		defer done.Store(true)
 		during()
 	}()
-	return slices.Sorted(slices.Values(slices.Concat(latencies...)))
+	return slices.Concat(latencies...)
 }
 
-// alternate puts the models at the server's path in turn, and calls loaded after each.
-func (s running) alternate(paths [2]string, loaded func()) {
+// alternator returns a function that puts the other of two models at the server's path.
+func (s running) alternator(paths [2]string) func() {
 	var contents [2][]byte
 	for i, path := range paths {
 		var err error
 		contents[i], err = os.ReadFile(path)
 		must(s.t, err)
 	}
-	for i := range reloads {
+	return func() {
+		contents[0], contents[1] = contents[1], contents[0]
 		must(s.t, atomicfile.Write(s.path, func(w io.Writer) error {
-			_, err := io.Copy(w, bytes.NewReader(contents[(i+1)%2]))
+			_, err := w.Write(contents[0])
 			return err
 		}))
-		loaded()
 	}
 }
 
@@ -104,12 +108,19 @@ func TestNoRequestFailsAcrossReloads(t *testing.T) {
 	_, docs := corpora.Demo()
 	exchanges := exchangesOf(t, docs, paths[:]...)
 	s := start(t, paths[0], func(o *Options) { o.Logf = func(string, ...any) {} })
-	s.underLoad(4, exchanges, func() { s.alternate(paths, s.refresh) })
+	replace := s.alternator(paths)
+	s.underLoad(4, exchanges, func() {
+		for range reloads {
+			replace()
+			s.refresh()
+		}
+	})
 	s.ask(written("GET /metrics", "")).gets(http.StatusOK, fmt.Sprintf(`doccls_model_reloads_total{outcome="done"} %d`, reloads))
 }
 
 // BenchmarkServe has 64 connections ask for banking77's test texts while the model
-// is replaced 100 times, and then for /healthz as long. The clients share the cores.
+// is replaced 100 times, and for /healthz as long. The two take turns, so that a
+// busy machine slows both alike. The clients share the cores.
 func BenchmarkServe(b *testing.B) {
 	split := func(name string) documents {
 		return corpora.Reader{}.Open(testenv.Shared(b, "corpora/banking77/"+name+".jsonl.gz"))
@@ -127,15 +138,29 @@ func BenchmarkServe(b *testing.B) {
 			loaded <- struct{}{}
 		}
 	})
+	replace := s.alternator(paths)
 	for b.Loop() {
-		began := time.Now()
-		classified := s.underLoad(64, texts, func() { s.alternate(paths, func() { <-loaded }) })
-		took := time.Since(began)
-		checked := s.underLoad(64, health, func() { time.Sleep(took) })
+		const rounds = 20
+		var classified, checked []time.Duration
+		var took time.Duration
+		for range rounds {
+			var one time.Duration
+			classified = append(classified, s.underLoad(64, texts, func() {
+				began := time.Now()
+				for range reloads / rounds {
+					replace()
+					<-loaded
+				}
+				one = time.Since(began)
+			})...)
+			checked = append(checked, s.underLoad(64, health, func() { time.Sleep(one) })...)
+			took += one
+		}
 		if b.Failed() {
 			return
 		}
 		for name, latencies := range map[string][]time.Duration{"classify": classified, "healthz": checked} {
+			slices.Sort(latencies)
 			b.ReportMetric(float64(len(latencies))/took.Seconds(), name+"/s")
 			b.ReportMetric(latencies[len(latencies)*99/100].Seconds()*1000, name+"-p99-ms")
 		}
