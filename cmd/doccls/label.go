@@ -219,7 +219,7 @@ func (opts *labelOptions) serve(ctx context.Context, app *app, session *label.Se
 	defer learner.Wait()
 	defer stop()
 	learner.Go(func() { session.Learn(learning) })
-	return web.Serve(ctx, listener, handler, labelTimeout)
+	return web.Serve(ctx, listener, handler, web.Timeouts{Arrival: labelTimeout, Answer: labelTimeout})
 }
 
 func openBrowser(app *app, address string) {

@@ -34,7 +34,7 @@ func (s *Server) onDocuments(t task) func(http.ResponseWriter, *http.Request) er
 			return err
 		}
 		c := &claim{capacity: s.capacity}
-		m.body, err = c.readBody(w, r)
+		m.body, err = c.readBody(r)
 		if err == nil {
 			err = c.admit(r.Context(), !m.isJSON() || len(m.body) > smallBody)
 		}

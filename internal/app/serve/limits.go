@@ -35,14 +35,16 @@ type Limits struct {
 	// MaxConcurrent is how many requests are worked on at once. The bodies in
 	// memory come to at most as many times MaxBody, but for small ones.
 	MaxConcurrent int
-	// ReadTimeout is the time for a body to arrive, and Timeout that for its answer.
+	// ReadTimeout is the time for a request to arrive, and Timeout that for its answer.
 	ReadTimeout, Timeout time.Duration
 }
 
 // Grace is the longest that [Server.Serve] goes on after its context has ended.
-func (l Limits) Grace() time.Duration { return web.Grace(l.longest()) }
+func (l Limits) Grace() time.Duration { return l.timeouts().Grace() }
 
-func (l Limits) longest() time.Duration { return max(l.ReadTimeout, l.Timeout) }
+func (l Limits) timeouts() web.Timeouts {
+	return web.Timeouts{Arrival: l.ReadTimeout, Answer: longestWait + l.Timeout}
+}
 
 func (l Limits) maxAnswer() bytesize.Size { return max(l.MaxBody, leastMaxAnswer) }
 
@@ -118,11 +120,10 @@ func (c *claim) release() {
 }
 
 // readBody counts a body as it arrives, so that a length merely promised takes nothing.
-func (c *claim) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+func (c *claim) readBody(r *http.Request) ([]byte, error) {
 	if r.ContentLength > int64(c.MaxBody) {
 		return nil, c.errTooLarge()
 	}
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(c.ReadTimeout)) // The read fails too.
 	body := make([]byte, 0, min(max(r.ContentLength, 0), 4096)+1)
 	for {
 		body = slices.Grow(body, 1)

@@ -56,7 +56,7 @@ func TestSlowClientsGet408AndHoldUpNobody(t *testing.T) {
 	}
 	patient.stillAnswers()
 
-	strict := start(t, path, func(o *Options) { o.Limits.ReadTimeout = 50 * time.Millisecond })
+	strict := start(t, path, func(o *Options) { o.Limits.ReadTimeout = 250 * time.Millisecond })
 	strict.ask(begun).gets(http.StatusRequestTimeout, "--read-timeout")
 }
 

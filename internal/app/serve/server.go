@@ -53,7 +53,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	following.Go(func() { s.follow(ctx) })
-	return web.Serve(ctx, listener, s.handler(), s.Limits.longest())
+	return web.Serve(ctx, listener, s.handler(), s.Limits.timeouts())
 }
 
 // A route is what the server does at one path.

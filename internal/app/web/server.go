@@ -16,17 +16,21 @@ const (
 	maxHeader     = 64 << 10
 )
 
+// Timeouts are the time for a request to arrive, and that for it to be answered.
+type Timeouts struct{ Arrival, Answer time.Duration }
+
+// Grace is the longest that [Serve] goes on after its context has ended.
+func (t Timeouts) Grace() time.Duration { return t.Arrival + t.Answer + time.Second }
+
 // Serve answers on listener until ctx ends. It then takes no new request, and
-// returns nil once those under way are finished, or [Grace] has passed.
-//
-// A request has timeout to arrive, and as long again to be answered.
-func Serve(ctx context.Context, listener net.Listener, handler http.Handler, timeout time.Duration) error {
+// returns nil once those under way are finished, or [Timeouts.Grace] has passed.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler, timeouts Timeouts) error {
 	var unused unusedConnections
 	server := &http.Server{
 		Handler:           handler,
-		ReadHeaderTimeout: min(timeout, headerTimeout),
-		ReadTimeout:       timeout,
-		WriteTimeout:      Grace(timeout),
+		ReadHeaderTimeout: min(timeouts.Arrival, headerTimeout),
+		ReadTimeout:       timeouts.Arrival,
+		WriteTimeout:      timeouts.Grace(),
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeader,
 		ConnState:         unused.track,
@@ -40,16 +44,13 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, tim
 		return err
 	case <-ctx.Done():
 	}
-	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), Grace(timeout))
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeouts.Grace())
 	defer cancel()
 	if server.Shutdown(last) != nil {
 		return server.Close()
 	}
 	return nil
 }
-
-// Grace is the longest that [Serve] goes on after its context has ended.
-func Grace(timeout time.Duration) time.Duration { return 2*timeout + time.Second }
 
 // unusedConnections have not sent a request yet. Browsers open such ones in
 // advance, and Shutdown would wait five seconds for them.

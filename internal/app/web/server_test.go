@@ -31,7 +31,9 @@ func TestServeFinishesTheRequestUnderWayAndDropsUnusedConnections(t *testing.T) 
 		_, _ = io.WriteString(w, err.Error())
 	})
 	ended := make(chan error)
-	go func() { ended <- web.Serve(ctx, listener, handler, time.Minute) }()
+	go func() {
+		ended <- web.Serve(ctx, listener, handler, web.Timeouts{Arrival: time.Minute, Answer: time.Minute})
+	}()
 
 	response, err := http.Get(web.URL(listener.Addr()))
 	if err != nil {
