@@ -53,7 +53,8 @@ type Options struct {
 	// It is 0.001 on kernel rows and 0.1 on explicit weights, which resolve no
 	// less than 0.00001. The default kernel stops when a pass over the
 	// documents improves the objective by less than 1%, on average
-	// over each eight classes.
+	// over each eight classes. With 500 classes or more, each trains on a
+	// shortlist of the documents, unless a Tolerance is given.
 	Tolerance float64
 	Seed      uint64
 	// Epochs is the perceptron's greatest number of passes, 10 by default.

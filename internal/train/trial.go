@@ -37,9 +37,9 @@ type Trial struct {
 // learned comes from the training side alone.
 func (d *Dataset) Try(ctx context.Context, p plan.Plan, splits ...Split) ([]Trial, error) {
 	// Fits on explicit weights run side by side, unless memory is bounded. One
-	// on kernel rows keeps all threads busy alone.
+	// on kernel rows, or of many classes, keeps all threads busy alone.
 	together := 1
-	if p.Form != nil && p.Settings.Memory == 0 {
+	if p.Form != nil && p.Settings.Memory == 0 && !d.Targets.Many() {
 		together = max(1, min(p.Settings.Threads, len(splits)))
 	}
 	one := p
