@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -112,13 +113,15 @@ func (s *Server) classifying(model *servedModel, p parameters) (answerer, error)
 	}
 	return func(ctx context.Context, b []byte, doc corpora.Document, skipped error, inBatch bool) ([]byte, error) {
 		var d classifier.Decision
+		var err error
 		if skipped == nil {
 			d = decider.DecideContext(ctx, doc)
 		} else {
-			d = unreadable(ctx, decider, doc, skipped)
+			d, err = unreadable(ctx, decider, doc, skipped)
 		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+		err = cmp.Or(ctx.Err(), err)
+		if err != nil {
+			return nil, err
 		}
 		s.metrics.count(d.Reason)
 		if d.Err != nil && !inBatch {
@@ -129,13 +132,12 @@ func (s *Server) classifying(model *servedModel, p parameters) (answerer, error)
 }
 
 // unreadable words a skipped document as a stream does.
-func unreadable(ctx context.Context, decider *classifier.Decider, doc corpora.Document, skipped error) classifier.Decision {
-	var d classifier.Decision
+func unreadable(ctx context.Context, decider *classifier.Decider, doc corpora.Document, skipped error) (classifier.Decision, error) {
 	only := func(yield func(corpora.Document, error) bool) { yield(doc, skipped) }
-	for d = range decider.DecideAll(ctx, only, 1) {
-		break
+	for d, err := range decider.DecideAll(ctx, only, 1) {
+		return d, err
 	}
-	return d
+	return classifier.Decision{}, skipped
 }
 
 func (s *Server) explaining(model *servedModel, p parameters) (answerer, error) {

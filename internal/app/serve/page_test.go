@@ -70,7 +70,8 @@ func TestPageInABrowser(t *testing.T) {
 	p := page{chromium.Start(t), t}
 	train, _ := corpora.Demo()
 	var docs []corpora.Document
-	for doc := range train {
+	for doc, err := range train {
+		must(t, err)
 		doc.Labels = []string{strings.Replace(doc.Labels[0], "billing", markup, 1)}
 		docs = append(docs, doc)
 	}
