@@ -16,7 +16,10 @@ type Setup struct {
 	Doccls     string   // the binary
 	TrainFlags []string // for doccls train
 	// Script is called as "SCRIPT PEER CORPUS", and prints a [Result] as JSON.
-	Script      string
+	Script string
+	// PeerCorpora, if set, is a folder in which the peers find a corpus by its name.
+	// So doccls can read a copy in another form.
+	PeerCorpora string
 	Peers       []string
 	Repeats     int
 	PeerRepeats int       // at most Repeats
@@ -124,6 +127,9 @@ func (s Setup) doccls(ctx context.Context, name, train, test string, flags ...st
 }
 
 func (s Setup) peer(ctx context.Context, name, corpus string) (r Result, err error) {
+	if s.PeerCorpora != "" {
+		corpus = filepath.Join(s.PeerCorpora, filepath.Base(corpus))
+	}
 	if err = printed(ctx, &r, s.Script, name, corpus); err == nil && r.Name != name {
 		err = fmt.Errorf("%s printed no result for %s", s.Script, name)
 	}

@@ -69,7 +69,9 @@ func compare(ctx context.Context, flags *flag.FlagSet, args []string) error {
 	script := flags.String("script", filepath.Join("..", "shared", "peers", "run"), "the `program` that runs a peer")
 	peers := flags.String("peers", "", "the peers' `names`, with commas between")
 	peerRepeats := flags.Int("peer-repeats", 0, "run the peers only `N` times")
+	peerCorpora := flags.String("peer-corpora", "", "the peers read the corpus of the same name in this `folder`")
 	return measure(ctx, flags, args, 5, each(func(s bench.Setup, corpus string) (fmt.Stringer, error) {
+		s.PeerCorpora = *peerCorpora
 		s.Script, s.Peers, s.PeerRepeats = *script, strings.Fields(strings.ReplaceAll(*peers, ",", " ")), s.Repeats
 		if *peerRepeats > 0 {
 			s.PeerRepeats = *peerRepeats
