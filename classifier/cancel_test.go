@@ -43,6 +43,9 @@ func endless(t *testing.T) (*classifier.Model, corpora.Document) {
 }
 
 func TestAContextStopsEveryWayOfScoring(t *testing.T) {
+	if testing.Short() {
+		t.Skip("scores a long text by a slow kernel")
+	}
 	slow, doc := endless(t)
 	quick := mustTrain(t, twoPets, classifier.Options{Kernel: "norm(words(1..2))"})
 	docs := func(yield func(corpora.Document, error) bool) { yield(doc, nil) }

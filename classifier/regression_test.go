@@ -125,11 +125,11 @@ func TestRidgeEqualsTheClosedForm(t *testing.T) {
 }
 
 func TestRegressionFindsTheSignalAtAnyScaleOfKernel(t *testing.T) {
-	train, test := rated(1, 220), rated(2, 1000)
-	kernels := []string{"linear + words(1)", "poly(linear + words(1), degree=1, c=0)"}
-	if !testing.Short() {
-		kernels = append(kernels, "100*(linear + words(1))", "1e-3*(linear + words(1))", "")
+	if testing.Short() {
+		t.Skip("searches C for five kernels")
 	}
+	train, test := rated(1, 220), rated(2, 1000)
+	kernels := []string{"linear + words(1)", "poly(linear + words(1), degree=1, c=0)", "100*(linear + words(1))", "1e-3*(linear + words(1))", ""}
 	for _, kernel := range kernels {
 		opts := ridge(kernel)
 		opts.Schema.Vector = "v"

@@ -108,6 +108,9 @@ func TestCtrlCEndsClassifyWhileItWaitsForInput(t *testing.T) {
 
 // Left alone, each would compare sequences for minutes.
 func TestSignalsEndALongKernelComputation(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains on a slow kernel")
+	}
 	withSamples(t)
 	p := startProcess(t, "train", "mail", "--kernel", "norm(subsequence(4))", "-o", "slow.model")
 	p.ends(t, exitDone)

@@ -88,6 +88,9 @@ validation: {folds: 3}
 `
 
 func TestShuffledLabelsScoreAtChanceForEveryWeighting(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs two experiments of ten kernels")
+	}
 	settings := "c: 4\nkernel:\n"
 	for _, weighting := range []string{"tf=count", "tf=binary", "tf=log", "weight=tfidf", "contrast=1", "tf=binary, idf=0.5, contrast=1", "contrast=2, min_df=2"} {
 		settings += fmt.Sprintf("- norm(words(1..2, %s))\n", weighting)

@@ -113,13 +113,17 @@ func TestSVMClosesTheDualityGap(t *testing.T) {
 }
 
 func TestBudgetAndThreadsNeverChangeTheResult(t *testing.T) {
+	budgets := []int64{1 << 20, 1}
+	if testing.Short() {
+		budgets = budgets[:1]
+	}
 	for _, classes := range []int{2, 5} {
 		p, targets := clouds(1, 2*leastPart+50, classes)
 		for _, learner := range []model.Learner{model.Hinge, model.SquaredHinge, model.Perceptron} {
 			s := rowSettings(learner)
 			s.C, s.Tolerance, s.Epochs = 0.01, 0.3, 1
 			want := train(t, p, targets, s)
-			for _, s.Memory = range []int64{1, 1 << 20} {
+			for _, s.Memory = range budgets {
 				if s.Threads = 4; !reflect.DeepEqual(train(t, p, targets, s), want) {
 					t.Errorf("learner %d on %d classes differs with %d bytes", learner, classes, s.Memory)
 				}
