@@ -65,9 +65,13 @@ func (m *Model) ExplainWith(ctx context.Context, doc corpora.Document, opts Expl
 	if opts.SpansWithin < 0 || opts.Top < 0 {
 		return Explanation{}, errors.New("an explanation's Top and SpansWithin cannot be negative")
 	}
-	class, err := m.class(opts.Label)
-	if err != nil && opts.Label != "" {
-		return Explanation{}, err
+	var class int
+	if opts.Label != "" {
+		var err error
+		class, err = m.class(opts.Label)
+		if err != nil {
+			return Explanation{}, err
+		}
 	}
 	v, machines := m.verdict(), len(m.trained.Outcomes)
 	defer m.release(v)

@@ -67,11 +67,12 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 	}
 	reader.Expected = model.Expected()
 	opts.label = reader.Expected.Class(opts.label)
-	if opts.label != "" && model.Info().Regression != nil {
+	info := model.Info()
+	if opts.label != "" && info.Regression != nil {
 		return usagef("--label: %w", classifier.ErrNoClasses)
 	}
-	if labels := model.Info().Labels; opts.label != "" && !slices.Contains(labels, opts.label) {
-		return usagef("the model has no label %q; it has %s", opts.label, output.Excerpt(strings.Join(labels, ", "), 200))
+	if opts.label != "" && !slices.Contains(info.Labels, opts.label) {
+		return usagef("the model has no label %q; it has %s", opts.label, output.Excerpt(strings.Join(info.Labels, ", "), 200))
 	}
 	explainer := explain.Explainer{Model: model, Label: opts.label, Similar: opts.similar, Whole: opts.shown.Whole}
 	if len(opts.paths) > 0 {
