@@ -197,6 +197,11 @@ func writeReport(ctx context.Context, app *app, path, title string, model *class
 	if err != nil {
 		return err
 	}
-	page := report.Page{Title: title, Version: release(), Sections: []report.Section{{Study: study}}}
+	return writePage(path, title, report.Section{Study: study})
+}
+
+// writePage writes a report of one section.
+func writePage(path, title string, section report.Section) error {
+	page := report.Page{Title: title, Version: release(), Sections: []report.Section{section}}
 	return atomicfile.Write(path, page.Write)
 }

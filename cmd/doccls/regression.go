@@ -8,7 +8,6 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/evaluate"
 	"github.com/doccls/doccls/internal/app/report"
-	"github.com/doccls/doccls/internal/base/atomicfile"
 )
 
 // loadClasses loads a model for a verb that a regression is no use to.
@@ -38,8 +37,7 @@ func (opts *evalOptions) values(
 		if err != nil {
 			return err
 		}
-		page := report.Page{Title: title, Version: release(), Sections: []report.Section{{Values: study}}}
-		if err := atomicfile.Write(opts.report, page.Write); err != nil {
+		if err := writePage(opts.report, title, report.Section{Values: study}); err != nil {
 			return err
 		}
 		app.notef("Wrote %s", opts.report)
