@@ -163,6 +163,8 @@ function refresh(whole) {
 // {note, options}, and each option has a text, a detail and what to run.
 
 let list, options = [], selected = 0, listing = null;
+let entered = false; // Enter came before the options for what is typed
+const searching = () => $('options').ariaBusy === 'true';
 
 function pick(title, listFunction, typed = '') {
   list = listFunction;
@@ -178,10 +180,20 @@ function pick(title, listFunction, typed = '') {
 async function relist() {
   listing?.abort();
   const mine = listing = new AbortController();
-  const result = list($('typed').value.trim().normalize('NFC'), mine.signal);
-  if (result instanceof Promise) options = []; // Enter must not take a hit of the last search.
-  const found = result instanceof Promise ? await result : result;
-  if (!mine.signal.aborted) showOptions(found);
+  entered = false;
+  $('options').ariaBusy = 'true';
+  const found = await list($('typed').value.trim().normalize('NFC'), mine.signal);
+  if (mine.signal.aborted) return;
+  $('options').ariaBusy = 'false';
+  showOptions(found);
+  if (entered && $('picker').open) choose(0);
+}
+
+// enter takes the selected option. During a search it waits for the first hit,
+// since those on show are of the last search.
+function enter() {
+  if (searching()) entered = true;
+  else choose(selected);
 }
 
 function showOptions(found) {
@@ -271,7 +283,7 @@ $('typed').oninput = $('among').onchange = relist;
 function pickerKey(event) {
   const step = {ArrowDown: 1, ArrowUp: -1}[event.key];
   if (event.key === 'Enter' && event.target !== $('picker-close')) {
-    if (!event.repeat) choose(selected);
+    if (!event.repeat) enter();
   } else if (step && event.target !== $('among')) select(selected + step);
   else return;
   event.preventDefault();

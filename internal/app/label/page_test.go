@@ -29,7 +29,7 @@ func (d *desk) serve() string {
 	return server.URL + d.path
 }
 
-const idle = `document.getElementById('answer').ariaBusy === 'false'`
+const idle = `document.getElementById('answer').ariaBusy === 'false' && !document.querySelector('[aria-busy=true]')`
 
 func openTab(t testing.TB, browser *chromium.Browser, address string, width int64) tab {
 	t.Helper()
@@ -94,6 +94,7 @@ func TestPage(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, *chromium.Browser){
 		"LabelsFromNothingToASavedModel":      labelsFromNothingToASavedModel,
 		"CorrectsRenamesAndSearches":          correctsRenamesAndSearches,
+		"EnterWaitsForASlowSearch":            enterWaitsForASlowSearch,
 		"TwoTabsNeverOverruleEachOtherUnseen": twoTabsNeverOverruleEachOtherUnseen,
 		"ShowsAFullDiskAndKeepsTextAsText":    showsAFullDiskAndKeepsTextAsText,
 	} {
@@ -160,7 +161,7 @@ func correctsRenamesAndSearches(t *testing.T, browser *chromium.Browser) {
 
 	p.press("raa" + kb.Enter + "z" + kb.Enter)
 	p.shows("classes", "z · 1")
-	p.Press("f" + skipped)
+	p.press("f" + skipped)
 	p.shows("picker-note", "1 document")
 	p.shows("options", "Skipped")
 	p.press(kb.Enter)
@@ -172,6 +173,34 @@ func correctsRenamesAndSearches(t *testing.T, browser *chromium.Browser) {
 	p.isQuiet(address)
 }
 
+func enterWaitsForASlowSearch(t *testing.T, browser *chromium.Browser) {
+	d := openDesk(t, inTemp(t), texts("red apple", "red pear", "plum"), nil).learn()
+	p := openTab(t, browser, d.serve(), chromium.Wide)
+	// whileSearching does something after typing " pear", whose hits come only then.
+	whileSearching := func(do func()) {
+		p.press("fred")
+		p.shows("picker-note", "2 documents")
+		func() {
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			p.Press(" pear")
+			do()
+		}()
+		p.Until(idle)
+	}
+	whileSearching(func() { p.Press(kb.Enter) })
+	p.shows("text", "red pear")
+	p.Until(`!document.getElementById('picker').open`)
+
+	whileSearching(func() { p.Until(`(document.getElementById('option-0').click(), true)`) })
+	p.shows("text", "red apple")
+
+	whileSearching(func() { p.Press(kb.Enter + kb.Escape) })
+	if got := p.text("text"); got != "red apple" {
+		t.Errorf("a search that was closed opened %q", got)
+	}
+}
+
 func twoTabsNeverOverruleEachOtherUnseen(t *testing.T, browser *chromium.Browser) {
 	d := openDesk(t, inTemp(t), texts("one", "two", "three"), nil).learn()
 	address := d.serve()
@@ -181,8 +210,8 @@ func twoTabsNeverOverruleEachOtherUnseen(t *testing.T, browser *chromium.Browser
 	q.press("cb" + kb.Enter)
 	last := p.text("text")
 	q.shows("text", last)
-	p.press("1")
-	q.press("2")
+	p.press(p.keysFor("a"))
+	q.press(q.keysFor("b"))
 	q.shows("error", "Another tab has labelled this document “a”")
 	d.wantStored(map[string]string{first: "a", second: "b", last: "a"})
 	q.press(q.keysFor("b"))
