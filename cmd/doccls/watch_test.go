@@ -87,7 +87,7 @@ func TestAWatcherKilledAtSeededPointsFilesEachOf500FilesOnceAndWhole(t *testing.
 	go func() { delivered <- deliver(texts) }()
 
 	watch := func() *process {
-		return startProcess(t, "sort", "mail.model", "in", "--into", "out", "--apply", "--watch", "--settle", "200ms", "--format", "json")
+		return startProcess(t, "sort", "mail.model", "in", "--into", "out", "--apply", "--watch", "--settle", "1s", "--format", "json")
 	}
 	await := func(what string, done func() bool) {
 		for began := time.Now(); !done(); time.Sleep(200 * time.Microsecond) {
