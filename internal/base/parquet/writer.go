@@ -26,6 +26,7 @@ type Writer struct {
 	out     *switchedWriter
 	writer  *parquet.GenericWriter[any] // whose schema is given, not derived from a type
 	schema  []format.SchemaElement
+	columns []Column
 	flushed int64
 }
 
@@ -48,7 +49,8 @@ func (f *File) NewWriter(w io.Writer) (_ *Writer, err error) {
 		}
 	}
 	out := &switchedWriter{w}
-	return &Writer{out: out, writer: parquet.NewGenericWriter[any](out, options...), schema: f.Metadata().Schema}, nil
+	writer := parquet.NewGenericWriter[any](out, options...)
+	return &Writer{out: out, writer: writer, schema: f.Metadata().Schema, columns: f.Columns}, nil
 }
 
 // codec is that of the first column, or Snappy for one that few can read.
@@ -106,8 +108,12 @@ func (w *Writer) Close() error {
 	}
 	meta.Schema = w.schema
 	for _, group := range meta.RowGroups {
-		for i := range group.Columns { // An index without the bounds must not be used to skip pages.
-			group.Columns[i].ColumnIndexOffset, group.Columns[i].ColumnIndexLength = 0, 0
+		for i, column := range w.columns {
+			chunk := &group.Columns[i]
+			// parquet-go gives a column that is always null no type, on which Arrow aborts.
+			chunk.MetaData.Type = column.element.Type.V
+			// An index without the bounds must not be used to skip pages.
+			chunk.ColumnIndexOffset, chunk.ColumnIndexLength = 0, 0
 		}
 	}
 	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &meta)
