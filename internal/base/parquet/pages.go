@@ -7,6 +7,9 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
+// valueSize is about the bytes that a value takes in memory, beside its text.
+const valueSize = 8
+
 // eachPage visits the header and the stored bytes of each page of a column chunk.
 func (f *File) eachPage(chunk format.ColumnMetaData, visit func(*format.PageHeader, *io.SectionReader) error) error {
 	at := chunk.DataPageOffset
@@ -52,7 +55,6 @@ func (f *File) readHeader(at, end int64) (*format.PageHeader, int64, error) {
 // count gives unpack the sizes that a row group's pages claim, which parquet-go
 // allocates unchecked.
 func (f *File) count(group format.RowGroup) error {
-	const valueSize = 8
 	for _, chunk := range group.Columns {
 		if codec := chunk.MetaData.Codec; codec == format.LZO {
 			return fmt.Errorf("the Parquet file's compression, %v, is not supported", codec)

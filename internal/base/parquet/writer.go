@@ -15,7 +15,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// groupSize is how many bytes of a row group a Writer holds.
+// groupSize is how many bytes of values a Writer holds, as one row group.
 const groupSize = 4 << 20
 
 // A Row holds the values of one row.
@@ -27,7 +27,7 @@ type Writer struct {
 	writer  *parquet.GenericWriter[any] // whose schema is given, not derived from a type
 	schema  []format.SchemaElement
 	columns []Column
-	flushed int64
+	held    int // parquet-go's own count leaves out the dictionaries
 }
 
 type switchedWriter struct{ io.Writer }
@@ -36,7 +36,7 @@ type switchedWriter struct{ io.Writer }
 func (f *File) NewWriter(w io.Writer) (_ *Writer, err error) {
 	defer blameFile(&err)
 	options := []parquet.WriterOption{
-		parquet.NewSchema(f.Root().Name(), plainNode{f.Root()}),
+		parquet.NewSchema(f.Root().Name(), plainNode{f.Root(), f}),
 		parquet.Compression(f.codec()),
 		parquet.DataPageVersion(1),
 	}
@@ -79,12 +79,17 @@ func (w *Writer) Fits(f *File) bool {
 // Write adds a row.
 func (w *Writer) Write(row Row) error {
 	_, err := w.writer.WriteRows([]Row{row})
-	if err != nil || w.writer.Size()-w.flushed < groupSize {
+	for _, v := range row {
+		w.held += valueSize
+		if kind := v.Kind(); kind == parquet.ByteArray || kind == parquet.FixedLenByteArray {
+			w.held += len(v.ByteArray())
+		}
+	}
+	if err != nil || w.held < groupSize {
 		return err
 	}
-	err = w.writer.Flush()
-	w.flushed = w.writer.Size()
-	return err
+	w.held = 0
+	return w.writer.Flush()
 }
 
 // Close ends the file. parquet-go writes a schema in its own words, and only
@@ -126,15 +131,38 @@ func (w *Writer) Close() error {
 
 // A plainNode is a column without the encoding and codec that it was read in,
 // not all of which parquet-go can write.
-type plainNode struct{ parquet.Node }
+type plainNode struct {
+	parquet.Node
+	file *File
+}
 
-func (plainNode) Encoding() encoding.Encoding { return &parquet.Plain }
 func (plainNode) Compression() compress.Codec { return nil }
+
+func (n plainNode) Encoding() encoding.Encoding {
+	if column, ok := n.Node.(*parquet.Column); ok && column.Leaf() && n.file.holdsCategories(column.Index()) {
+		return &parquet.RLEDictionary
+	}
+	return &parquet.Plain
+}
+
+// holdsCategories reports whether a column starts with a dictionary of strings that
+// are short or recur. Polars reads its categories only from a dictionary, and one
+// of long texts would slow filtering by a sixth.
+func (f *File) holdsCategories(column int) bool {
+	const mostBytesPerValue = 64
+	groups := f.Metadata().RowGroups
+	if len(groups) == 0 {
+		return false
+	}
+	chunk := groups[0].Columns[column].MetaData
+	coded := slices.Contains(chunk.Encoding, format.RLEDictionary)
+	return coded && chunk.Type == format.ByteArray && chunk.TotalUncompressedSize/mostBytesPerValue <= chunk.NumValues
+}
 
 func (n plainNode) Fields() []parquet.Field {
 	fields := slices.Clone(n.Node.Fields())
 	for i, field := range fields {
-		fields[i] = plainField{plainNode{field}, field}
+		fields[i] = plainField{plainNode{field, n.file}, field}
 	}
 	return fields
 }
