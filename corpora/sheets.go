@@ -98,7 +98,17 @@ func (r *sheetReader) next() (Document, error) {
 		if r.lists != nil {
 			r.number++
 		}
-		if r.header == nil && !r.findsData(row.Cells) || r.header.isFiller(row.Cells) {
+		if r.tookTitleForHeader(row.Cells) {
+			r.header = nil
+		}
+		if r.header == nil && !r.findsData(row.Cells) {
+			continue
+		}
+		if r.header.overflows(row.Cells) {
+			r.s.warn(r.id, fmt.Errorf("sheet %s has cells to the right of its header, which were left out", excerpt(r.sheet.name)))
+			row.Cells = row.Cells[:len(r.header.names)]
+		}
+		if r.header.isFiller(row.Cells) {
 			continue
 		}
 		r.record.Number = r.number
@@ -168,6 +178,16 @@ func (r *sheetReader) findsData(cells []string) bool {
 	r.found = true
 	r.s.warnOfAbsent(r.id, r.header)
 	return r.header.numbered
+}
+
+// tookTitleForHeader reports whether cells are the header under a title such as
+// "Text", which alone passes for one.
+func (r *sheetReader) tookTitleForHeader(cells []string) bool {
+	if r.header == nil || len(r.header.names) > 1 || !r.header.overflows(cells) {
+		return false
+	}
+	_, err := r.s.newHeader(cells, false)
+	return err == nil
 }
 
 func (r *sheetReader) turnTo(name string) {

@@ -74,12 +74,17 @@ func isBlank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
 
+// overflows says whether a row has something to the right of the header.
+func (h *header) overflows(cells []string) bool {
+	return len(cells) > len(h.names) && !isBlank(cells[len(h.names):])
+}
+
 // document reads a row. A spreadsheet leaves out empty cells at the end, which
 // short allows; in a text file they are a sign of a broken row.
 func (h *header) document(cells []string, short bool, labels *labelReader) (d Document, err error) {
 	isCut := func(c column) bool { return c.at >= len(cells) }
 	switch {
-	case len(cells) > len(h.names) && !isBlank(cells[len(h.names):]):
+	case h.overflows(cells):
 		return d, fmt.Errorf("%d cells where %d are expected; a cell that holds the separator needs quotes", len(cells), len(h.names))
 	case short:
 	case slices.ContainsFunc(h.text, isCut), slices.ContainsFunc(h.labels, isCut) && !labels.s.Unlabelled:

@@ -129,3 +129,19 @@ func TestACoverSheetIsOnlyAWarning(t *testing.T) {
 		t.Errorf("got %q and the warnings %q", got, warnings)
 	}
 }
+
+func TestNotesBesideATableAreOnlyAWarning(t *testing.T) {
+	var warnings heard
+	sheet := row("text", "label") + row("late", "a", "ask Sales") + row("paid", "b") + row("", "", "", "2 in all")
+	got := outcomes(corpora.Reader{Listener: &warnings}, "t.xlsx", xlsx("", sheet))
+	if !slices.Equal(got, []string{"late[a]", "paid[b]"}) || len(warnings) != 1 || !strings.Contains(warnings[0], "right of its header") {
+		t.Errorf("got %q and the warnings %q", got, warnings)
+	}
+}
+
+func TestATitleThatNamesAColumnIsNoHeader(t *testing.T) {
+	sheet := row("Text") + row("id", "text", "label") + row("1", "late", "a")
+	if got := outcomes(corpora.Reader{Unlabelled: true}, "t.xlsx", xlsx("", sheet)); !slices.Equal(got, []string{"late[a]"}) {
+		t.Errorf("got %q", got)
+	}
+}
