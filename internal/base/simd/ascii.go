@@ -3,8 +3,8 @@ package simd
 // Block is the number of bytes that one Classes describes.
 const Block = 64
 
-// Classes sorts a block of ASCII text by the word-break properties of UAX #29.
-// Bit i of each mask speaks of byte i.
+// Classes sorts a block of text by the word-break properties of UAX #29. Bit i
+// of each mask speaks of byte i. A byte outside ASCII is a letter and nothing else.
 type Classes struct {
 	Letter, Digit, Underscore uint64
 	// MidLetter may join two letters (: . '), and MidNumber two digits (, ; . ').
@@ -24,7 +24,7 @@ func lowerAndClassifyPlain(text []byte, classes []Classes) {
 			for i, ch := range block[at : at+8] {
 				entry := asciiClass[ch]
 				m |= entry << i
-				block[at+i] = ch | byte(entry&1)<<5
+				block[at+i] = ch | byte(entry&1)&^(ch>>7)<<5
 			}
 			c.Letter |= m & 0xff << at
 			c.Digit |= m >> 8 & 0xff << at
@@ -47,6 +47,9 @@ var asciiClass = func() (table [256]uint64) {
 	}
 	for ch := '!'; ch <= '~'; ch++ {
 		table[ch] |= 1 << 40
+	}
+	for ch := 0x80; ch < len(table); ch++ {
+		table[ch] = 1
 	}
 	return table
 }()

@@ -12,14 +12,15 @@
 	MOVL AX, (at)(DI)
 
 // HALF handles 32 bytes, and writes the lower or upper half of the six masks.
-// ASCII bytes are not negative, so signed comparisons serve.
+// Just the bytes outside ASCII are negative, so signed comparisons serve.
 #define HALF(from, to) \
 	VMOVDQU from(SI), Y0; \
 	VPOR Y4, Y0, Y1; \
 	VPCMPGTB Y5, Y1, Y2; \
 	VPCMPGTB Y1, Y6, Y1; \
 	VPAND Y1, Y2, Y1; \
-	STORE(Y1, to+0); \
+	VPOR Y0, Y1, Y2; \
+	STORE(Y2, to+0); \
 	VPAND Y4, Y1, Y1; \
 	VPOR Y0, Y1, Y1; \
 	VMOVDQU Y1, from(SI); \

@@ -22,9 +22,11 @@ test: \
 	VZEROUPPER; \
 	RET
 
+// Requests are for the second-level cache, which can wait for several times as many
+// lines as the first.
 #define START \
 	IMULQ DX, AX; \
-	PREFETCHT0 (SI)(AX*1)
+	PREFETCHT1 (SI)(AX*1)
 
 #define ARGUMENTS \
 	MOVQ row+0(FP), DI; \
@@ -32,6 +34,9 @@ test: \
 	MOVQ ids_base+16(FP), R8; \
 	MOVQ ids_len+24(FP), CX; \
 	MOVQ values_base+40(FP), R9; \
+	MATRIX
+
+#define MATRIX \
 	MOVQ Matrix_Weights(AX), SI; \
 	MOVQ Matrix_Width(AX), DX; \
 	MOVQ Matrix_Scales(AX), R10; \
@@ -39,41 +44,7 @@ test: \
 	SHLQ $2, DX; \
 	SHLQ $2, R11
 
-// A gather asks for the row that lies AHEAD entries on. Asking for all rows
-// first does not work: the processor drops requests that come too fast.
-#define AHEAD 24
-
-// REQUEST prefetches the scale and both ends of row R12.
-#define REQUEST \
-	MOVQ  R12, R13; \
-	IMULQ DX, R12; \
-	IMULQ R11, R13; \
-	ADDQ  SI, R12; \
-	PREFETCHT0 (R12); \
-	PREFETCHT0 -1(R12)(DX*1); \
-	PREFETCHT0 (R10)(R13*1)
-
-#define REQUEST_FIRST \
-	MOVQ    $AHEAD, BX; \
-	CMPQ    BX, CX; \
-	CMOVQGT CX, BX; \
-	LEAQ    (R8)(BX*4), BX; \
-	MOVQ    R8, AX; \
-	JMP     testFirst; \
-first: \
-	MOVL (AX), R12; \
-	REQUEST; \
-	ADDQ $4, AX; \
-testFirst: \
-	CMPQ AX, BX; \
-	JCS  first
-
 #define GATHER_ROW(V) \
-	LEAQ    AHEAD(BX), R12; \
-	CMPQ    R12, CX; \
-	CMOVQGE BX, R12; \
-	MOVL    (R8)(R12*4), R12; \
-	REQUEST; \
 	VBROADCASTSS (R9)(BX*4), V; \
 	IMULQ DX, AX
 
@@ -122,7 +93,6 @@ testFirst: \
 // func gatherAVX2(row *Row, m *Matrix, ids []uint32, values []float32)
 TEXT ·gatherAVX2(SB), NOSPLIT, $0-64
 	ARGUMENTS
-	REQUEST_FIRST
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -167,7 +137,6 @@ width1:
 // func gatherAVX512(row *Row, m *Matrix, ids []uint32, values []float32)
 TEXT ·gatherAVX512(SB), NOSPLIT, $0-64
 	ARGUMENTS
-	REQUEST_FIRST
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	CMPQ   DX, $64
@@ -270,7 +239,7 @@ TEXT ·prefetch(SB), NOSPLIT, $0-16
 	JMP  test
 
 loop:
-	PREFETCHT0 (SI)
+	PREFETCHT1 (SI)
 	ADDQ       $64, SI
 
 test:
@@ -285,4 +254,33 @@ TEXT ·prefetchEach(SB), NOSPLIT, $0-40
 	MOVQ ids_base+16(FP), R8
 	MOVQ ids_len+24(FP), CX
 	EACH(loop, test, START)
+	RET
+
+#define REQUEST \
+	MOVQ  AX, R12; \
+	IMULQ DX, AX; \
+	IMULQ R11, R12; \
+	PREFETCHT1 (SI)(AX*1); \
+	PREFETCHT1 (R13)(AX*1); \
+	PREFETCHT1 (R10)(R12*1)
+
+// A scale that lies in its row stands for the row's end.
+#define REQUEST_INLAID \
+	START; \
+	PREFETCHT1 (R10)(AX*1)
+
+// func prefetchRows(m *Matrix, ids []uint32)
+TEXT ·prefetchRows(SB), NOSPLIT, $0-32
+	MOVQ m+0(FP), AX
+	MOVQ ids_base+8(FP), R8
+	MOVQ ids_len+16(FP), CX
+	MATRIX
+	CMPQ DX, R11
+	JEQ  inlaid
+	LEAQ -1(SI)(DX*1), R13
+	EACH(loop, test, REQUEST)
+	RET
+
+inlaid:
+	EACH(loopInlaid, testInlaid, REQUEST_INLAID)
 	RET

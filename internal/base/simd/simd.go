@@ -2,14 +2,13 @@ package simd
 
 import "unsafe"
 
-// LowerAndClassify lower-cases the first len(classes) blocks of ASCII text in
-// place, and describes each in classes.
+// LowerAndClassify lower-cases the ASCII in the first len(classes) blocks of text
+// in place, and describes each in classes.
 func LowerAndClassify(text []byte, classes []Classes) {
 	lowerAndClassify(text[:len(classes)*Block], classes)
 }
 
-// Gather sets sum to Σ values[i] times row ids[i], and leaves those rows and
-// their scales in the cache for a Scatter. The assembly does not check the ids.
+// Gather sets sum to Σ values[i] times row ids[i]. The assembly does not check the ids.
 func Gather(sum *Row, m *Matrix, ids []uint32, values []float32) {
 	gather(sum, m, ids, values[:len(ids)])
 }
@@ -32,8 +31,12 @@ func Prefetch[T any](values []T) {
 	prefetch(unsafe.Pointer(unsafe.SliceData(values)), len(values)*int(unsafe.Sizeof(one)))
 }
 
+// PrefetchRows starts bringing a matrix's rows and their scales into the cache.
+func PrefetchRows(m *Matrix, ids []uint32) { prefetchRows(m, ids) }
+
 // PrefetchEach starts bringing table[ids[i]] into the cache. An id beyond the
 // table does no harm.
-func PrefetchEach[T byte | float32 | uint32 | uint64](table []T, ids []uint32) {
-	prefetchEach(unsafe.Pointer(unsafe.SliceData(table)), int(unsafe.Sizeof(T(0))), ids)
+func PrefetchEach[T any](table []T, ids []uint32) {
+	var one T
+	prefetchEach(unsafe.Pointer(unsafe.SliceData(table)), int(unsafe.Sizeof(one)), ids)
 }

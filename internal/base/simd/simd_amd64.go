@@ -93,3 +93,6 @@ func prefetch(base unsafe.Pointer, size int)
 
 //go:noescape
 func prefetchEach(base unsafe.Pointer, size int, ids []uint32)
+
+//go:noescape
+func prefetchRows(m *Matrix, ids []uint32)

@@ -1,4 +1,4 @@
-//go:build !amd64 || purego
+//go:build (!amd64 && !arm64) || purego
 
 package simd
 
@@ -21,6 +21,8 @@ func gatherBytes(sum *Row, table []byte, offsets []uint32, values []float32) {
 }
 
 func prefetch(unsafe.Pointer, int) {}
+
+func prefetchRows(*Matrix, []uint32) {}
 
 func prefetchEach(unsafe.Pointer, int, []uint32) {}
 

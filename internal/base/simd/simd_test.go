@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 func atEachLevel(f func(name string)) {
 	top := best
 	defer func() { best = top }()
-	for l, name := range map[level]string{plain: "plain", avx2: "avx2", avx512: "avx512"} {
+	for l, name := range map[level]string{plain: "plain", neon: "avx2 or neon", avx512: "avx512"} {
 		best = l
 		if l <= top {
 			f(name)
@@ -32,16 +32,20 @@ func atEachLevel(f func(name string)) {
 
 func TestClassesMatchTheirDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.SliceOfN(rapid.ByteMax(127), 2*Block, 2*Block).Draw(t, "text")
-		want := make([]Classes, 2)
-		for i, ch := range bytes.ToLower(text) {
+		text := rapid.SliceOfN(rapid.Byte(), 2*Block, 2*Block).Draw(t, "text")
+		want, lower := make([]Classes, 2), slices.Clone(text)
+		for i, ch := range text {
+			if ch >= 'A' && ch <= 'Z' {
+				ch += 'a' - 'A'
+			}
+			lower[i] = ch
 			set := func(mask *uint64, ok bool) {
 				if ok {
 					*mask |= 1 << (i % Block)
 				}
 			}
 			c := &want[i/Block]
-			set(&c.Letter, ch >= 'a' && ch <= 'z')
+			set(&c.Letter, ch >= 'a' && ch <= 'z' || ch > 127)
 			set(&c.Digit, ch >= '0' && ch <= '9')
 			set(&c.Underscore, ch == '_')
 			set(&c.MidLetter, strings.IndexByte(":.'", ch) >= 0)
@@ -51,7 +55,7 @@ func TestClassesMatchTheirDefinition(t *testing.T) {
 		atEachLevel(func(name string) {
 			lowered, got := slices.Clone(text), make([]Classes, 2)
 			LowerAndClassify(lowered, got)
-			if !slices.Equal(got, want) || !bytes.Equal(lowered, bytes.ToLower(text)) {
+			if !slices.Equal(got, want) || !bytes.Equal(lowered, lower) {
 				t.Fatalf("%s: got %q %x, want %x", name, lowered, got, want)
 			}
 		})
@@ -78,6 +82,7 @@ func TestRowLoopsGiveTheBitsOfPlainGo(t *testing.T) {
 		gatherBytesPlain(&wantAdded, small, ids, values)
 		atEachLevel(func(name string) {
 			sum, gotW, added := step, slices.Clone(w), step
+			PrefetchRows(matrix(w), ids)
 			Gather(&sum, matrix(w), ids, values)
 			Scatter(&step, matrix(gotW), ids, values)
 			GatherBytes(&added, small, ids, values)
