@@ -21,6 +21,11 @@ import (
 // A symbolic link is followed, and the earlier file's permissions are kept. A
 // device or pipe, such as /dev/stdout, is written in place.
 func Write(path string, write func(io.Writer) error) error {
+	return WriteAtMost(path, fs.ModePerm, write)
+}
+
+// WriteAtMost is [Write] for a file that at no time has more than these permissions.
+func WriteAtMost(path string, most fs.FileMode, write func(io.Writer) error) error {
 	dest, err := resolve(path)
 	if err != nil {
 		return describe(path, err)
@@ -28,7 +33,7 @@ func Write(path string, write func(io.Writer) error) error {
 	if dest.stream {
 		return describe(path, writeInPlace(path, write))
 	}
-	return describe(path, dest.replace(write))
+	return describe(path, dest.replace(most, write))
 }
 
 // Check reports whether [Write] could write to path now. It changes nothing.
@@ -37,7 +42,7 @@ func Check(path string) error {
 	if err != nil || dest.stream {
 		return describe(path, err)
 	}
-	d, err := newDraft(dest.path)
+	d, err := newDraft(dest.path, 0o600)
 	if err == nil {
 		d.discard()
 	}
@@ -115,15 +120,19 @@ func folderOf(path string) string {
 	return "." + string(filepath.Separator)
 }
 
-func (dest destination) replace(write func(io.Writer) error) error {
-	d, err := newDraft(dest.path)
+func (dest destination) replace(most fs.FileMode, write func(io.Writer) error) error {
+	mode := 0o666 & most
+	if dest.earlier != nil {
+		mode = dest.earlier.Mode().Perm() & most
+	}
+	d, err := newDraft(dest.path, mode)
 	if err != nil {
 		return err
 	}
 	defer d.discard()
 	if dest.earlier != nil {
-		// Some file systems have no permissions to keep, and refuse.
-		_ = d.file.Chmod(dest.earlier.Mode().Perm())
+		// This undoes the umask. Some file systems have no permissions to keep, and refuse.
+		_ = d.file.Chmod(mode)
 	}
 	if err := writeBuffered(d.file, write); err != nil {
 		return err
@@ -159,10 +168,12 @@ type causeWriter struct{ file *os.File }
 
 func (w causeWriter) Write(b []byte) (int, error) {
 	n, err := w.file.Write(b)
-	return n, cause(err)
+	return n, Cause(err)
 }
 
-func cause(err error) error {
+// Cause strips the operation and the paths from an error of package os, for a
+// message that names the file itself.
+func Cause(err error) error {
 	switch e := err.(type) { //nolint:errorlint // A wrapped error is the caller's, and keeps its path.
 	case *fs.PathError:
 		return e.Err
@@ -176,5 +187,5 @@ func describe(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot write %s: %w", path, cause(err))
+	return fmt.Errorf("cannot write %s: %w", path, Cause(err))
 }

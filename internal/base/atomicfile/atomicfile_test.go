@@ -76,7 +76,7 @@ func TestKillInTheMiddleKeepsTheEarlierFile(t *testing.T) {
 		t.Fatalf("the writer was not killed: %s, %v", out, err)
 	}
 	holds(t, path, "earlier")
-	if file := createUnnamed(filepath.Dir(path)); file != nil {
+	if file := createUnnamed(filepath.Dir(path), 0o600); file != nil {
 		must(t, file.Close())
 		isAlone(t, path)
 	}
@@ -85,7 +85,7 @@ func TestKillInTheMiddleKeepsTheEarlierFile(t *testing.T) {
 func TestNamedDraftIsPublishedOrRemoved(t *testing.T) {
 	path := earlierFile(t)
 	for _, want := range []string{"earlier", "new"} {
-		d, err := newNamedDraft(path)
+		d, err := newNamedDraft(path, 0o600)
 		must(t, err)
 		must(t, writeNew(d.file))
 		if want == "new" {

@@ -16,18 +16,18 @@ type draft struct {
 	name string // "" while it has none, and once it is published
 }
 
-func newDraft(path string) (*draft, error) {
-	if file := createUnnamed(folderOf(path)); file != nil {
+func newDraft(path string, mode fs.FileMode) (*draft, error) {
+	if file := createUnnamed(folderOf(path), mode); file != nil {
 		return &draft{file: file}, nil
 	}
-	return newNamedDraft(path)
+	return newNamedDraft(path, mode)
 }
 
-func newNamedDraft(path string) (*draft, error) {
+func newNamedDraft(path string, mode fs.FileMode) (*draft, error) {
 	name := draftName(path)
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("its folder is missing: %w", cause(err))
+		return nil, fmt.Errorf("its folder is missing: %w", Cause(err))
 	}
 	if err != nil {
 		return nil, err

@@ -9,8 +9,8 @@ import (
 
 // createUnnamed returns a new file in folder that has no name, or nil if the
 // system cannot make one there or could not name it later.
-func createUnnamed(folder string) *os.File {
-	file, err := os.OpenFile(folder, os.O_WRONLY|unix.O_TMPFILE, 0o666)
+func createUnnamed(folder string, mode os.FileMode) *os.File {
+	file, err := os.OpenFile(folder, os.O_WRONLY|unix.O_TMPFILE, mode)
 	if err != nil {
 		return nil
 	}

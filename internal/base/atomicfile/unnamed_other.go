@@ -9,6 +9,6 @@ import (
 
 // Only Linux has files without a name.
 
-func createUnnamed(string) *os.File { return nil }
+func createUnnamed(string, os.FileMode) *os.File { return nil }
 
 func nameUnnamed(*os.File, string) error { return errors.ErrUnsupported }
