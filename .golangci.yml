@@ -14,8 +14,8 @@ linters:
     # stand for any. Switches over other modules' enums, over kinds of input file
     # and over output formats pick out a few cases by design.
     exhaustive:
-      check: [switch, mapliteral]
-      ignore-types: '^reflect\.|^golang\.org/|/go-toml/|/parquet-go/|/doccls/corpora[./]|/output\.Format$'
+      check: [switch, map]
+      ignore-enum-types: '^reflect\.|^golang\.org/|/go-toml/|/parquet-go/|/doccls/corpora[./]|/output\.Format$'
     gochecksumtype:
       default-signifies-exhaustive: false
     revive:

@@ -40,16 +40,16 @@ func TestBalancingFindsARareClassAndIsSuggestedForIt(t *testing.T) {
 	plain := mustTrain(t, docs, opts)
 	opts.Balanced = true
 	balanced := mustTrain(t, docs, opts)
-	recalibrated, err := plain.Calibrate(t.Context(), corpora.Slice(lopsided(3, 1500)), classifier.CalibrateOptions{Balanced: true})
+	recalibrated, err := plain.Calibrate(t.Context(), corpora.Slice(lopsided(3, 1500)), classifier.Options{Balanced: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	before := evaluate(t, plain, test).MacroF1
-	if o := plain.Outlook(); o.Baseline != 0.96 || o.Largest != "usual" || o.BalancedF1 < before+0.1 {
+	if o := plain.Info().HeldOut; o.Baseline != 0.96 || o.Largest != "usual" || o.BalancedF1 < before+0.1 {
 		t.Errorf("macro-F1 is %v, and the outlook %+v", before, o)
 	}
 	for _, m := range []*classifier.Model{balanced, recalibrated} {
-		got, o := evaluate(t, m, test).MacroF1, m.Outlook()
+		got, o := evaluate(t, m, test).MacroF1, m.Info().HeldOut
 		if got < before+0.1 || math.Abs(o.MacroF1-got) > 0.07 || o.BalancedF1 != 0 || !m.Info().Balanced {
 			t.Errorf("macro-F1 went from %v to %v, with the outlook %+v", before, got, o)
 		}
@@ -84,12 +84,12 @@ func TestCalibrationFollowsRecentDocumentsAndKeepsTheScores(t *testing.T) {
 		for i := 0; i+1 < len(recent); i += 5 { // two labels in five are wrong
 			recent[i].Labels, recent[i+1].Labels = recent[i+1].Labels, recent[i].Labels
 		}
-		m, err := old.Calibrate(t.Context(), corpora.Slice(recent), classifier.CalibrateOptions{})
+		m, err := old.Calibrate(t.Context(), corpora.Slice(recent), classifier.Options{})
 		if err != nil {
 			t.Fatal(k.name, err)
 		}
-		before, _ := old.Rank(recent[0])
-		after, _ := m.Rank(recent[0])
+		before := decide(t, old, recent[0]).Top
+		after := decide(t, m, recent[0]).Top
 		for _, c := range before {
 			if !slices.ContainsFunc(after, func(a classifier.Candidate) bool { return a.Label == c.Label && a.Score == c.Score }) {
 				t.Errorf("%s: the scores went from %v to %v", k.name, before, after)
@@ -124,11 +124,11 @@ func ExampleModel_Calibrate() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	model, err = model.Calibrate(context.Background(), recent, classifier.CalibrateOptions{})
+	model, err = model.Calibrate(context.Background(), recent, classifier.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	outlook := model.Outlook()
+	outlook := model.Info().HeldOut
 	fmt.Println("beats the largest class:", outlook.Accuracy > outlook.Baseline)
 	// Output: beats the largest class: true
 }

@@ -56,8 +56,8 @@ func TestAContextStopsEveryWayOfScoring(t *testing.T) {
 		}
 		for name, score := range map[string]func(context.Context) error{
 			"DecideContext": func(ctx context.Context) error { return decider.DecideContext(ctx, doc).Err },
-			"ExplainWith": func(ctx context.Context) error {
-				_, err := m.ExplainWith(ctx, doc, classifier.ExplainOptions{})
+			"Explain": func(ctx context.Context) error {
+				_, err := m.Explain(ctx, doc, classifier.ExplainOptions{})
 				return err
 			},
 		} {
@@ -69,7 +69,7 @@ func TestAContextStopsEveryWayOfScoring(t *testing.T) {
 	// These hand their workers a context of their own, so only time can end it midway.
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	if _, err := slow.Evaluate(ctx, docs, 1); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := slow.Evaluate(ctx, docs, classifier.EvaluateOptions{Threads: 1}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("Evaluate: got %v", err)
 	}
 	ctx, cancel = context.WithTimeout(t.Context(), 100*time.Millisecond)

@@ -2,8 +2,6 @@ package classifier
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/model"
@@ -19,9 +17,20 @@ type Answer struct {
 	// the model was trained on documents with several.
 	Labels []string
 	Reason Reason
+	// Familiarity is how far the document lies above the floor that about one held-out
+	// document in forty fell below, in their standard deviations. Where it is negative, the
+	// document is unlike what the model learned from: its confidence is below a half, or
+	// its interval wide. It is 0 for a model that cannot tell.
+	Familiarity float64 `json:",omitempty"`
 	// Estimate is a regression's answer, in place of Label and Confidence. It is
 	// nil if there is a Reason.
 	Estimate *Estimate `json:",omitempty"`
+}
+
+// Scored reports whether the model had something to go on, even if too little
+// for an answer.
+func (a Answer) Scored() bool {
+	return a.Reason == "" || a.Reason == LowConfidence || a.Reason == Unfamiliar
 }
 
 // A Reason says why there is no answer.
@@ -35,6 +44,8 @@ const (
 	NoEvidence Reason = "no_evidence"
 	// LowConfidence is an answer that was held back as too unsure.
 	LowConfidence Reason = "low_confidence"
+	// Unfamiliar is an answer that was held back, as its document is unlike the training ones.
+	Unfamiliar Reason = "unfamiliar"
 	// Unreadable is a document that could not be read or scored.
 	Unreadable Reason = "unreadable"
 )
@@ -47,48 +58,12 @@ type Candidate struct {
 	Score float64
 }
 
-// Classify returns the answer for a text.
+// Classify returns the answer for a text. For a document with fields or a vector,
+// for thresholds, and for the other classes' probabilities, see [Model.Decider].
 func (m *Model) Classify(text string) Answer {
-	answer, _ := m.ClassifyDocument(corpora.Document{Text: text})
-	return answer
-}
-
-// ClassifyDocument returns the answer for a document, with its fields or numeric
-// row. With an error, such as a kernel value that overflows, the Reason is
-// Unreadable.
-func (m *Model) ClassifyDocument(doc corpora.Document) (Answer, error) {
-	v, err := m.judge(context.Background(), doc)
+	v, _ := m.judge(context.Background(), corpora.Document{Text: text}) // An error shows as Unreadable.
 	defer m.release(v)
-	return m.answer(v, nil), err
-}
-
-// Rank returns every class, the most probable first, or none if the document
-// gets no answer.
-func (m *Model) Rank(doc corpora.Document) ([]Candidate, error) {
-	if m.regresses() {
-		return nil, ErrNoClasses
-	}
-	v, err := m.judge(context.Background(), doc)
-	defer m.release(v)
-	return m.rank(v, len(v.scores)), err
-}
-
-// Probability returns the probability that a document has a label, whichever
-// label is the most probable. The error may be [ErrNoAnswer] or an [*UnknownLabelError].
-func (m *Model) Probability(doc corpora.Document, label string) (float64, error) {
-	class, err := m.class(label)
-	if err != nil {
-		return 0, err
-	}
-	v, err := m.judge(context.Background(), doc)
-	defer m.release(v)
-	switch {
-	case err != nil:
-		return 0, err
-	case v.reason != "":
-		return 0, fmt.Errorf("%w: %s", ErrNoAnswer, v.reason)
-	}
-	return v.probabilities[class], nil
+	return m.answer(v, nil)
 }
 
 // A verdict holds a document's score and probability for each class, or a
@@ -96,7 +71,12 @@ func (m *Model) Probability(doc corpora.Document, label string) (float64, error)
 type verdict struct {
 	scores, probabilities []float64
 	reason                Reason
+	familiarity           float64
+	// trust scales the probabilities down to confidences, for an unfamiliar document.
+	trust float64
 }
+
+func (v *verdict) confidence(class int) float64 { return v.trust * v.probabilities[class] }
 
 // judge returns a verdict, even with an error. Hand it to release afterwards.
 func (m *Model) judge(ctx context.Context, doc corpora.Document) (*verdict, error) {
@@ -104,8 +84,12 @@ func (m *Model) judge(ctx context.Context, doc corpora.Document) (*verdict, erro
 		return &verdict{reason: Unreadable}, ErrEmptyModel
 	}
 	v := m.verdict()
-	evidence, err := m.trained.Scorer.Score(ctx, m.trained.Schema.Fill(doc), v.scores[:len(m.trained.Outcomes)])
-	m.conclude(v, evidence, err)
+	var read model.Reading
+	doc, err := m.ready(ctx, doc)
+	if err == nil {
+		read, err = m.trained.Scorer.Score(ctx, doc, v.scores[:len(m.trained.Outcomes)])
+	}
+	m.conclude(v, read, err)
 	return v, err
 }
 
@@ -114,25 +98,26 @@ func (m *Model) verdict() *verdict {
 	if v, ok := m.scratch.Get().(*verdict); ok {
 		return v
 	}
-	machines, classes := len(m.trained.Outcomes), len(m.trained.Labels)
+	machines, classes := len(m.trained.Outcomes), len(m.labels)
 	return &verdict{scores: make([]float64, max(machines, classes)), probabilities: make([]float64, classes)}
 }
 
 // conclude completes a verdict to which the scorer has written its machines' scores.
-func (m *Model) conclude(v *verdict, evidence model.Evidence, err error) {
+func (m *Model) conclude(v *verdict, read model.Reading, err error) {
 	switch {
 	case err != nil:
 		v.reason = Unreadable
-	case evidence == model.Empty:
+	case read.Evidence == model.Empty:
 		v.reason = Empty
-	case evidence == model.Unknown:
+	case read.Evidence == model.Unknown:
 		v.reason = NoEvidence
-	case m.regresses():
-		v.reason = ""
 	default:
-		v.reason = ""
-		model.ClassScores(v.scores, len(m.trained.Outcomes))
-		m.trained.Calibration.Probabilities(v.scores, v.probabilities)
+		v.reason, v.familiarity, v.trust = "", 0, 1
+		class, probability := m.head.conclude(v)
+		if f := m.trained.Familiarity; f != nil {
+			v.familiarity = f.Of(class, v.scores[class], read.Known)
+			v.trust = min(1, model.Ceiling(v.familiarity)/probability)
+		}
 	}
 }
 
@@ -147,35 +132,18 @@ func (m *Model) answer(v *verdict, least []float64) Answer {
 	if v.reason != "" {
 		return Answer{Reason: v.reason}
 	}
-	if m.regresses() {
-		return Answer{Estimate: m.estimate(v.scores[0])}
-	}
-	unsure := func(class int32) bool { return least != nil && v.probabilities[class] < least[class] }
-	best := int32(model.Best(v.probabilities))
-	var labels []string
-	if m.trained.Multi {
-		chosen := slices.DeleteFunc(m.trained.Calibration.Chosen(v.probabilities), unsure)
-		if len(chosen) > 0 {
-			best = chosen[0]
-		}
-		labels = make([]string, len(chosen))
-		for i, class := range chosen {
-			labels[i] = m.trained.Labels[class]
-		}
-	}
-	if unsure(best) {
-		return Answer{Confidence: v.probabilities[best], Reason: LowConfidence}
-	}
-	return Answer{Label: m.trained.Labels[best], Confidence: v.probabilities[best], Labels: labels}
+	a := m.head.answer(v, least)
+	a.Familiarity = v.familiarity
+	return a
 }
 
 func (m *Model) rank(v *verdict, top int) []Candidate {
-	if v.reason != "" || top <= 0 || m.regresses() {
+	if v.reason != "" || top <= 0 {
 		return nil
 	}
 	var best []Candidate
 	for _, c := range model.Top(v.probabilities, top) {
-		best = append(best, Candidate{m.trained.Labels[c], v.probabilities[c], v.scores[c]})
+		best = append(best, Candidate{m.labels[c], v.confidence(int(c)), v.scores[c]})
 	}
 	return best
 }

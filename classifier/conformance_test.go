@@ -52,9 +52,9 @@ func separable(seed uint64, n int) []corpora.Document {
 func decisionValues(t *testing.T, m *classifier.Model, docs []corpora.Document) (scores []float64) {
 	t.Helper()
 	for _, doc := range docs {
-		ranked, err := m.Rank(doc)
-		if err != nil || ranked[0].Label != doc.Labels[0] {
-			t.Fatalf("%q is ranked as %v, %v", doc.Text, ranked, err)
+		ranked := decide(t, m, doc).Top
+		if ranked == nil || ranked[0].Label != doc.Labels[0] {
+			t.Fatalf("%q is ranked as %v", doc.Text, ranked)
 		}
 		slices.SortFunc(ranked, func(a, b classifier.Candidate) int { return strings.Compare(a.Label, b.Label) })
 		for _, c := range ranked {

@@ -29,7 +29,7 @@ func split(t testing.TB, corpus, part string) []corpora.Document {
 
 func evaluate(t *testing.T, m *classifier.Model, docs []corpora.Document) classifier.Metrics {
 	t.Helper()
-	metrics, err := m.Evaluate(t.Context(), corpora.Slice(docs), 0)
+	metrics, err := m.Evaluate(t.Context(), corpora.Slice(docs), classifier.EvaluateOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,8 +62,8 @@ func TestDefaultsReachTheirFloorsOnPublicCorpora(t *testing.T) {
 		accuracy, ece float64
 		promise       bool
 	}{
-		{"20news", 0.870, 0.06, false}, {"imdb", 0.918, 0.03, true}, {"c50", 0.740, 1, false}, {"banking77", 0.912, 0.03, true},
-		{"clinc150", 0.925, 1, false}, {"thucnews", 0.868, 1, false}, {"dsl2015", 0.875, 1, false}, {"ohsumed", 0.705, 1, false},
+		{"20news", 0.870, 0.06, false}, {"imdb", 0.918, 0.03, true}, {"c50", 0.740, 0.085, false}, {"banking77", 0.912, 0.03, true},
+		{"clinc150", 0.925, 0.04, false}, {"thucnews", 0.868, 0.03, false}, {"dsl2015", 0.875, 0.04, false}, {"ohsumed", 0.705, 0.04, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m, test := mustTrain(t, split(t, c.name, "train"), classifier.Options{}), split(t, c.name, "test")
@@ -101,7 +101,7 @@ func TestTheEstimateOnFewDocumentsHardlyMovesWithTheSeed(t *testing.T) {
 	})
 	var estimates []float64
 	for seed := range uint64(10) {
-		estimates = append(estimates, mustTrain(t, docs, classifier.Options{Seed: seed}).Outlook().Accuracy)
+		estimates = append(estimates, mustTrain(t, docs, classifier.Options{Seed: seed}).Info().HeldOut.Accuracy)
 	}
 	if t.Logf("%.3f", estimates); slices.Max(estimates)-slices.Min(estimates) > 0.1 {
 		t.Error("want a range of at most 10 points")
@@ -124,6 +124,15 @@ func TestFiveDocumentsAClassMatchThePeer(t *testing.T) {
 				t.Errorf("want %v", floor)
 			}
 		})
+	}
+}
+
+// Sure guesses are far apart, so the solver sets most of them aside. A machine's bias must not drift meanwhile.
+func TestNoClassSwallowsItsNeighboursWhereTheDataIsEasy(t *testing.T) {
+	few, pile := firstFive(split(t, "20news", "train"))
+	m := mustTrain(t, few, classifier.Options{Unlabelled: corpora.Slice(pile)})
+	if got := evaluate(t, m, split(t, "20news", "test")).Accuracy; got < 0.71 {
+		t.Errorf("%.3f are right, want 0.71", got)
 	}
 }
 

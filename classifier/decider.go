@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/model"
 )
 
 // A Policy says which answers to hold back, and what to report with each. The
@@ -19,6 +20,9 @@ type Policy struct {
 	LabelConfidence map[string]float64
 	// Precision, unless it is 0, also holds back whatever is below [Model.Threshold].
 	Precision float64
+	// OnlyFamiliar holds back the answer for an unfamiliar document, with the reason
+	// Unfamiliar. Any of the thresholds above does so too.
+	OnlyFamiliar bool
 	// Top is how many candidates each decision lists.
 	Top int
 	// Scores names the classes whose probabilities each decision gives.
@@ -28,32 +32,37 @@ type Policy struct {
 // A Decider answers with one model under one policy. It is cheap to make, and
 // safe for use by many goroutines.
 type Decider struct {
-	model     *Model
-	least     []float64 // the least confidence of each class
-	plain     float64   // that of a class that has none of its own
-	threshold Threshold
-	top       int
-	scored    []int // classes
+	model        *Model
+	least        []float64 // the least confidence of each class
+	plain        float64   // that of a class that has none of its own
+	onlyFamiliar bool
+	top          int
+	scored       []int // classes
 	// observe, unless nil, sees each verdict on the goroutine that made it.
 	observe func(corpora.Document, *verdict)
 }
 
-// Decider checks a policy against the model. A label that the model does not
+// Decider checks a policy against the model, and opens any encoder that it has. A label that the model does not
 // have gives an [*UnknownLabelError], and a precision that it cannot promise
-// [ErrTooLittleData]. A regression takes only the zero Policy.
+// [ErrTooLittleData]. A regression has no confidence, so there MinConfidence
+// is the same as OnlyFamiliar, and the rest is refused.
 func (m *Model) Decider(p Policy) (*Decider, error) {
 	switch {
 	case m.empty():
 		return nil, ErrEmptyModel
-	case m.regresses() && (p.MinConfidence != 0 || p.Top != 0):
-		return nil, ErrNoClasses
+	case len(m.labels) == 0 && p.Top != 0:
+		return nil, model.ErrNoClasses
 	case p.Top < 0:
 		return nil, fmt.Errorf("the number of candidates is %d; it cannot be negative", p.Top)
 	}
 	if err := checkConfidence(p.MinConfidence); err != nil {
 		return nil, err
 	}
-	d := m.plainDecider(p.MinConfidence, p.Top)
+	if _, err := m.encoders.Identities(context.Background()); err != nil {
+		return nil, err
+	}
+	d := &Decider{model: m, least: slices.Repeat([]float64{p.MinConfidence}, len(m.labels)), plain: p.MinConfidence, top: p.Top}
+	d.onlyFamiliar = p.OnlyFamiliar || p.MinConfidence > 0 || p.Precision > 0 || len(p.LabelConfidence) > 0
 	for _, label := range slices.Sorted(maps.Keys(p.LabelConfidence)) {
 		class, err := m.class(label)
 		if err != nil {
@@ -80,16 +89,11 @@ func (m *Model) Decider(p Policy) (*Decider, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.threshold, d.plain = threshold, max(d.plain, threshold.MinConfidence)
+	d.plain = max(d.plain, threshold.MinConfidence)
 	for class, least := range d.least {
 		d.least[class] = max(least, threshold.MinConfidence)
 	}
 	return d, nil
-}
-
-// plainDecider holds every class to the same confidence.
-func (m *Model) plainDecider(least float64, top int) *Decider {
-	return &Decider{model: m, least: slices.Repeat([]float64{least}, len(m.trained.Labels)), plain: least, top: top}
 }
 
 func checkConfidence(p float64) error {
@@ -98,9 +102,6 @@ func checkConfidence(p float64) error {
 	}
 	return nil
 }
-
-// Threshold returns what the policy's Precision came to, or zero if it had none.
-func (d *Decider) Threshold() Threshold { return d.threshold }
 
 // MinConfidence returns the least confidence of a label that has none of its
 // own: the policy's MinConfidence, or more if its Precision needs that.
@@ -116,7 +117,7 @@ func (d *Decider) Decide(doc corpora.Document) Decision {
 // then wraps that of ctx. A long text or a costly kernel can take seconds.
 func (d *Decider) DecideContext(ctx context.Context, doc corpora.Document) Decision {
 	if d == nil || d.model.empty() {
-		return Decision{Result: Result{ID: doc.ID, Answer: Answer{Reason: Unreadable}, Err: ErrEmptyModel}, Document: doc}
+		return Decision{ID: doc.ID, Answer: Answer{Reason: Unreadable}, Err: ErrEmptyModel, Document: doc}
 	}
 	v, err := d.model.judge(ctx, doc)
 	defer d.model.release(v)
@@ -131,18 +132,21 @@ func (d *Decider) DecideContext(ctx context.Context, doc corpora.Document) Decis
 
 func (d *Decider) decision(doc corpora.Document, v *verdict, err error) Decision {
 	m := d.model
-	out := Decision{Document: doc, regression: m.regresses()}
-	out.Result = Result{ID: doc.ID, Truth: doc.Labels, Answer: m.answer(v, d.least), Top: m.rank(v, d.top), Err: err}
-	if m.trained.Multi && out.Labels == nil {
-		out.Labels = []string{}
+	out, answer := m.head.blank(), m.answer(v, d.least)
+	if d.onlyFamiliar && answer.Familiarity < 0 {
+		answer = Answer{Confidence: answer.Confidence, Reason: Unfamiliar, Familiarity: answer.Familiarity}
 	}
+	if answer.Labels == nil {
+		answer.Labels = out.Labels
+	}
+	out.ID, out.Answer, out.Top, out.Err, out.Document = doc.ID, answer, m.rank(v, d.top), err, doc
 	if d.top > 0 && out.Top == nil {
 		out.Top = []Candidate{}
 	}
 	for _, class := range d.scored {
-		score := Candidate{Label: m.trained.Labels[class]}
+		score := Candidate{Label: m.labels[class]}
 		if v.reason == "" {
-			score.Confidence, score.Score = v.probabilities[class], v.scores[class]
+			score.Confidence, score.Score = v.confidence(class), v.scores[class]
 		}
 		out.Scores = append(out.Scores, score)
 	}

@@ -21,6 +21,7 @@ func TestAPolicyKeepsExactlyTheLabelsThatReachTheirThreshold(t *testing.T) {
 	for _, multi := range []bool{false, true} {
 		m, docs := mustTrain(t, synthetic(1, 60, 3, multi), classifier.Options{}), synthetic(2, 200, 3, multi)
 		labels, share := m.Info().Labels, rapid.SampledFrom([]float64{0, 0.3, 0.6, 0.9, 0.99, 1})
+		all, _ := m.Decider(classifier.Policy{Top: len(labels)})
 		rapid.Check(t, func(t *rapid.T) {
 			policy := classifier.Policy{
 				MinConfidence:   share.Draw(t, "plain"),
@@ -32,7 +33,7 @@ func TestAPolicyKeepsExactlyTheLabelsThatReachTheirThreshold(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			free, _ := m.ClassifyDocument(doc)
+			free := all.Decide(doc)
 			want := free.Labels
 			if !multi {
 				want = []string{free.Label}
@@ -42,8 +43,7 @@ func TestAPolicyKeepsExactlyTheLabelsThatReachTheirThreshold(t *testing.T) {
 				if !own {
 					least = policy.MinConfidence
 				}
-				p, _ := m.Probability(doc, label)
-				return p < least
+				return free.Top[slices.IndexFunc(free.Top, func(c classifier.Candidate) bool { return c.Label == label })].Confidence < least
 			})
 
 			got := decider.Decide(doc)
@@ -51,9 +51,8 @@ func TestAPolicyKeepsExactlyTheLabelsThatReachTheirThreshold(t *testing.T) {
 				multi && !slices.Equal(got.Labels, want) {
 				t.Fatalf("got %+v, want the labels %q", got.Answer, want)
 			}
-			ranking, _ := m.Rank(doc)
-			if len(got.Scores) != 1 || got.Scores[0].Label != labels[1] || !slices.Contains(ranking, got.Scores[0]) {
-				t.Fatalf("the scores are %v, and the ranking %v", got.Scores, ranking)
+			if len(got.Scores) != 1 || got.Scores[0].Label != labels[1] || !slices.Contains(free.Top, got.Scores[0]) {
+				t.Fatalf("the scores are %v, and the ranking %v", got.Scores, free.Top)
 			}
 		})
 	}
@@ -69,12 +68,19 @@ func TestAnUnansweredDecisionHasEveryListInItsJSON(t *testing.T) {
 	}
 }
 
-func TestADescriptionMarshalsThoughTheSpaceIsInfinite(t *testing.T) {
+func TestADecisionMarshalsItsError(t *testing.T) {
+	got, err := json.Marshal(classifier.Decision{ID: "a", Answer: classifier.Answer{Reason: classifier.Unreadable}, Err: errors.New("it is locked")})
+	if err != nil || string(got) != `{"id":"a","label":null,"confidence":0,"reason":"unreadable","error":"it is locked"}` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestInfoMarshalsThoughTheSpaceIsInfinite(t *testing.T) {
 	info := mustTrain(t, synthetic(1, 20, 2, false), classifier.Options{Kernel: "gaussian(norm(words(1)), sigma=1)"}).Info()
-	b, err := json.Marshal(info.Description())
-	var back classifier.Description
+	b, err := json.Marshal(info)
+	var back classifier.Info
 	err = errors.Join(err, json.Unmarshal(b, &back))
-	if err != nil || !math.IsInf(info.Dimensions, 1) || back.Dimensions != nil || back.Documents != 20 {
+	if err != nil || !math.IsInf(info.Dimensions, 1) || back.Documents != 20 {
 		t.Errorf("got %s, %v", b, err)
 	}
 }
@@ -94,16 +100,14 @@ func TestErrorsCanBeToldApart(t *testing.T) {
 		{load(changed(8)), classifier.ErrNewerRelease},
 		{train(nil), classifier.ErrNoDocuments},
 		{train(synthetic(1, 1, 2, false)), classifier.ErrOneClass},
-		{failure(m.Probability(corpora.Document{}, "class0")), classifier.ErrNoAnswer},
-		{failure(m.Explain(corpora.Document{}, "")), classifier.ErrNoAnswer},
+		{failure(explain(m, corpora.Document{}, "")), classifier.ErrNoAnswer},
 	} {
 		if !errors.Is(c.got, c.want) {
 			t.Errorf("case %d: got %v, want %v", i, c.got, c.want)
 		}
 	}
 	for _, err := range []error{
-		failure(m.Probability(corpora.Document{}, "x")),
-		failure(m.Explain(corpora.Document{}, "x")),
+		failure(explain(m, corpora.Document{}, "x")),
 		failure(m.Decider(classifier.Policy{Scores: []string{"x"}})),
 		failure(m.Decider(classifier.Policy{LabelConfidence: map[string]float64{"x": 1}})),
 	} {
@@ -120,16 +124,15 @@ func TestAZeroModelGivesErrors(t *testing.T) {
 	docs := corpora.Slice([]corpora.Document{doc})
 	for _, m := range []*classifier.Model{nil, {}} {
 		for i, err := range []error{
-			failure(m.ClassifyDocument(doc)), failure(m.Rank(doc)), failure(m.Probability(doc, "a")),
-			failure(m.Explain(doc, "")), failure(m.Explain(doc, "a")), failure(m.Vector(doc)),
-			failure(m.Threshold(0.9)), failure(m.Decider(classifier.Policy{})), failure(m.Evaluate(t.Context(), docs, 1)),
+			failure(explain(m, doc, "")), failure(explain(m, doc, "a")), failure(m.Vector(doc)),
+			failure(m.Threshold(0.9)), failure(m.Decider(classifier.Policy{})), failure(m.Evaluate(t.Context(), docs, classifier.EvaluateOptions{Threads: 1})),
 			failure(m.WriteTo(io.Discard)), m.Save(filepath.Join(t.TempDir(), "m")), new(classifier.Decider).Decide(doc).Err,
 		} {
 			if !errors.Is(err, classifier.ErrEmptyModel) {
 				t.Errorf("call %d: got %v", i, err)
 			}
 		}
-		if m.Classify("a").Reason != classifier.Unreadable || m.Info().Description().Labels != nil {
+		if m.Classify("a").Reason != classifier.Unreadable || m.Info().Labels != nil {
 			t.Error("it has an answer or labels")
 		}
 	}

@@ -3,26 +3,28 @@ package classifier
 import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
-	"github.com/doccls/doccls/internal/base/setting"
 )
 
-// A Decision is a Result with its document. It marshals to the JSON of
-// "doccls classify", whose rows all have the same lists: so Labels is never nil
-// for a model with several labels a document, nor Top if the policy asks for it.
+// A Decision is the answer for one document under a [Policy]. It marshals to the
+// JSON of "doccls classify", whose rows all have the same lists: so Labels is never
+// nil for a model with several labels a document, nor Top if the policy asks for it.
 type Decision struct {
-	Result
+	// ID is the document's.
+	ID string
+	Answer
+	// Top are the most probable classes, and Scores those that Policy.Scores names,
+	// in that order. The numbers of Scores are 0 unless the document was Scored.
+	Top, Scores []Candidate
+	// Err is the cause where the Reason is Unreadable.
+	Err error
 	// Document is the input. Of one that could not be read, it may hold only the ID.
 	Document corpora.Document
-	// Scores are the classes that Policy.Scores names, in that order. Their
-	// numbers are 0 unless the document was Scored.
-	Scores []Candidate
+	// Last says that [Decider.DecideAll] has no further decision ready, so buffered
+	// output should be flushed now.
+	Last bool
 
 	regression bool
 }
-
-// Scored reports whether the model had something to go on, even if too little
-// for an answer.
-func (a Answer) Scored() bool { return a.Reason == "" || a.Reason == LowConfidence }
 
 // MarshalJSON implements [encoding/json.Marshaler].
 func (d Decision) MarshalJSON() ([]byte, error) { return d.AppendJSON(nil), nil }
@@ -37,8 +39,11 @@ func (d *Decision) AppendJSON(b []byte) []byte {
 	if d.Reason != "" {
 		b = output.AppendJSONString(append(b, `,"reason":`...), string(d.Reason))
 	}
+	if d.Reason == "" && d.Familiarity < 0 {
+		b = append(b, `,"unfamiliar":true`...)
+	}
 	if d.Err != nil {
-		b = output.AppendJSONString(append(b, `,"error":`...), setting.WithFlags(d.Err))
+		b = output.AppendJSONString(append(b, `,"error":`...), d.Err.Error())
 	}
 	if d.Top != nil {
 		b = appendList(append(b, `,"top":`...), d.Top, appendCandidate)

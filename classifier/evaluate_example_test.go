@@ -9,7 +9,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 )
 
-func ExampleModel_EvaluateWith() {
+func ExampleModel_Evaluate() {
 	ctx := context.Background()
 	docs := []corpora.Document{{Text: "apple pear", Labels: []string{"fruit"}}, {Text: "hammer saw", Labels: []string{"tool"}}}
 	model, err := classifier.Train(ctx, corpora.Slice(docs), classifier.Options{Kernel: "words(1)"})
@@ -17,8 +17,8 @@ func ExampleModel_EvaluateWith() {
 		log.Fatal(err)
 	}
 	docs = append(docs, corpora.Document{ID: "corer", Text: "apple pear", Labels: []string{"tool"}})
-	m, err := model.EvaluateWith(ctx, corpora.Slice(docs), classifier.EvaluateOptions{
-		Each: func(r classifier.Result, right bool) {
+	m, err := model.Evaluate(ctx, corpora.Slice(docs), classifier.EvaluateOptions{
+		Each: func(r classifier.Decision, right bool) {
 			if !right {
 				fmt.Println(r.ID, "was taken for", r.Label)
 			}

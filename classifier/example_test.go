@@ -19,15 +19,19 @@ func ExampleTrain() {
 	// Output: billing
 }
 
-func ExampleModel_ClassifyAll() {
+func ExampleDecider_DecideAll() {
 	ctx := context.Background()
 	train, _ := corpora.Demo()
 	model, err := classifier.Train(ctx, train, classifier.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
+	decider, err := model.Decider(classifier.Policy{MinConfidence: 0.5})
+	if err != nil {
+		log.Fatal(err)
+	}
 	inbox := corpora.Slice([]corpora.Document{{ID: "1", Text: "The courier lost my parcel"}, {ID: "2"}})
-	for result, err := range model.ClassifyAll(ctx, inbox, classifier.StreamOptions{MinConfidence: 0.5}) {
+	for result, err := range decider.DecideAll(ctx, inbox, 0) {
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -44,7 +48,7 @@ func ExampleModel_Explain() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	why, err := model.Explain(corpora.Document{Text: "Something about a Password"}, "")
+	why, err := model.Explain(context.Background(), corpora.Document{Text: "Something about a Password"}, classifier.ExplainOptions{})
 	if err != nil {
 		log.Fatal(err)
 	}

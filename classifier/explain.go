@@ -28,7 +28,7 @@ type Explanation struct {
 // A Contribution is what one n-gram, coordinate or support vector adds to a score.
 type Contribution struct {
 	// Text is an n-gram as the document first spells it, a coordinate's index,
-	// or a support vector's key.
+	// a support vector's key, or an encoder's name.
 	Text string
 	// Field is the field that holds the n-gram, or "" for the document's text.
 	Field string
@@ -36,10 +36,12 @@ type Contribution struct {
 	Spans [][2]int
 	// SupportVector says that Text is a support vector's key.
 	SupportVector bool
-	Value         float64
+	// Encoder says that Text names an encoder, and Value is all that its vector adds.
+	Encoder bool `json:",omitempty"`
+	Value   float64
 }
 
-// ExplainOptions say what [Model.ExplainWith] explains, and how fully.
+// ExplainOptions say what [Model.Explain] explains, and how fully.
 type ExplainOptions struct {
 	// Label is the label whose score is explained, or "" for the answer's.
 	Label string
@@ -50,15 +52,9 @@ type ExplainOptions struct {
 	SpansWithin int
 }
 
-// Explain says what counts for and against a label, or with "" the answer's. A
-// regression takes only "", and its Score is the value.
-func (m *Model) Explain(doc corpora.Document, label string) (Explanation, error) {
-	return m.ExplainWith(context.Background(), doc, ExplainOptions{Label: label})
-}
-
-// ExplainWith is [Model.Explain] with options, and stops when ctx ends. With
-// [ErrNoAnswer], the explanation's Answer has the Reason.
-func (m *Model) ExplainWith(ctx context.Context, doc corpora.Document, opts ExplainOptions) (Explanation, error) {
+// Explain says what counts for and against a label. A regression has none, and its
+// Score is the value. With [ErrNoAnswer], the explanation's Answer has the Reason.
+func (m *Model) Explain(ctx context.Context, doc corpora.Document, opts ExplainOptions) (Explanation, error) {
 	if m.empty() {
 		return Explanation{}, ErrEmptyModel
 	}
@@ -73,10 +69,14 @@ func (m *Model) ExplainWith(ctx context.Context, doc corpora.Document, opts Expl
 			return Explanation{}, err
 		}
 	}
+	doc, err := m.ready(ctx, doc)
+	if err != nil {
+		return Explanation{}, err
+	}
 	v, machines := m.verdict(), len(m.trained.Outcomes)
 	defer m.release(v)
-	evidence, explain, err := m.trained.Scorer.Explain(ctx, m.trained.Schema.Fill(doc), v.scores[:machines])
-	m.conclude(v, evidence, err)
+	read, explain, err := m.trained.Scorer.Explain(ctx, doc, v.scores[:machines])
+	m.conclude(v, read, err)
 	e := Explanation{Answer: m.answer(v, nil), Top: m.rank(v, opts.Top)}
 	switch {
 	case err != nil:
@@ -86,21 +86,12 @@ func (m *Model) ExplainWith(ctx context.Context, doc corpora.Document, opts Expl
 	case opts.Label == "":
 		class = model.Best(v.probabilities)
 	}
-	// The score is offset + scale times the machine's.
-	which, offset, scale := class, 0.0, 1.0
-	if g := m.trained.Regression; g != nil {
-		offset, scale = g.Mean, g.Deviation
-	} else {
-		e.Label = m.trained.Labels[class]
-	}
-	if class == machines { // the second of two classes shares the first's machine
-		which, scale = 0, -1
-	}
-	parts, err := explain(which, cmp.Or(opts.SpansWithin, math.MaxInt))
+	label, machine, offset, scale := m.head.score(class)
+	parts, err := explain(machine, cmp.Or(opts.SpansWithin, math.MaxInt))
 	if err != nil {
 		return Explanation{}, err
 	}
-	e.Bias = offset + float64(scale*parts.Bias)
+	e.Label, e.Bias = label, offset+float64(scale*parts.Bias)
 	e.Score = e.Bias
 	for i := range parts.Contributions {
 		c := &parts.Contributions[i]
@@ -142,7 +133,11 @@ func (m *Model) Vector(doc corpora.Document) ([]corpora.Component, error) {
 	if v, ok := m.trained.Scorer.(interface {
 		Vector(corpora.Document) ([]corpora.Component, error)
 	}); ok {
-		return v.Vector(m.trained.Schema.Fill(doc))
+		doc, err := m.ready(context.Background(), doc)
+		if err != nil {
+			return nil, err
+		}
+		return v.Vector(doc)
 	}
 	return nil, errors.New("the model's kernel has no explicit vectors")
 }

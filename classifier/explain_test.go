@@ -23,7 +23,7 @@ func TestALongTextKeepsItsValuesWhenItsSpansAreBounded(t *testing.T) {
 		"norm(words(1..3, tf=binary, min_df=2))", "norm(chars(2..4, inword=true))", "norm(chars(3, revcomp=true))", "norm(gapped(4, 1))",
 	} {
 		m := mustTrain(t, docs, classifier.Options{Kernel: kernel})
-		whole, err := m.Explain(doc, "a")
+		whole, err := explain(m, doc, "a")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -32,7 +32,7 @@ func TestALongTextKeepsItsValuesWhenItsSpansAreBounded(t *testing.T) {
 		if a := top[slices.IndexFunc(top, func(c classifier.Candidate) bool { return c.Label == "a" })]; math.Abs(whole.Score-a.Score) > 1e-4 {
 			t.Errorf("%s: the parts add up to %v, want %v", kernel, whole.Score, a.Score)
 		}
-		bounded, err := m.ExplainWith(t.Context(), doc, classifier.ExplainOptions{Label: "a", Top: 2, SpansWithin: within})
+		bounded, err := m.Explain(t.Context(), doc, classifier.ExplainOptions{Label: "a", Top: 2, SpansWithin: within})
 		if err != nil || len(bounded.Contributions) != len(whole.Contributions) || !slices.Equal(bounded.Top, top) {
 			t.Fatalf("%s: %d parts of %d, classes %v, error %v", kernel, len(bounded.Contributions), len(whole.Contributions), bounded.Top, err)
 		}

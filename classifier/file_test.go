@@ -142,7 +142,7 @@ func use(t *testing.T, file []byte) bool {
 		t.Fatalf("got %+v", a)
 	}
 	m.Info()
-	_, _ = m.Explain(doc, "")
+	_, _ = explain(m, doc, "")
 	_, _ = m.Vector(doc)
 	_, _ = m.Threshold(0.5)
 	return true

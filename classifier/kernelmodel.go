@@ -20,8 +20,14 @@ import (
 // support vectors. It is safe for concurrent use. Since its kernel is code, it
 // has no file, and its scores are not calibrated.
 type KernelModel[T any] struct {
+	// SupportVectors are the positions in the training inputs of those that the
+	// model keeps, in ascending order.
+	SupportVectors []int
+	// Machines describes each class's machine against the rest, in byte order of
+	// the labels. Two classes have one machine.
+	Machines []Machine
+
 	labels   []string
-	support  []int
 	columns  *gram.Columns[T]
 	machines []support.Machine
 }
@@ -67,9 +73,12 @@ func TrainKernel[T any](ctx context.Context, k sparsekernel.Kernel[T], xs []T, l
 	if err != nil {
 		return nil, err
 	}
-	m.support = dual.Gather(m.machines, len(xs))
-	kept := make([]T, len(m.support))
-	for s, i := range m.support {
+	for c, machine := range m.machines {
+		m.Machines = append(m.Machines, machineOf(m.labels[c], machine.Outcome))
+	}
+	m.SupportVectors = dual.Gather(m.machines, len(xs))
+	kept := make([]T, len(m.SupportVectors))
+	for s, i := range m.SupportVectors {
 		kept[s] = xs[i]
 	}
 	m.columns, err = gram.NewColumns(ctx, k, kept, limits)
@@ -105,21 +114,4 @@ func greatest(labels []string, scores []float64) (label string, score float64, e
 		return "", 0, sparsekernel.ErrNotFinite
 	}
 	return labels[slices.Index(scores, score)], score, nil
-}
-
-// SupportVectors returns the positions in the training inputs of those that the
-// model keeps, in ascending order.
-func (m *KernelModel[T]) SupportVectors() []int { return slices.Clone(m.support) }
-
-// Machines describes each class's machine against the rest, in byte order of
-// the labels. Two classes have one machine.
-func (m *KernelModel[T]) Machines() []Machine {
-	machines := make([]Machine, len(m.machines))
-	for c, f := range m.machines {
-		machines[c] = Machine{
-			Label: m.labels[c], Objective: f.Objective, SupportVectors: f.SupportVectors,
-			Margin: f.Margin, Mistakes: f.Mistakes, Converged: f.Converged,
-		}
-	}
-	return machines
 }

@@ -23,9 +23,9 @@ func TestKernelSVMFindsTheWidestMargin(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := m.Machines()[0]
-	if !got.Converged || math.Abs(got.Margin-1) > 1e-6 || math.Abs(got.Objective+0.5) > 1e-6 || !slices.Equal(m.SupportVectors(), []int{1, 2}) {
-		t.Errorf("got %+v on %v", got, m.SupportVectors())
+	got := m.Machines[0]
+	if !got.Converged || math.Abs(got.Margin-1) > 1e-6 || math.Abs(got.Objective+0.5) > 1e-6 || !slices.Equal(m.SupportVectors, []int{1, 2}) {
+		t.Errorf("got %+v on %v", got, m.SupportVectors)
 	}
 	if label, score, _ := m.Predict([]float64{-1}); label != "low" || math.Abs(score-2) > 1e-6 {
 		t.Errorf("−1 is %s by %v", label, score)
@@ -59,7 +59,7 @@ func TestExplicitAndKernelPathsAgree(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for c, want := range rows.Machines() {
+		for c, want := range rows.Machines {
 			if got := weights.Info().Machines[c]; math.Abs(got.Objective/want.Objective-1) > 1e-4 || math.Abs(1/got.Margin-1/want.Margin) > 1e-2 && want.Margin < 100 {
 				t.Fatalf("%v: on weights %+v, on rows %+v", node, got, want)
 			}
@@ -67,10 +67,10 @@ func TestExplicitAndKernelPathsAgree(t *testing.T) {
 		stranger := exprtest.Documents(t, 1, 1)[0]
 		stranger.Text += " cat unseen"
 		label, want, _ := rows.Predict(stranger)
-		ranked, err := weights.Rank(stranger)
+		ranked := decide(t, weights, stranger).Top
 		at := slices.IndexFunc(ranked, func(c classifier.Candidate) bool { return c.Label == label })
-		if err != nil || at < 0 || math.Abs(ranked[at].Score-want) > 1e-3 {
-			t.Fatalf("%v: on weights %+v, %v; on rows %s by %v", node, ranked, err, label, want)
+		if at < 0 || math.Abs(ranked[at].Score-want) > 1e-3 {
+			t.Fatalf("%v: on weights %+v; on rows %s by %v", node, ranked, label, want)
 		}
 	})
 }
@@ -94,8 +94,8 @@ func TestPerceptronIsTheSameOnWeightsAndOnRows(t *testing.T) {
 				t.Fatalf("on weights %+v, on rows %+v", got, want)
 			}
 		}
-		weights, _ := models[0].Rank(docs[0])
-		rows, _ := models[1].Rank(docs[0])
+		weights := decide(t, models[0], docs[0]).Top
+		rows := decide(t, models[1], docs[0]).Top
 		if math.Abs(weights[0].Score-rows[0].Score) > 1e-3 {
 			t.Fatalf("on weights %+v, on rows %+v", weights, rows)
 		}

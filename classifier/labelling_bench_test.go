@@ -10,7 +10,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 )
 
-// These give the figures of docs/labelling.md. They are benchmarks, so that they run only when asked.
+// These give the figures of docs/accuracy.md. They are benchmarks, so that they run only when asked.
 
 // firstFive splits training data into the first five documents of each class, and the rest.
 func firstFive(docs []corpora.Document) (few, rest []corpora.Document) {
@@ -28,7 +28,7 @@ func firstFive(docs []corpora.Document) (few, rest []corpora.Document) {
 
 func percentRight(b *testing.B, m *classifier.Model, test []corpora.Document) float64 {
 	b.Helper()
-	metrics, err := m.Evaluate(b.Context(), corpora.Slice(test), 0)
+	metrics, err := m.Evaluate(b.Context(), corpora.Slice(test), classifier.EvaluateOptions{})
 	if err != nil {
 		b.Fatal(err)
 	}

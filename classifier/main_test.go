@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/dev/testenv"
@@ -61,4 +63,18 @@ var kinds = []struct {
 	{"perceptron", 3, false, classifier.Options{Kernel: "norm(words(1))", Learner: classifier.Perceptron}},
 	{"gaussian", 3, false, classifier.Options{Kernel: "gaussian(norm(words(1..2, weight=tfidf)), sigma=1)", Loss: classifier.Hinge}},
 	{"strings", 2, false, classifier.Options{Kernel: "norm(subsequence(2, unit=words)) * norm(mismatch(3, 1)) + norm(words(1, weight=binary))"}},
+}
+
+// decide returns a document's decision, with every class in Top if there are classes.
+func decide(t rapid.TB, m *classifier.Model, doc corpora.Document) classifier.Decision {
+	t.Helper()
+	decider, err := m.Decider(classifier.Policy{Top: len(m.Info().Labels)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return decider.Decide(doc)
+}
+
+func explain(m *classifier.Model, doc corpora.Document, label string) (classifier.Explanation, error) {
+	return m.Explain(context.Background(), doc, classifier.ExplainOptions{Label: label})
 }

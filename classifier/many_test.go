@@ -29,8 +29,8 @@ func TestManyClassesAreLearnedRankedAndExplained(t *testing.T) {
 	}
 	train, test := products(1, 1600*16), products(2, 1600)
 	m := mustTrain(t, train, classifier.Options{Kernel: "norm(words(1, tf=binary))"})
-	if got := evaluate(t, m, test); got.Accuracy < 0.99 || got.ECE > 0.02 || m.Outlook().Accuracy < 0.99 {
-		t.Errorf("want accuracy 0.99, expected and found, and ECE 0.02; %v was expected", m.Outlook().Accuracy)
+	if got := evaluate(t, m, test); got.Accuracy < 0.99 || got.ECE > 0.02 || m.Info().HeldOut.Accuracy < 0.99 {
+		t.Errorf("want accuracy 0.99, expected and found, and ECE 0.02; %v was expected", m.Info().HeldOut.Accuracy)
 	}
 	for _, machine := range m.Info().Machines {
 		if machine.SupportVectors > 1100 {
@@ -39,11 +39,11 @@ func TestManyClassesAreLearnedRankedAndExplained(t *testing.T) {
 	}
 
 	doc := test[77]
-	ranked, err := m.Rank(doc)
-	if err != nil || len(ranked) != 1600 || ranked[0].Label != doc.Labels[0] {
-		t.Fatalf("%d classes are ranked, error %v", len(ranked), err)
+	ranked := decide(t, m, doc).Top
+	if len(ranked) != 1600 || ranked[0].Label != doc.Labels[0] {
+		t.Fatalf("%d classes are ranked", len(ranked))
 	}
-	explained, err := m.Explain(doc, doc.Labels[0])
+	explained, err := explain(m, doc, doc.Labels[0])
 	if err != nil {
 		t.Fatal(err)
 	}

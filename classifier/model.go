@@ -1,6 +1,7 @@
 package classifier
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,7 +9,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/kernel/embedding"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/modelfile"
 )
@@ -18,24 +21,47 @@ import (
 type Model struct {
 	file     []byte
 	trained  *model.Model
+	head     head
+	encoders embedding.Set
+	labels   []string // none for a regression
 	warnings []error
-	outlook  Outlook
+	outlook  HeldOut
 	scratch  sync.Pool // of *verdict
+}
+
+// A head gives a meaning to the machines' scores: [classHead] or [valueHead].
+type head interface {
+	// conclude adds the probabilities to a verdict that has its scores. It returns
+	// the class with the best score, and the greatest probability.
+	conclude(v *verdict) (class int, probability float64)
+	// answer is [Model.answer] for a verdict that has no reason against it.
+	answer(v *verdict, least []float64) Answer
+	// blank returns the decision that has no answer.
+	blank() Decision
+	// score says that a class's score, or the value, is offset + scale times a machine's.
+	score(class int) (label string, machine int, offset, scale float64)
+	describe(info *Info)
+	tally() tally
+}
+
+// ready returns a document with all that the kernel reads of it.
+func (m *Model) ready(ctx context.Context, doc corpora.Document) (corpora.Document, error) {
+	return m.encoders.Attached(ctx, m.trained.Schema.Fill(doc))
 }
 
 func (m *Model) empty() bool { return m == nil || m.trained == nil }
 
 // class returns the position of a label, spelled in any way that data may spell it.
 func (m *Model) class(label string) (int, error) {
-	if err := m.checkClasses(); err != nil {
+	if _, err := m.classes(); err != nil {
 		return 0, err
 	}
-	class, known := slices.BinarySearch(m.trained.Labels, label)
+	class, known := slices.BinarySearch(m.labels, label)
 	if !known {
-		class, known = slices.BinarySearch(m.trained.Labels, m.Expected().Class(label))
+		class, known = slices.BinarySearch(m.labels, m.Expected().Class(label))
 	}
 	if !known {
-		return 0, &UnknownLabelError{label, slices.Clone(m.trained.Labels)}
+		return 0, &UnknownLabelError{label, slices.Clone(m.labels)}
 	}
 	return class, nil
 }
@@ -47,7 +73,14 @@ func Load(b []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{file: b, trained: trained}, nil
+	m := &Model{file: b, trained: trained, encoders: embedding.Of(trained.Kernel, trained.Encoders...)}
+	switch head := trained.Head.(type) {
+	case *model.Classes:
+		m.head, m.labels = classHead{head}, head.Labels
+	case *model.Regression:
+		m.head = valueHead{head}
+	}
+	return m, nil
 }
 
 // LoadFile reads a model from a file, which may then be changed or removed.

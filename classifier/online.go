@@ -153,13 +153,6 @@ func (o *Online[T]) Predict(x T) (label string, score float64, err error) {
 	return greatest(o.labels, scores)
 }
 
-// Stored returns the number of inputs that it keeps.
-func (o *Online[T]) Stored() int {
-	o.mu.RLock()
-	defer o.mu.RUnlock()
-	return len(o.stored)
-}
-
 // scores returns each class's score under its current weights and under their
 // mean, and K(x,x).
 func (o *Online[T]) scores(point *fitted.Point) (now, mean []float64, self float64, err error) {

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train"
 	"github.com/doccls/doccls/internal/train/learner"
@@ -37,9 +38,13 @@ const (
 // Options say how to train. The zero value of each is its default.
 type Options struct {
 	// Kernel is an expression such as "norm(words(1..3, weight=tfidf))". The
-	// default is chosen by the shape of the data and on held-out documents,
+	// default, "" or "default", is chosen by the shape of the data and on held-out documents,
 	// and its weights are pruned and quantised. A kernel given here stays exact.
-	Kernel  string
+	Kernel string
+	// Embed names a sentence encoder to add to the default kernel: "english",
+	// "multilingual", a model on the Hugging Face hub, or a folder. Held-out documents
+	// choose its weight, which may be zero. The program must import package encoder.
+	Embed   string
 	Learner Learner
 	Loss    Loss
 	// Schema is that of the reader which gave the documents. The model remembers
@@ -74,9 +79,16 @@ type Options struct {
 	Validate iter.Seq2[corpora.Document, error]
 	// Unlabelled are more documents of the same kind, whose labels are ignored.
 	// The model also learns from the classes guessed for them, unless held-out
-	// true labels give cause for doubt: its Warnings then hold ErrUnlabelledUnused.
+	// true labels give cause for doubt: its Warnings then say so.
 	// Confidence and held-out accuracy come from true labels only.
 	Unlabelled iter.Seq2[corpora.Document, error]
+	// Teacher names an encoder, as Embed does, that helps to guess the classes of
+	// Unlabelled. The model does not need it. The default is Embed.
+	Teacher string
+	// Classes are lines of the form "name" or "name: a description". Each counts as an
+	// example of its class, with underscores read as spaces, so there need be no
+	// documents. They are never held out.
+	Classes []string
 	// MaxSize prunes and quantises explicit weights until the model fits in this
 	// many bytes.
 	MaxSize int64
@@ -99,7 +111,7 @@ type Options struct {
 
 // Progress says how far one stage of training has come.
 type Progress struct {
-	// Stage is "reading", "searching", "guessing" or "training".
+	// Stage is "reading", "encoding", "searching", "guessing" or "training".
 	Stage string
 	// Total is 0 where it is not known.
 	Done, Total int
@@ -109,6 +121,12 @@ type Progress struct {
 func (o Options) Check() error {
 	if _, err := learner.Find(string(o.Learner), string(o.Loss)); err != nil {
 		return err
+	}
+	if o.Teacher != "" && o.Unlabelled == nil {
+		return setting.Errorf("%v guesses the classes of unlabelled documents; give some with %v", setting.Teacher, setting.Unlabelled)
+	}
+	if len(o.Classes) > 0 && o.job().Method().Regresses {
+		return setting.Errorf("a regression has no classes; leave out %v", setting.Classes)
 	}
 	return cmp.Or(o.Schema.Check(), o.job().Check())
 }
@@ -122,8 +140,8 @@ func (o Options) job() train.Job {
 	if method.Regresses {
 		schema.Target = cmp.Or(schema.Target, "target")
 	}
-	job := train.Job{Validation: o.Validate, Recipe: plan.Recipe{
-		Kernel: o.Kernel, Schema: schema, Learner: method.Number(),
+	job := train.Job{Validation: o.Validate, Classes: o.Classes, Recipe: plan.Recipe{
+		Kernel: plan.KernelNamed(o.Kernel), Embed: o.Embed, Schema: schema, Learner: method.Number(),
 		Tolerance: o.Tolerance, Seed: o.Seed, Epochs: o.Epochs, Budget: o.Budget, Auto: o.Auto, Balanced: o.Balanced, MaxSize: o.MaxSize,
 		Threads: o.Threads, Memory: o.Memory, MaxSteps: o.MaxSteps, MaxClasses: o.MaxClasses, MaxKernelDepth: o.MaxKernelDepth,
 	}}

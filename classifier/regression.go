@@ -1,32 +1,18 @@
 package classifier
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"iter"
 	"math"
+	"slices"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train/metrics"
 	"github.com/doccls/doccls/internal/train/plan"
 )
 
-// ErrNoClasses is a regression, where a model of classes is needed.
-var ErrNoClasses = errors.New("the model is a regression: it predicts a number, and has no classes")
-
-// ErrNoValues is a model of classes, where a regression is needed.
-var ErrNoValues = errors.New("the model gives labels, and predicts no number")
-
 // An Estimate is a regression's answer. The true value lies between Low and High
 // for 90% of documents that are like the held-out ones.
 type Estimate struct{ Value, Low, High float64 }
-
-// Errors compare a regression's values with the true ones: RMSE and MAE, in the
-// targets' units, and the correlations of Pearson and of Spearman, which are 0 if
-// either side is constant.
-type Errors = model.Errors
 
 // A Regression describes a model that predicts a number.
 type Regression struct {
@@ -37,83 +23,63 @@ type Regression struct {
 	Deviation float64 `json:"deviation"`
 	// Radius is how far each interval reaches on either side of its value.
 	Radius float64 `json:"radius"`
-	// HeldOut is how the documents fared from which the Radius comes.
-	HeldOut Errors `json:"held_out"`
+	// HeldOut has the RMSE, MAE and correlations of the documents from which the Radius comes.
+	HeldOut model.Errors `json:"held_out"`
 }
 
-func (m *Model) regresses() bool { return !m.empty() && m.trained.Regression != nil }
+// valueHead is the head of a regression.
+type valueHead struct{ *model.Regression }
 
-// checkClasses returns an error unless the model has classes.
-func (m *Model) checkClasses() error {
+func (valueHead) conclude(*verdict) (class int, probability float64) { return 0, 1 }
+
+func (h valueHead) answer(v *verdict, _ []float64) Answer {
+	value, radius := h.Value(v.scores[0]), h.Radius
+	if v.familiarity < 0 { // The value then says no more than the mean does.
+		radius = max(radius, 2*h.Deviation+math.Abs(value-h.Mean))
+	}
+	return Answer{Estimate: &Estimate{value, value - radius, value + radius}}
+}
+
+func (valueHead) blank() Decision { return Decision{regression: true} }
+
+func (h valueHead) score(int) (label string, machine int, offset, scale float64) {
+	return "", 0, h.Mean, h.Deviation
+}
+
+func (h valueHead) describe(info *Info) {
+	info.Regression = &Regression{Target: h.Target, Mean: h.Mean, Deviation: h.Deviation, Radius: h.Radius, HeldOut: h.HeldOut}
+	info.HeldOut = HeldOut{Recipes: info.HeldOut.Recipes, Latest: info.HeldOut.Latest}
+}
+
+func (h valueHead) tally() tally { return &valueTally{mean: h.Mean} }
+
+type valueTally struct {
+	mean                float64
+	truth, values       []float64
+	covered, unanswered int
+}
+
+func (t *valueTally) add(d *Decision) (bool, error) {
+	target, value := d.Document.Target, t.mean
 	switch {
-	case m.empty():
-		return ErrEmptyModel
-	case m.regresses():
-		return ErrNoClasses
-	}
-	return nil
-}
-
-func (m *Model) regression() *Regression {
-	g := m.trained.Regression
-	if g == nil {
-		return nil
-	}
-	return &Regression{Target: m.trained.Schema.Target, Mean: g.Mean, Deviation: g.Deviation, Radius: g.Radius, HeldOut: g.HeldOut}
-}
-
-func (m *Model) estimate(score float64) *Estimate {
-	g := m.trained.Regression
-	value := g.Value(score)
-	return &Estimate{value, value - g.Radius, value + g.Radius}
-}
-
-// ValueMetrics are a regression's scores on documents with targets.
-type ValueMetrics struct {
-	Errors
-	// Coverage is the share of the documents whose target lies within their interval.
-	Coverage float64 `json:"coverage"`
-	// Unanswered counts those that got no estimate. They count with the mean of
-	// the training targets, and as outside their interval.
-	Unanswered int `json:"unanswered"`
-	// Baseline is the RMSE of always answering that mean.
-	Baseline float64 `json:"baseline_rmse"`
-}
-
-// EvaluateValues is [Model.Evaluate] for a regression. Every document needs a Target.
-func (m *Model) EvaluateValues(ctx context.Context, docs iter.Seq2[corpora.Document, error], threads int) (ValueMetrics, error) {
-	switch {
-	case m.empty():
-		return ValueMetrics{}, ErrEmptyModel
-	case !m.regresses():
-		return ValueMetrics{}, ErrNoValues
-	}
-	var result ValueMetrics
-	var truth, values, means []float64
-	mean, covered := m.trained.Regression.Mean, 0
-	for d, err := range m.plainDecider(0, 0).DecideAll(ctx, docs, threads) {
-		target, value := d.Document.Target, mean
-		switch {
-		case err != nil:
-			return ValueMetrics{}, err
-		case target == nil && d.Err != nil:
-			continue
-		case target == nil || math.IsNaN(*target) || math.IsInf(*target, 0):
-			return ValueMetrics{}, fmt.Errorf("%s has no finite target", plan.Name(&d.Document, len(truth)))
-		case d.Estimate == nil:
-			result.Unanswered++
-		default:
-			value = d.Estimate.Value
-			if d.Estimate.Low <= *target && *target <= d.Estimate.High {
-				covered++
-			}
+	case target == nil || math.IsNaN(*target) || math.IsInf(*target, 0):
+		return false, fmt.Errorf("%s has no finite target", plan.Name(&d.Document, len(t.truth)))
+	case d.Estimate == nil:
+		t.unanswered++
+	default:
+		value = d.Estimate.Value
+		if d.Estimate.Low <= *target && *target <= d.Estimate.High {
+			t.covered++
 		}
-		truth, values, means = append(truth, *target), append(values, value), append(means, mean)
 	}
-	if len(truth) == 0 {
-		return ValueMetrics{}, errNothingToEvaluate
-	}
-	result.Errors, result.Baseline = metrics.ErrorsOf(truth, values), metrics.ErrorsOf(truth, means).RMSE
-	result.Coverage = float64(covered) / float64(len(truth))
-	return result, nil
+	t.truth, t.values = append(t.truth, *target), append(t.values, value)
+	return false, nil
+}
+
+func (t *valueTally) result() Metrics {
+	n := len(t.truth)
+	return Metrics{Documents: n, Values: &metrics.Values{
+		Errors: metrics.ErrorsOf(t.truth, t.values), Baseline: metrics.ErrorsOf(t.truth, slices.Repeat([]float64{t.mean}, n)).RMSE,
+		Coverage: float64(t.covered) / float64(max(1, n)), Unanswered: t.unanswered,
+	}}
 }

@@ -19,6 +19,8 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/dev/testenv"
+	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 // rated returns documents whose target is what their five words are worth, plus
@@ -52,20 +54,20 @@ func ridge(kernel string) classifier.Options {
 
 func estimate(t *testing.T, m *classifier.Model, doc corpora.Document) classifier.Estimate {
 	t.Helper()
-	a, err := m.ClassifyDocument(doc)
-	if err != nil || a.Estimate == nil {
-		t.Fatalf("got %+v, %v", a, err)
+	a := decide(t, m, doc)
+	if a.Estimate == nil {
+		t.Fatalf("got %+v", a)
 	}
 	return *a.Estimate
 }
 
-func valueMetrics(t *testing.T, m *classifier.Model, docs []corpora.Document) classifier.ValueMetrics {
+func valueMetrics(t *testing.T, m *classifier.Model, docs []corpora.Document) metrics.Values {
 	t.Helper()
-	metrics, err := m.EvaluateValues(t.Context(), corpora.Slice(docs), 1)
+	got, err := m.Evaluate(t.Context(), corpora.Slice(docs), classifier.EvaluateOptions{Threads: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return metrics
+	return *got.Values
 }
 
 func sharedWords(x, y corpora.Document) (pairs float64) {
@@ -139,7 +141,7 @@ func TestRegressionFindsTheSignalAtAnyScaleOfKernel(t *testing.T) {
 		if got := valueMetrics(t, m, test); got.RMSE > most || got.Coverage < 0.85 || got.Coverage > 0.95 {
 			t.Errorf("%q with C = %v: got %+v", kernel, m.Info().C, got)
 		}
-		e, err := m.Explain(test[0], "")
+		e, err := explain(m, test[0], "")
 		if want := estimate(t, m, test[0]).Value; err != nil || math.Abs(e.Score-want) > 1e-4 {
 			t.Errorf("%q: the explanation adds up to %v, want %v: %v", kernel, e.Score, want, err)
 		}
@@ -199,7 +201,7 @@ func TestCalibratingRefitsOnlyTheInterval(t *testing.T) {
 	noisier := func(i int, x float64) float64 { return x + float64(i%7-3) }
 	doc := rated(2, 1)[0]
 	before := estimate(t, old, doc)
-	m, err := old.Calibrate(t.Context(), corpora.Slice(retarget(rated(3, 500), noisier)), classifier.CalibrateOptions{})
+	m, err := old.Calibrate(t.Context(), corpora.Slice(retarget(rated(3, 500), noisier)), classifier.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -237,11 +239,11 @@ func TestRegressionRefusesWithTheCause(t *testing.T) {
 	}
 	m := mustTrain(t, docs, ridge("words(1)"))
 	for i, err := range []error{
-		failure(m.Rank(docs[0])), failure(m.Probability(docs[0], "a")), failure(m.Explain(docs[0], "a")), failure(m.Threshold(0.9)),
-		failure(m.Decider(classifier.Policy{Top: 2})), failure(m.Evaluate(t.Context(), corpora.Slice(docs), 1)),
+		failure(explain(m, docs[0], "a")), failure(m.Threshold(0.9)),
+		failure(m.Decider(classifier.Policy{Top: 2})),
 		failure(classifier.Suggest(t.Context(), m, corpora.Slice(docs), classifier.SuggestOptions{})),
 	} {
-		if !errors.Is(err, classifier.ErrNoClasses) {
+		if !errors.Is(err, model.ErrNoClasses) {
 			t.Errorf("call %d: got %v", i, err)
 		}
 	}
@@ -283,8 +285,8 @@ func TestEmoBankIsPredictedAsWellAsByScikitLearn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := m.EvaluateValues(t.Context(), reader.Open(filepath.Join(dir, "test.jsonl.gz")), 0)
-	if err != nil || got.Pearson < 0.565 || got.RMSE > 0.285 || got.Coverage < 0.87 || got.Coverage > 0.93 {
+	all, err := m.Evaluate(t.Context(), reader.Open(filepath.Join(dir, "test.jsonl.gz")), classifier.EvaluateOptions{})
+	if got := all.Values; err != nil || got.Pearson < 0.565 || got.RMSE > 0.285 || got.Coverage < 0.87 || got.Coverage > 0.93 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

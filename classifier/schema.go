@@ -15,14 +15,14 @@ func (m *Model) Expected() *corpora.Expected {
 		return nil
 	}
 	t := m.trained
-	e := &corpora.Expected{Schema: ownSchema(t.Schema), Fields: expr.Fields(t.Kernel), Classes: slices.Clone(t.Labels)}
+	e := &corpora.Expected{Schema: ownSchema(t.Schema), Fields: expr.Fields(t.Kernel), Classes: slices.Clone(m.labels)}
 	switch {
 	case !expr.ReadsVector(t.Kernel):
 		e.Vector = ""
 	case e.Vector != "":
 		e.VectorLength = t.Sizes.Coordinates
 	}
-	e.NoText = !expr.ReadsText(t.Kernel)
+	e.NoText, e.MultiLabel = !expr.ReadsText(t.Kernel), m.Info().MultiLabel
 	return e
 }
 

@@ -30,11 +30,12 @@ Courier,The parcel is wet,delivery
 
 	// The model remembers its columns.
 	reader := corpora.Reader{Expected: model.Expected(), Unlabelled: true}
+	decider, _ := model.Decider(classifier.Policy{})
 	for doc, err := range reader.Read(strings.NewReader("body,subject\nStill waiting,Parcel\n"), "new.csv") {
 		if err != nil {
 			log.Fatal(err)
 		}
-		answer, _ := model.ClassifyDocument(doc)
+		answer := decider.Decide(doc)
 		fmt.Println(answer.Label)
 	}
 	// A plain text stands for every column.
@@ -69,10 +70,17 @@ func TestAStoredModelKeepsItsDepthAndReadsNames(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		answer, _ := m.ClassifyDocument(doc)
+		answer := decide(t, m, doc).Answer
 		got = append(got, doc.Labels[0], answer.Label)
 	}
 	if want := []string{"Money/Tax", "Money/Tax"}; !reflect.DeepEqual(got, want) {
 		t.Errorf("the label and the answer are %q, want %q", got, want)
+	}
+}
+
+func TestAStoredModelKeepsTheLanguageOfItsScans(t *testing.T) {
+	m, err := classifier.LoadFile(filepath.Join("testdata", "schema1", "ocr.model"))
+	if err != nil || m.Expected().OCR != "eng+osd" {
+		t.Errorf("got %+v, %v", m.Expected(), err)
 	}
 }

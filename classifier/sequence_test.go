@@ -43,7 +43,7 @@ func trainOn(t *testing.T, docs []corpora.Document, opts classifier.Options) *cl
 
 func explanationOf(t *testing.T, m *classifier.Model, doc corpora.Document) classifier.Explanation {
 	t.Helper()
-	e, err := m.Explain(doc, "bound")
+	e, err := explain(m, doc, "bound")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,12 +111,12 @@ func TestTheDefaultRanksPublicSequences(t *testing.T) {
 		t.Skip("trains on whole corpora")
 	}
 	for corpus, least := range map[string]float64{"ctcf": 0.965, "scop-2.19": 0.78} {
-		folder, reader := testenv.Shared(t, "corpora/"+corpus), corpora.Reader{LabelColumn: "header"}
+		folder, reader := testenv.Shared(t, "corpora/"+corpus), corpora.Reader{Schema: &corpora.Schema{Labels: []string{"header"}}}
 		m, err := classifier.Train(t.Context(), reader.Open(filepath.Join(folder, "train.fasta.gz")), classifier.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		metrics, err := m.Evaluate(t.Context(), reader.Open(filepath.Join(folder, "test.fasta.gz")), 0)
+		metrics, err := m.Evaluate(t.Context(), reader.Open(filepath.Join(folder, "test.fasta.gz")), classifier.EvaluateOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,53 +8,8 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 )
-
-// StreamOptions say how to classify a stream. The zero value of each is its default.
-type StreamOptions struct {
-	// Threads is the number of cores to use, by default all.
-	Threads int
-	// Top is how many candidates each result lists.
-	Top int
-	// MinConfidence holds back answers below it, as in a [Policy].
-	MinConfidence float64
-}
-
-// A Result is the answer for one input of a stream.
-type Result struct {
-	ID string
-	// Truth is the labels that the document came with.
-	Truth []string
-	Answer
-	Top []Candidate
-	// Err is the cause where the Reason is Unreadable.
-	Err error
-	// Last says that no further result is ready, so buffered output should be
-	// flushed now.
-	Last bool
-}
-
-// ClassifyAll is [Decider.DecideAll] for a caller that needs no more of a Policy
-// than these options. Its results do not hold on to the documents.
-func (m *Model) ClassifyAll(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts StreamOptions) iter.Seq2[Result, error] {
-	return func(yield func(Result, error) bool) {
-		if m.empty() {
-			yield(Result{}, ErrEmptyModel)
-			return
-		}
-		for d, err := range m.plainDecider(opts.MinConfidence, opts.Top).DecideAll(ctx, docs, opts.Threads) {
-			if d.Reason != "" {
-				d.Labels = nil
-			}
-			if !d.Scored() {
-				d.Top = nil
-			}
-			if !yield(d.Result, err) {
-				return
-			}
-		}
-	}
-}
 
 // DecideAll classifies a stream on the given number of threads or, with 0, on
 // all. It yields one decision for each document or *corpora.SkipError, in their
@@ -82,7 +37,7 @@ func (d *Decider) DecideAll(ctx context.Context, docs iter.Seq2[corpora.Document
 		defer context.AfterFunc(ctx, func() { w.stop(ctx.Err()) })()
 		go w.fill(docs)
 		for range threads {
-			workers.Go(func() { w.work(func(s *slot) { d.settle(scoring, s) }) })
+			workers.Go(func() { w.work(func(run []*slot) { d.settleAll(scoring, run) }) })
 		}
 		for decision, err := range w.drain {
 			if ctx.Err() != nil {
@@ -92,6 +47,24 @@ func (d *Decider) DecideAll(ctx context.Context, docs iter.Seq2[corpora.Document
 				return
 			}
 		}
+	}
+}
+
+func (d *Decider) settleAll(ctx context.Context, run []*slot) {
+	if m := d.model; !m.encoders.Empty() { // An encoder is faster on many texts at once.
+		docs := make([]corpora.Document, len(run))
+		for i, s := range run {
+			docs[i] = m.trained.Schema.Fill(s.decision.Document)
+		}
+		_ = m.encoders.Attach(ctx, docs, 1, nil) // After a failure, each document tries again and reports it.
+		for i, s := range run {
+			for _, e := range document.Embeddings(&docs[i])[len(document.Embeddings(&s.decision.Document)):] {
+				document.AddEmbedding(&s.decision.Document, e)
+			}
+		}
+	}
+	for _, s := range run {
+		d.settle(ctx, s)
 	}
 }
 

@@ -30,8 +30,9 @@ func TestStreamGivesOneResultForEachInputInOrder(t *testing.T) {
 		}
 		yield(corpora.Document{}, broken)
 	}
+	decider, _ := m.Decider(classifier.Policy{Top: 2, MinConfidence: 0.8})
 	i := 0
-	for r, err := range m.ClassifyAll(t.Context(), input, classifier.StreamOptions{Threads: 3, Top: 2, MinConfidence: 0.8}) {
+	for r, err := range decider.DecideAll(t.Context(), input, 3) {
 		if i == len(docs) {
 			if i++; !errors.Is(err, broken) {
 				t.Fatalf("got %v at the end", err)
@@ -41,6 +42,8 @@ func TestStreamGivesOneResultForEachInputInOrder(t *testing.T) {
 		want := m.Classify(docs[i].Text)
 		if i%100 == 7 {
 			want = classifier.Answer{Reason: classifier.Unreadable}
+		} else if want.Familiarity < 0 {
+			want.Label, want.Reason = "", classifier.Unfamiliar
 		} else if want.Confidence < 0.8 {
 			want.Label, want.Reason = "", classifier.LowConfidence
 		}
@@ -64,7 +67,8 @@ func TestStreamAnswersBeforeMoreInputComes(t *testing.T) {
 			}
 		}
 	}
-	for r, err := range m.ClassifyAll(t.Context(), input, classifier.StreamOptions{}) {
+	decider, _ := m.Decider(classifier.Policy{})
+	for r, err := range decider.DecideAll(t.Context(), input, 0) {
 		if err != nil || !r.Last {
 			t.Errorf("got %+v, %v", r, err)
 		}
@@ -73,7 +77,7 @@ func TestStreamAnswersBeforeMoreInputComes(t *testing.T) {
 }
 
 func TestStreamReadsOnlyALittleAheadAndStopsCleanly(t *testing.T) {
-	m := mustTrain(t, synthetic(1, 30, 3, false), classifier.Options{})
+	decider, _ := mustTrain(t, synthetic(1, 30, 3, false), classifier.Options{}).Decider(classifier.Policy{})
 	for _, leave := range []bool{true, false} {
 		var read atomic.Int64
 		endless := func(yield func(corpora.Document, error) bool) {
@@ -84,7 +88,7 @@ func TestStreamReadsOnlyALittleAheadAndStopsCleanly(t *testing.T) {
 		before, seen := runtime.NumGoroutine(), int64(0)
 		ctx, cancel := context.WithCancel(t.Context())
 		var last error
-		for _, last = range m.ClassifyAll(ctx, endless, classifier.StreamOptions{Threads: 2}) {
+		for _, last = range decider.DecideAll(ctx, endless, 2) {
 			if seen++; read.Load() > seen+2000 {
 				t.Fatalf("read %d for %d results", read.Load(), seen)
 			}
@@ -117,7 +121,7 @@ func TestOneModelServesManyGoroutines(t *testing.T) {
 						t.Errorf("%s: got %+v, want %+v", k.name, got, want[i])
 					}
 				}
-				if _, err := m.Explain(docs[g%len(docs)], ""); err != nil {
+				if _, err := explain(m, docs[g%len(docs)], ""); err != nil {
 					t.Error(err)
 				}
 			})
@@ -130,9 +134,9 @@ func TestContributionsAddUpToTheScore(t *testing.T) {
 	for _, k := range kinds {
 		m, doc := mustTrain(t, synthetic(1, 44, k.classes, k.multi), k.opts), synthetic(2, 1, k.classes, k.multi)[0]
 		doc.Text = strings.ToUpper(doc.Text)
-		ranking, _ := m.Rank(doc)
+		ranking := decide(t, m, doc).Top
 		for _, candidate := range ranking[:2] {
-			e, err := m.Explain(doc, candidate.Label)
+			e, err := explain(m, doc, candidate.Label)
 			sum := e.Bias
 			for _, c := range e.Contributions {
 				if sum += c.Value; !c.SupportVector && doc.Text[c.Spans[0][0]:c.Spans[0][1]] != c.Text {

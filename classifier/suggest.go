@@ -47,8 +47,18 @@ type Suggestion struct {
 //
 // It holds a bounded number of documents, and goes on after a *corpora.SkipError.
 func Suggest(ctx context.Context, m *Model, docs iter.Seq2[corpora.Document, error], opts SuggestOptions) ([]Suggestion, error) {
-	if m.regresses() {
-		return nil, ErrNoClasses
+	choose := varied
+	if m != nil {
+		h, err := m.classes()
+		if err == nil {
+			_, err = m.encoders.Identities(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+		choose = func(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts SuggestOptions) ([]active.Candidate, error) {
+			return shortlist(ctx, docs, opts, func(c active.Candidate) (float64, error) { return m.margin(ctx, h, c.Document) })
+		}
 	}
 	if opts.Top < 0 {
 		return nil, fmt.Errorf("cannot suggest %d documents", opts.Top)
@@ -56,10 +66,6 @@ func Suggest(ctx context.Context, m *Model, docs iter.Seq2[corpora.Document, err
 	opts.Top, opts.Threads = cmp.Or(opts.Top, 20), parallel.Threads(opts.Threads)
 	if opts.Skipped == nil {
 		opts.Skipped = func(error) {}
-	}
-	choose := m.leastSure
-	if m == nil {
-		choose = varied
 	}
 	chosen, err := choose(ctx, docs, opts)
 	if err != nil {
@@ -78,15 +84,14 @@ func Suggest(ctx context.Context, m *Model, docs iter.Seq2[corpora.Document, err
 	})
 }
 
-func (m *Model) leastSure(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts SuggestOptions) ([]active.Candidate, error) {
-	return shortlist(ctx, docs, opts, func(c active.Candidate) (float64, error) {
-		v, err := m.judge(ctx, c.Document)
-		defer m.scratch.Put(v)
-		if v.reason != "" {
-			return 0, err
-		}
-		return active.Margin(m.trained.Calibration, v.scores, v.probabilities), nil
-	})
+// margin returns how sure the model is of a document.
+func (m *Model) margin(ctx context.Context, h classHead, doc corpora.Document) (float64, error) {
+	v, err := m.judge(ctx, doc)
+	defer m.release(v)
+	if v.reason != "" {
+		return 0, err
+	}
+	return active.Margin(h.Calibration, v.scores, v.probabilities), nil
 }
 
 func varied(ctx context.Context, docs iter.Seq2[corpora.Document, error], opts SuggestOptions) ([]active.Candidate, error) {

@@ -43,7 +43,7 @@ func TestSuggestionsHaveTheLeastMarginsOfALongStream(t *testing.T) {
 	margins, order := make([]float64, len(pile)), make([]int, len(pile))
 	for i := range pile {
 		pile[i].Text += fmt.Sprintf(" u%d v%[1]d w%[1]d", i) // no near copies
-		if ranked, _ := m.Rank(pile[i]); ranked != nil {
+		if ranked := decide(t, m, pile[i]).Top; ranked != nil {
 			margins[i] = ranked[0].Score - ranked[1].Score
 		}
 		order[i] = i

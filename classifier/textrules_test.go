@@ -17,6 +17,7 @@ func TestAModelKeepsTheTextRulesThatItWasTrainedWith(t *testing.T) {
 		"rules1/support.model": {0.6500746853547145, 0.638467520863312},
 		"rules2/weights.model": {0.5117787630318746, 0.5117787630318746},
 		"rules2/support.model": {0.5041447153091762, 0.5041447153091762},
+		"rules3/weights.model": {0.7746478450770575, 0.7746478450770575},
 	} {
 		m, err := classifier.LoadFile(filepath.Join("testdata", name))
 		if err != nil {
@@ -35,8 +36,10 @@ func TestEveryKindOfNewModelIgnoresInvisibleSpelling(t *testing.T) {
 		docs := synthetic(1, 2*k.classes+6, k.classes, k.multi)
 		docs[0].Text += " " + straight
 		m := mustTrain(t, docs, k.opts)
-		if got, want := m.Classify(curly), m.Classify(straight); got.Confidence != want.Confidence || want.Confidence == 0 {
-			t.Errorf("%s: got %+v, want %+v", k.name, got, want)
+		for _, text := range []string{curly, "ᴄᴀɴ'ᴛ ᴘᴀssᴡᴏʀᴅ"} {
+			if got, want := m.Classify(text), m.Classify(straight); got.Confidence != want.Confidence || want.Confidence == 0 {
+				t.Errorf("%s: got %+v, want %+v", k.name, got, want)
+			}
 		}
 	}
 }

@@ -33,15 +33,15 @@ func TestModelIsTheSameAtAnyThreadCountAndAfterLoading(t *testing.T) {
 			}
 			unseen := synthetic(2, 60, k.classes, k.multi)
 			for _, doc := range unseen {
-				want, _ := trained.Rank(doc)
-				if got, err := loaded.Rank(doc); err != nil || !reflect.DeepEqual(got, want) {
-					t.Fatalf("loaded: %v, %v; trained: %v", got, err, want)
+				want := decide(t, trained, doc).Top
+				if got := decide(t, loaded, doc).Top; !reflect.DeepEqual(got, want) {
+					t.Fatalf("loaded: %v; trained: %v", got, want)
 				}
 				if a := loaded.Classify(doc.Text); a.Label != want[0].Label || a.Confidence != want[0].Confidence || want[0].Confidence < want[1].Confidence {
 					t.Fatalf("the answer %+v is not the most probable of %v", a, want)
 				}
 			}
-			if m, err := loaded.Evaluate(t.Context(), corpora.Slice(unseen), 0); err != nil || m.Accuracy < 0.7 {
+			if m, err := loaded.Evaluate(t.Context(), corpora.Slice(unseen), classifier.EvaluateOptions{}); err != nil || m.Accuracy < 0.7 {
 				t.Errorf("accuracy %v, %v", m.Accuracy, err)
 			}
 		})
@@ -57,6 +57,13 @@ func TestSearchIsRepeatableAndItsChoiceCanBeGivenAsOptions(t *testing.T) {
 	again := mustTrain(t, docs, classifier.Options{Kernel: found.Info().Kernel, C: found.Info().C})
 	if got, want := again.Info().Machines[0].Objective, found.Info().Machines[0].Objective; math.Abs(got/want-1) > 0.02 {
 		t.Errorf("the printed choice has the objective %v, and the search's model %v", got, want)
+	}
+}
+
+func TestTheDefaultKernelMayBeNamed(t *testing.T) {
+	docs := synthetic(1, 30, 3, false)
+	if !bytes.Equal(bytesOf(t, mustTrain(t, docs, classifier.Options{Kernel: "default"})), bytesOf(t, mustTrain(t, docs, classifier.Options{}))) {
+		t.Error("the name changes the model")
 	}
 }
 
@@ -118,7 +125,7 @@ func TestMaxSizeIsKeptAndUsed(t *testing.T) {
 		docs := synthetic(1, 600, classes, false)
 		limit := mustTrain(t, docs, classifier.Options{}).Info().Size / 5
 		m := mustTrain(t, docs, classifier.Options{MaxSize: limit})
-		metrics, err := m.Evaluate(t.Context(), corpora.Slice(synthetic(2, 200, classes, false)), 0)
+		metrics, err := m.Evaluate(t.Context(), corpora.Slice(synthetic(2, 200, classes, false)), classifier.EvaluateOptions{})
 		if size := m.Info().Size; size > limit || size < limit*6/10 || err != nil || metrics.Accuracy < 0.9 {
 			t.Errorf("%d classes: %d bytes of %d, accuracy %v, %v", classes, size, limit, metrics.Accuracy, err)
 		}

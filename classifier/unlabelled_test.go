@@ -12,6 +12,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/train/semi"
 )
 
 // topics returns documents of ten words from their class's hundred, and five
@@ -74,7 +75,7 @@ func TestUnlabelledDocumentsThatCannotHelpLeaveThePlainModel(t *testing.T) {
 	} {
 		m := mustTrain(t, c.few, classifier.Options{Unlabelled: corpora.Slice(c.pile)})
 		same := bytes.Equal(bytesOf(t, m), bytesOf(t, mustTrain(t, c.few, classifier.Options{})))
-		if !same || !errors.Is(errors.Join(m.Warnings()...), classifier.ErrUnlabelledUnused) {
+		if !same || !errors.Is(errors.Join(m.Warnings()...), semi.ErrUnused) {
 			t.Errorf("%s: the plain model %v, warnings %v", name, same, m.Warnings())
 		}
 	}

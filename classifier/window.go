@@ -109,7 +109,9 @@ func (w *window) put(doc corpora.Document, err error) bool {
 	return true
 }
 
-func (w *window) work(settle func(*slot)) {
+// work hands settle one run of slots after another.
+func (w *window) work(settle func([]*slot)) {
+	var run []*slot
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for !w.stopped && (w.claimed < w.read || !w.ended) {
@@ -123,9 +125,11 @@ func (w *window) work(settle func(*slot)) {
 		}
 		to := w.claimed
 		w.mu.Unlock()
+		run = run[:0]
 		for n := from; n < to; n++ {
-			settle(w.slot(n))
+			run = append(run, w.slot(n))
 		}
+		settle(run)
 		w.mu.Lock()
 		for n := from; n < to; n++ {
 			w.slot(n).done = true

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/config"
-	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/app/flags"
 )
 
 func parse(t *testing.T, path, text string) *config.File {
@@ -72,53 +72,54 @@ func TestPathsAreRelativeToTheFile(t *testing.T) {
 }
 
 var faults = []struct{ path, text, want string }{
-	{"x.yaml", "c: 1\nkernal: words(1)", `x.yaml:2: unknown key "kernal"; did you mean "kernel"?`},
-	{"x.yaml", "\nkernels:", `x.yaml:2: unknown key "kernels"; did you mean "kernel"?`},
-	{"x.yaml", "data:\n- train: a\n- train: b\n  label-column: x", `x.yaml:4: unknown key "label-column"; did you mean "label_column"?`},
-	{"x.yaml", "folds: 3", `x.yaml:1: unknown key "folds"; it belongs under "validation"`},
-	{"x.yaml", "validation.folds: 3", `x.yaml:1: unknown key "validation.folds"`},
-	{"x.yaml", "validation:\n  zebra: 3", `x.yaml:2: unknown key "zebra"; choose among folds, holdout`},
-	{"x.yaml", "c: 1\nC: 2", `x.yaml:2: key "C" is already given on line 1`},
-	{"x.yaml", "c: 1\nkernel:", `x.yaml:2: kernel: has no value`},
-	{"x.yaml", "c: [1, ~]", `x.yaml:1: c[1]: has no value`},
-	{"x.yaml", "data:\n  train: [a, ~]", `x.yaml:2: data.train[1]: has no value`},
-	{"x.yaml", "validation:\n  folds: 3.9", `x.yaml:2: validation.folds: want a whole number, 0 or more, not 3.9`},
-	{"x.yaml", "validation:\n  folds: 0", `x.yaml:2: validation.folds: want 2 or more, not 0`},
+	{"x.yaml", "c: 1\nkernal: words(1)", `x.yaml: unknown key "kernal"; did you mean "kernel"?`},
+	{"x.yaml", "\nkernels:", `x.yaml: unknown key "kernels"; did you mean "kernel"?`},
+	{"x.yaml", "data:\n- train: a\n- train: b\n  label-column: x", `x.yaml: data[1]: unknown key "label-column"; did you mean "label_column"?`},
+	{"x.yaml", "folds: 3", `x.yaml: unknown key "folds"; it belongs under "validation"`},
+	{"x.yaml", "validation.folds: 3", `x.yaml: unknown key "validation.folds"`},
+	{"x.yaml", "validation:\n  zebra: 3", `x.yaml: validation: unknown key "zebra"; choose among folds, holdout`},
+	{"x.yaml", "c: 1\nC: 2", `x.yaml: give "C" or "c", not both`},
+	{"x.yaml", "c: 1\nc: 2", `line 2: mapping key "c" already defined`},
+	{"x.yaml", "c: 1\nkernel:", `x.yaml: kernel: has no value`},
+	{"x.yaml", "c: [1, ~]", `x.yaml: c[1]: has no value`},
+	{"x.yaml", "data:\n  train: [a, ~]", `x.yaml: data.train[1]: has no value`},
+	{"x.yaml", "validation:\n  folds: 3.9", `x.yaml: validation.folds: want a whole number, 0 or more, not 3.9`},
+	{"x.yaml", "validation:\n  folds: 0", `x.yaml: validation.folds: want 2 or more, not 0`},
 	{"x.yaml", "validation: {folds: 3, holdout: 0.2}", `not both`},
-	{"x.yaml", "seed:\n- 1\n- -1", `x.yaml:3: seed[1]: want a whole number, 0 or more, not -1`},
-	{"x.yaml", "c: .nan", `x.yaml:1: c: want a number, not NaN`},
-	{"x.yaml", "c: [1, 0]", `x.yaml:1: c[1]: want a number above 0, not 0`},
+	{"x.yaml", "seed:\n- 1\n- -1", `x.yaml: seed[1]: want a whole number, 0 or more, not -1`},
+	{"x.yaml", "c: .nan", `x.yaml: c: want a number, not NaN`},
+	{"x.yaml", "c: [1, 0]", `x.yaml: c[1]: want a number above 0, not 0`},
 	{"x.yaml", "c: [1, 1.0]", `c[1]: "1" is listed twice`},
 	{"x.yaml", "c: '4'", `c: want a number, not the text "4"`},
-	{"x.yaml", "min_confidence: [0.8, tax=80]", `x.yaml:1: min_confidence[1]: want a fraction from 0 to 1`},
+	{"x.yaml", "min_confidence: [0.8, tax=80]", `x.yaml: min_confidence[1]: want a fraction from 0 to 1`},
 	{"x.yaml", "settle: '5'", `settle: want a time such as 30s`},
 	{"x.yaml", "extract: antiword", `extract: want EXT=COMMAND`},
-	{"x.yaml", "encoding: big5\ndata:\n  train: a\n  encoding: gbk", `x.yaml:4: data.encoding: the top of the file gives this`},
+	{"x.yaml", "encoding: big5\ndata:\n  train: a\n  encoding: gbk", `x.yaml: data.encoding: the top of the file gives this`},
 	{"x.yaml", "auto: 1", `auto: want true or false, not 1`},
-	{"x.yaml", "max_size: large", `x.yaml:1: max_size: `},
-	{"x.yaml", "learner: percepton", `x.yaml:1: learner: unknown value "percepton"; did you mean "perceptron"?`},
-	{"x.yaml", "kernel:\n- words(1)\n- wrds(2)", `x.yaml:3: kernel[1]: `},
+	{"x.yaml", "max_size: large", `x.yaml: max_size: `},
+	{"x.yaml", "learner: percepton", `x.yaml: learner: unknown value "percepton"; did you mean "perceptron"?`},
+	{"x.yaml", "kernel:\n- words(1)\n- wrds(2)", `x.yaml: kernel[1]: `},
 	{"x.yaml", "kernel: [poly(words(1), degree=2)]", `put an expression with a comma in quotes`},
-	{"x.yaml", "data: mail", `x.yaml:1: data: want keys with values, among name, demo, train`},
-	{"x.yaml", "data:\n  train: a\n  test_share: 20", `x.yaml:3: data.test_share: want a share`},
-	{"x.yaml", "data:\n  train: a\n  label_column: 2", `x.yaml:3: data.label_column: want text in quotes, not 2`},
-	{"x.yaml", "data:\n  train: a\n  test: a", `x.yaml:3: data.test: "a" is training data too`},
-	{"x.yaml", "data:\n  test: a", `x.yaml:1: data: no training data`},
+	{"x.yaml", "data: mail", `x.yaml: data: want keys with values, among name, demo, train`},
+	{"x.yaml", "data:\n  train: a\n  test_share: 20", `x.yaml: data.test_share: want a share`},
+	{"x.yaml", "data:\n  train: a\n  label_column: 2", `x.yaml: data.label_column: want text in quotes, not 2`},
+	{"x.yaml", "data:\n  train: a\n  test: a", `x.yaml: data.test: "a" is training data too`},
+	{"x.yaml", "data:\n  test: a", `x.yaml: data: no training data`},
 	{"x.yaml", "data: {demo: true, name: ../x}", `cannot be part of a file name`},
-	{"x.yaml", "data:\n- train: a/x.csv\n- train: b/X.csv", `x.yaml:3: data[1]: a second data set is called "X"`},
-	{"x.yaml", "c: 1\n---\nc: 2", `x.yaml:2: a second YAML document`},
-	{"x.yaml", "c: 1\ntitle: a: b", `x.yaml:2: mapping values are not allowed`},
-	{"x.yaml", "data: &a [*a]", `too large or too deep`},
-	{"x.yaml", "- a", `x.yaml:1: want keys with values`},
-	{"x.toml", "[[data]]\ntrain='a'\n[[data]]\ntrian='b'", `x.toml:4: unknown key "trian"; did you mean "train"?`},
-	{"x.toml", "[[data]]\ntrain='a'\nc=1", `x.toml:3: unknown key "c"; it belongs at the top of the file`},
-	{"x.toml", "loss = [\n'hinge',\n'hing']", `x.toml:3: loss[1]: unknown value "hing"`},
-	{"x.toml", "\ndata = {train='a', sample=1}", `x.toml:2: data.sample: want 2 or more`},
-	{"x.toml", "c = []", `x.toml:1: c: has no value`},
+	{"x.yaml", "data:\n- train: a/x.csv\n- train: b/X.csv", `x.yaml: data[1]: a second data set is called "X"`},
+	{"x.yaml", "c: 1\n---\nc: 2", `x.yaml: a second YAML document`},
+	{"x.yaml", "c: 1\ntitle: a: b", `line 2: mapping values are not allowed`},
+	{"x.yaml", "data: &a [*a]", `contains itself`},
+	{"x.yaml", "- a", `x.yaml: want keys with values`},
+	{"x.toml", "[[data]]\ntrain='a'\n[[data]]\ntrian='b'", `x.toml: data[1]: unknown key "trian"; did you mean "train"?`},
+	{"x.toml", "[[data]]\ntrain='a'\nc=1", `x.toml: data[0]: unknown key "c"; it belongs at the top of the file`},
+	{"x.toml", "loss = [\n'hinge',\n'hing']", `x.toml: loss[1]: unknown value "hing"`},
+	{"x.toml", "\ndata = {train='a', sample=1}", `x.toml: data.sample: want 2 or more`},
+	{"x.toml", "c = []", `x.toml: c: has no value`},
 	{"x.toml", "c = 1\nseed = = 2", `x.toml:2: `},
-	{"x.json", "{\n\"c\": [1,\n-2]}", `x.json:3: c[1]: want a number above 0`},
-	{"x.json", "{\"c\": 1,\n\"c\": 2}", `x.json:2: key "c" is already given on line 1`},
-	{"x.json", "{\n\"seed\": 9007199254740993}", `x.json:2: seed: want a whole number below 2^53`},
+	{"x.json", "{\n\"c\": [1,\n-2]}", `x.json: c[1]: want a number above 0`},
+	{"x.json", "{\"c\": 1,\n\"c\": 2}", `duplicate object member name "c"`},
+	{"x.json", "{\n\"seed\": 9007199254740993}", `x.json: seed: want a whole number below 2^53`},
 	{"x.json", "{\n\"c\": 1,\n}", `x.json:3: invalid character '}'`},
 	{"x.ini", "", `x.ini: the name of an experiment file must end in`},
 }
@@ -126,7 +127,7 @@ var faults = []struct{ path, text, want string }{
 func TestFaultIsRefusedWithItsPlace(t *testing.T) {
 	for _, c := range faults {
 		_, err := config.Parse(c.path, []byte(c.text))
-		if fault := (*config.Error)(nil); !errors.As(err, &fault) || !strings.Contains(setting.WithFlags(err), c.want) {
+		if fault := (*config.Error)(nil); !errors.As(err, &fault) || !strings.Contains(flags.Message(err), c.want) {
 			t.Errorf("%q:\n got %v\nwant %s", c.text, err, c.want)
 		}
 	}

@@ -6,5 +6,5 @@
 // value. Wherever a list is expected, a single value may stand for it.
 //
 // Nothing is guessed: an unknown or repeated key, a value of the wrong type and
-// a value out of range are each an [*Error] that gives the file and the line.
+// a value out of range are each an [*Error] that gives the file and the key.
 package config

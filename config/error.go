@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 // An Error is a fault at one place in an experiment file.
 type Error struct {
 	File string
-	// Line counts from 1. It is 0 if the fault has no line.
+	// Line counts from 1. It is 0 but for a fault of syntax in TOML or JSON.
 	Line int
 	// Key is the setting at fault, such as "data[0].train", or "".
 	Key string
@@ -32,11 +33,10 @@ func (e *Error) Error() string {
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
 
-// Errorf returns an [*Error] at the line of a key such as "data[0].train", or
-// of the nearest key around it. It is for faults that only the user of a file
-// can see, such as a path that does not exist.
+// Errorf returns an [*Error] at a key such as "data[0].train". It is for faults
+// that only the user of a file can see, such as a path that does not exist.
 func (f *File) Errorf(key, format string, args ...any) error {
-	return &Error{File: f.path, Line: f.places.line(key), Key: f.places.written(key), Err: fmt.Errorf(format, args...)}
+	return &Error{File: f.path, Key: cmp.Or(f.written[key], key), Err: fmt.Errorf(format, args...)}
 }
 
 // suggest proposes the choice that is nearest to a wrong word, or lists them

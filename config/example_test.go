@@ -23,5 +23,5 @@ c: [1, 4]
 func ExampleError() {
 	_, err := config.Parse("experiment.toml", []byte("c = 4\nlerner = \"svm\""))
 	fmt.Println(err)
-	// Output: experiment.toml:2: unknown key "lerner"; did you mean "learner"?
+	// Output: experiment.toml: unknown key "lerner"; did you mean "learner"?
 }

@@ -1,15 +1,16 @@
 package config
 
-// Each field below is the one definition of a key:
+// Each field below is the one definition of a setting. Its tags are:
 //
-//   - Its json tag is the key.
-//   - Its want tag, if any, names the rule that its values keep (see rules).
-//   - Its listOf tag, if any, names a key of one value whose lists go to this field.
-//   - The first paragraph of its comment describes it in schema.json, which
-//     "go test ./config -update" writes.
-//   - Under --config it sets the flag of the same name, in each verb that has one,
-//     unless its flag tag is "-" or names the one verb that it is for. A flag's
-//     variable follows from the flag. Every flag of train and sort has a key.
+//   - json: the key. The flag has that name with - for _, and its variable follows from the flag.
+//   - want: the rule that its values keep (see rules).
+//   - listOf: a key of one value whose lists go to this field.
+//   - flag: "-" if no flag stands for it, or the one verb that takes the key.
+//   - option: the Go option that the flag sets, and by which the library's errors name it.
+//   - default, help: the flag's. Help has the name of the value in angle brackets.
+//
+// The help, or else the first paragraph of the comment, describes the key in
+// schema.json, which "go test ./config -update" writes.
 
 // A File is an experiment file, or the settings of an archive. A zero field was not given, and means the
 // default. A File encoded as JSON is itself a valid experiment file.
@@ -21,29 +22,18 @@ type File struct {
 	// Data sets. Every candidate is tried on each.
 	Data []Data `json:"data,omitempty" flag:"-"`
 
-	// Kernel expressions, or "default".
-	//
-	// "default" leaves the choice to the rule that training uses when it is given none.
-	Kernel []string `json:"kernel,omitempty" want:"kernel"`
-	// Learners. The default is svm, or with target_column ridge.
-	Learner []string `json:"learner,omitempty" want:"learner"`
-	// The SVM's losses. The default is squared-hinge.
-	Loss []string `json:"loss,omitempty" want:"loss"`
-	// The SVM's costs of a margin violation.
-	C []float64 `json:"c,omitempty" want:"positive"`
-	// Seeds. Each repeats the validation with other splits.
-	Seed []uint64 `json:"seed,omitempty"`
+	// An experiment tries each value of these five. The kernel "default" leaves the choice to training.
+	Kernel  []string  `json:"kernel,omitempty" want:"kernel" option:"Options.Kernel" help:"kernel <EXPR>, such as 'norm(words(1..3))' (default: chosen from the data)"`
+	Learner []string  `json:"learner,omitempty" want:"learner" option:"Options.Learner" help:"<NAME> of the learner"`
+	Loss    []string  `json:"loss,omitempty" want:"loss" option:"Options.Loss" help:"<NAME> of the SVM's loss"`
+	C       []float64 `json:"c,omitempty" want:"positive" option:"Options.C" help:"the SVM's cost <X> of a margin error (default: chosen with the kernel; 1 with a given one)"`
+	Seed    []uint64  `json:"seed,omitempty" option:"Options.Seed" help:"seed <N> of the hold-out and of the solver's order"`
 
-	// The SVM solver's stopping tolerance.
-	Tolerance float64 `json:"tolerance,omitempty" want:"positive"`
-	// The perceptron's greatest number of passes.
-	Epochs int `json:"epochs,omitempty" want:"1 or more"`
-	// The most documents that a kernel perceptron stores; 0 is no limit.
-	Budget int `json:"budget,omitempty"`
-	// Cores to use; 0 is all. It never changes a result.
-	Threads int `json:"threads,omitempty"`
-	// The bound on cached kernel rows, such as 2GB.
-	Memory string `json:"memory,omitempty" want:"size"`
+	Tolerance float64 `json:"tolerance,omitempty" want:"positive" option:"Options.Tolerance" help:"stop the SVM when its optimality conditions hold to within <X>"`
+	Epochs    int     `json:"epochs,omitempty" want:"1 or more" option:"Options.Epochs" help:"stop the perceptron after <N> passes"`
+	Budget    int     `json:"budget,omitempty" option:"Options.Budget" help:"let the perceptron store at most <N> documents"`
+	Threads   int     `json:"threads,omitempty" option:"Reader.Threads" help:"work on <N> threads (default: one a core)"`
+	Memory    string  `json:"memory,omitempty" want:"size" option:"Options.Memory" help:"train in about this much memory, such as 1GB"`
 
 	// How candidates are compared on the training data. The default is 5 folds.
 	Validation Validation `json:"validation,omitzero" flag:"-"`
@@ -56,94 +46,62 @@ type File struct {
 	// Shares of the training documents with which to try each candidate again.
 	LearningCurve []float64 `json:"learning_curve,omitempty" want:"share or all" flag:"-"`
 
-	// Aim at macro-F1, where small classes count as much as large ones.
-	Balanced bool `json:"balanced,omitempty"`
-	// For doccls train only: search for the kernel and C.
-	Auto bool `json:"auto,omitempty"`
-	// For doccls train only: the bound on the model's size, such as 2MB.
-	MaxSize string `json:"max_size,omitempty" want:"size"`
-	// For doccls train only: recent documents to calibrate on.
-	Validate []string `json:"validate,omitempty" want:"path"`
-	// For doccls train only: documents without labels to learn from too.
-	Unlabelled []string `json:"unlabelled,omitempty" want:"path"`
-	// For doccls train only: take each line of the unlabelled data as a document.
-	Lines bool `json:"lines,omitempty" flag:"train"`
-	// For doccls train only: the most classes that the data may have.
-	MaxClasses int `json:"max_classes,omitempty" want:"1 or more"`
-	// For doccls train only: how deep the kernel may be nested.
-	MaxKernelDepth int `json:"max_kernel_depth,omitempty" want:"1 or more"`
-	// For doccls train only: the bound on the steps of a subsequence or mismatch kernel.
-	MaxSteps float64 `json:"max_steps,omitempty" want:"positive"`
-	// The model that doccls train writes, and that doccls sort reads if it is given none.
-	Output string `json:"output,omitempty" want:"path" flag:"train"`
+	Balanced bool `json:"balanced,omitempty" option:"Options.Balanced" help:"aim at macro-F1, where small classes count as much as large ones"`
+	// These, down to Output, are for doccls train only.
+	Embed          string   `json:"embed,omitempty" option:"Options.Embed" help:"add a sentence encoder to the default kernel: <MODEL> is english, multilingual, a name on the Hugging Face hub or a folder"`
+	Auto           bool     `json:"auto,omitempty" option:"Options.Auto" help:"search for the best kernel and C, and print the winning flags"`
+	MaxSize        string   `json:"max_size,omitempty" want:"size" option:"Options.MaxSize" help:"prune the model to fit this size, such as 2MB"`
+	Validate       []string `json:"validate,omitempty" want:"path" option:"Options.Validate" help:"calibrate confidence on this <DATA>, not on held-out training documents"`
+	Unlabelled     []string `json:"unlabelled,omitempty" want:"path" option:"Options.Unlabelled" help:"also learn from the text of this <DATA>; labels in it are ignored"`
+	GroupColumn    string   `json:"group_column,omitempty" flag:"train" option:"Schema.Group" help:"hold out whole groups: the documents that share a value in the column or field <NAME>, such as a thread"`
+	TimeColumn     string   `json:"time_column,omitempty" flag:"train" option:"Schema.Time" help:"hold out the latest documents, by the dates or numbers in the column <NAME> (default: a mail's Date, or the only column of ISO dates)"`
+	Teacher        string   `json:"teacher,omitempty" option:"Options.Teacher" help:"let the sentence encoder <MODEL> guess the classes of the unlabelled data; the model will not need it"`
+	Classes        string   `json:"classes,omitempty" want:"path" option:"Options.Classes" help:"also learn from this <FILE> of one class a line: name, or name: a description"`
+	Lines          bool     `json:"lines,omitempty" flag:"train" help:"take each line of the unlabelled data as a document"`
+	MaxClasses     int      `json:"max_classes,omitempty" want:"1 or more" option:"Options.MaxClasses" default:"100000" help:"refuse data with more than <N> classes"`
+	MaxKernelDepth int      `json:"max_kernel_depth,omitempty" want:"1 or more" option:"Options.MaxKernelDepth" default:"64" help:"refuse a kernel nested more than <N> deep"`
+	MaxSteps       float64  `json:"max_steps,omitempty" want:"positive" option:"Options.MaxSteps" default:"1e12" help:"refuse a subsequence or mismatch kernel that needs more than <N> steps"`
+	Output         string   `json:"output,omitempty" want:"path" flag:"train" help:"the <MODEL> that train writes, and that sort reads if it is given none"`
 
-	// A table's columns of text.
-	TextColumn []string `json:"text_column,omitempty"`
-	// A table's column of labels, or its columns of 0 and 1, one a label.
-	LabelColumn []string `json:"label_column,omitempty"`
-	// A table's column of numbers to predict, in place of labels.
-	TargetColumn string `json:"target_column,omitempty"`
-	// A table's column of lists of numbers, for the kernel linear.
-	VectorColumn string `json:"vector_column,omitempty"`
-	// How many levels of folders make a class, or "all". The default is 1.
-	Depth Word `json:"depth,omitempty" want:"depth"`
-	// Take each file's own name as evidence too.
-	Names bool `json:"names,omitempty"`
-	// The sign between several labels in a cell.
-	LabelSeparator string `json:"label_separator,omitempty"`
-	// Patterns of the files and folders to leave out, such as *.log or drafts/.
-	Exclude []string `json:"exclude,omitempty"`
-	// The text's encoding, where detection gets it wrong.
-	Encoding string `json:"encoding,omitempty"`
-	// Skip malformed table rows and name them, rather than fail.
-	SkipBadRows bool `json:"skip_bad_rows,omitempty"`
-	// The most text in one document, such as 64MB.
-	MaxText string `json:"max_text,omitempty" want:"size"`
-	// The most data unpacked from one file, such as 1GB.
-	MaxUnpacked string `json:"max_unpacked,omitempty" want:"size"`
-	// How deep containers may lie inside containers.
-	MaxDepth int `json:"max_depth,omitempty" want:"1 or more"`
-	// Programs that read other formats, each as EXT=COMMAND.
-	Extract []string `json:"extract,omitempty" want:"converter"`
-	// The most time for one PDF, one run of a converter or the OCR of one page, such as 30s.
-	ExtractTimeout string `json:"extract_timeout,omitempty" want:"duration"`
-	// Read images, and PDF pages that have no text, with Tesseract.
-	OCR bool `json:"ocr,omitempty"`
-	// Tesseract's name for the language of the scans, such as deu or eng+fra.
-	OCRLanguage string `json:"ocr_language,omitempty"`
-	// The folder that keeps extracted text.
-	Cache string `json:"cache,omitempty" want:"path"`
-	// Neither read nor write the cache.
-	NoCache bool `json:"no_cache,omitempty"`
+	TextColumn     []string `json:"text_column,omitempty" option:"Schema.Text" help:"<NAME> of a table's text column; repeat it for several (default: the model's, or text)"`
+	LabelColumn    []string `json:"label_column,omitempty" option:"Schema.Labels" help:"<NAME> of a table's label column; repeat it for one 0/1 column a label (default: the model's, label or labels)"`
+	TargetColumn   string   `json:"target_column,omitempty" option:"Schema.Target" help:"<NAME> of a table's column of numbers to predict, in place of labels (default: the model's)"`
+	VectorColumn   string   `json:"vector_column,omitempty" option:"Schema.Vector" help:"<NAME> of a table's column of lists of numbers, for the kernel linear (default: the model's)"`
+	Depth          Word     `json:"depth,omitempty" want:"depth" option:"Schema.Depth" help:"a class is a path of <N> folders, or of all, such as Finance/Tax (default: the model's, or 1)"`
+	Names          bool     `json:"names,omitempty" option:"Schema.Names" help:"take each file's own name as evidence too (default: as the model does)"`
+	LabelSeparator string   `json:"label_separator,omitempty" option:"Schema.LabelSeparator" help:"the <SIGN> between several labels in a cell, such as '#'"`
+	Exclude        []string `json:"exclude,omitempty" option:"Reader.Exclude" help:"leave out the files and folders that match this <GLOB>, such as '*.log' or drafts/"`
+	Encoding       string   `json:"encoding,omitempty" option:"Reader.Encoding" help:"read text in this <ENCODING>, such as shift_jis (default: detect it)"`
+	SkipBadRows    bool     `json:"skip_bad_rows,omitempty" option:"Reader.SkipBadRows" help:"name a malformed table row and go on, instead of failing"`
+	TrustFiled     bool     `json:"trust_filed,omitempty" option:"Reader.TrustFiled" help:"take the files that sort filed, and nobody has moved since, for labelled ones"`
+	MaxText        string   `json:"max_text,omitempty" want:"size" option:"Reader.MaxText" default:"64MiB" help:"most text in one document"`
+	MaxUnpacked    string   `json:"max_unpacked,omitempty" want:"size" option:"Reader.MaxUnpacked" help:"most data unpacked from one file (default 1GiB, or 100 times an archive's size)"`
+	MaxDepth       int      `json:"max_depth,omitempty" want:"1 or more" option:"Reader.MaxDepth" default:"4" help:"follow containers inside containers <N> deep"`
+	Extract        []string `json:"extract,omitempty" want:"converter" option:"formats.Options.Converters" help:"read files with another program: <EXT=COMMAND>, such as 'doc=antiword {}'"`
+	ExtractTimeout string   `json:"extract_timeout,omitempty" want:"duration" option:"formats.Options.Timeout" default:"30s" help:"most <TIME> for one PDF, one run of a converter, or the OCR of one page"`
+	OCR            bool     `json:"ocr,omitempty" option:"formats.Options.OCR" help:"read images and scanned PDF pages with Tesseract (default: as the model does)"`
+	OCRLanguage    string   `json:"ocr_language,omitempty" option:"formats.Options.OCRLanguage" help:"<LANGUAGE> of the scans for OCR, such as deu or eng+fra (default: the model's, or eng)"`
+	Cache          string   `json:"cache,omitempty" want:"path" option:"formats.Options.CacheDir" help:"keep the cache of extracted text in <DIR> (default: doccls in the user's cache folder)"`
+	NoCache        bool     `json:"no_cache,omitempty" help:"neither read nor write the cache"`
 
-	// The confidence below which there is no answer: P, or LABEL=P for one label.
-	MinConfidence []Word `json:"min_confidence,omitempty" want:"confidence"`
-	// Answer only when sure enough to be right this share of the time.
-	Precision float64 `json:"precision,omitempty" want:"share"`
-	// How results are written. The default is table.
-	Format string `json:"format,omitempty" want:"format"`
+	MinConfidence []Word  `json:"min_confidence,omitempty" want:"confidence" option:"Policy.MinConfidence" help:"give no answer below confidence <P>, from 0 to 1; LABEL=P sets one label's own (repeatable)"`
+	Precision     float64 `json:"precision,omitempty" want:"share" option:"Policy.Precision" help:"answer only when sure enough to be right a share <P> of the time, such as 0.95"`
+	Format        string  `json:"format,omitempty" want:"format" help:"write results as table, json or csv"`
 
 	// The folder that doccls sort files if it is given none. It is never learned as a class.
-	Inbox string `json:"inbox,omitempty" want:"path" flag:"-"`
-	// For doccls sort: the folder that holds the class folders.
-	Into string `json:"into,omitempty" want:"path" flag:"sort"`
-	// For doccls sort: the folder for unsure files. It is never learned as a class.
-	UnsureInto string `json:"unsure_into,omitempty" want:"path" flag:"sort"`
-	// For doccls sort: carry the plan out.
-	Apply bool `json:"apply,omitempty" flag:"sort"`
-	// For doccls sort: copy the files, and leave the inbox as it is.
-	Copy bool `json:"copy,omitempty" flag:"sort"`
-	// For doccls sort: what a file does whose bytes are in the archive.
-	Duplicates string `json:"duplicates,omitempty" want:"duplicates" flag:"sort"`
-	// For doccls sort: keep running, and sort files as they arrive.
-	Watch bool `json:"watch,omitempty" flag:"sort"`
-	// For doccls sort: how long a watched file must stay unchanged, such as 5s.
-	Settle string `json:"settle,omitempty" want:"duration" flag:"sort"`
-	// For doccls sort: the time between looks at a watched inbox, such as 10s.
-	Poll string `json:"poll,omitempty" want:"duration" flag:"sort"`
+	Inbox      string `json:"inbox,omitempty" want:"path" flag:"-"`
+	Into       string `json:"into,omitempty" want:"path" flag:"sort" help:"the folder <DIR> that holds the class folders"`
+	UnsureInto string `json:"unsure_into,omitempty" want:"path" flag:"sort" help:"put the files that the model is unsure of into <DIR>, for review"`
+	Apply      bool   `json:"apply,omitempty" flag:"sort" help:"carry the plan of a sort out"`
+	Copy       bool   `json:"copy,omitempty" flag:"sort" help:"copy the files, and leave the inbox as it is"`
+	Duplicates string `json:"duplicates,omitempty" want:"duplicates" flag:"sort" help:"<WHAT> a file does whose bytes are in the archive: stay, or file with a warning (default file; stay when watching)"`
+	Watch      bool   `json:"watch,omitempty" flag:"sort" help:"keep running, and sort files as they arrive"`
+	Settle     string `json:"settle,omitempty" want:"duration" flag:"sort" default:"5s" help:"when watching, sort a file once it has not changed for this <TIME>"`
+	Poll       string `json:"poll,omitempty" want:"duration" flag:"sort" default:"10s" help:"when watching, also look at the inbox and the model every <TIME>"`
 
-	path   string
-	places places
+	path string
+	// written has each place that the file gives, as it writes that.
+	written map[string]string
 }
 
 // A Word is a value that a file may give as a number or as text.
@@ -166,7 +124,7 @@ type Data struct {
 	// Use a stratified sample of about this many training documents.
 	Sample int `json:"sample,omitempty" want:"2 or more" flag:"-"`
 	// A column or field, such as an author. Splits keep documents that share its value on one side.
-	GroupColumn string `json:"group_column,omitempty" flag:"-"`
+	GroupColumn string `json:"group_column,omitempty"`
 
 	// The table's column that holds the text.
 	TextColumn string `json:"text_column,omitempty"`

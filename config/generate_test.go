@@ -78,7 +78,8 @@ func (g generator) object(typ reflect.Type) *jsonschema.Schema {
 			g.t.Errorf("%s wants %q, which is no rule", field.Name, name)
 		}
 		property := g.value(field.Type, r)
-		property.Description = g.comments[typ.Name()+"."+field.Name]
+		help := strings.NewReplacer("<", "", ">", "").Replace(field.Tag.Get("help"))
+		property.Description = cmp.Or(help, g.comments[typ.Name()+"."+field.Name])
 		if property.Description == "" {
 			g.t.Errorf("%s has no comment to describe it", field.Name)
 		}

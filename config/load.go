@@ -2,23 +2,28 @@ package config
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/go-viper/mapstructure/v2"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/viper"
 
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
-var errFolder = setting.Errorf("a folder, not an experiment file; %v one to start from",
-	setting.Phrase{Library: "config.Starter returns", Command: "`doccls experiment --init` prints"})
+var (
+	starterIs    = setting.Phrase{Library: "config.Starter returns", Command: "`doccls experiment --init` prints"}
+	errFolder    = setting.Errorf("a folder, not an experiment file; %v one to start from", starterIs)
+	errNoMapping = setting.Errorf("want keys with values; %v an example", starterIs)
+)
 
 // LoadFile reads and checks an experiment file. Its name must end in .yaml, .yml,
 // .toml or .json.
@@ -36,177 +41,52 @@ func LoadFile(path string) (*File, error) {
 // Parse is [LoadFile] for a file that is already in memory. The path gives its
 // format, the folder that its paths are relative to, and its name in errors.
 func Parse(path string, text []byte) (*File, error) {
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	f := &File{path: path}
-	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-
-	// Viper keeps no lines, drops keys without a value and merges keys that
-	// differ in case, so the keys are checked on a separate reading.
-	var fault *Error
-	f.places, fault = locate(format, text)
-	if fault != nil {
-		fault.File = path
-		return nil, fault
+	f := &File{path: path, written: map[string]string{}}
+	values, err := f.parse(bytes.TrimPrefix(text, []byte("\ufeff")))
+	if err == nil {
+		err = f.decode(place{}, values, reflect.ValueOf(f).Elem(), rule{})
 	}
-	if err := f.checkKeys(); err != nil {
-		return nil, err
+	if err == nil {
+		err = f.check()
 	}
-
-	v := viper.NewWithOptions(viper.KeyDelimiter("\x00"))
-	v.SetConfigType(format)
-	if err := v.ReadConfig(bytes.NewReader(text)); err != nil {
-		fault = syntaxError(err)
-		fault.File = path
-		return nil, fault
+	if err == nil {
+		err = f.resolve()
 	}
-	err := v.UnmarshalExact(f, func(c *mapstructure.DecoderConfig) {
-		c.TagName, c.WeaklyTypedInput, c.DecodeHook = "json", false, mapstructure.DecodeHookFuncValue(strictly)
-	})
-	if bad := (*mapstructure.DecodeError)(nil); errors.As(err, &bad) {
-		return nil, f.Errorf(bad.Name(), "%w", bad.Unwrap())
-	} else if err != nil {
-		return nil, f.Errorf("", "%w", err)
-	}
-	if err := f.check(); err != nil {
-		return nil, err
-	}
-	if err := f.resolve(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return f, nil
 }
 
-// checkKeys refuses keys that no struct has, and keys without a value.
-func (f *File) checkKeys() error {
-	known := keysOf(reflect.TypeFor[File](), "")
-	for _, p := range f.places {
-		section, name := p.section(), p.name
-		siblings, inStruct := known[section]
-		switch {
-		case !inStruct: // a mapping in a scalar's place: decoding says so
-		case !p.element && !slices.Contains(siblings, strings.ToLower(name)):
-			return &Error{File: f.path, Line: p.line, Err: fmt.Errorf("unknown key %q; %s", name, advise(name, section, known))}
-		case p.empty:
-			return f.Errorf(p.key, "has no value; give it one or remove it")
-		}
-	}
-	return nil
-}
+// secondDocument matches YAML in which more follows a separator, which the parser would drop.
+var secondDocument = regexp.MustCompile(`(?ms)^[^#%\s-].*^---\s+\S`)
 
-// advise suggests a key for an unknown one, or the section where it belongs.
-func advise(name, section string, known map[string][]string) string {
-	for _, other := range []string{"", "data", "validation"} {
-		if slices.Contains(known[other], strings.ToLower(name)) {
-			if other == "" {
-				return "it belongs at the top of the file"
-			}
-			return fmt.Sprintf("it belongs under %q", other)
-		}
+// parse returns the file's keys and values as they are written.
+func (f *File) parse(text []byte) (reflect.Value, error) {
+	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(f.path), "."))
+	decoder, err := viper.NewCodecRegistry().Decoder(format)
+	if err != nil || !slices.Contains([]string{"yaml", "yml", "toml", "json"}, format) {
+		return reflect.Value{}, f.Errorf("", "the name of an experiment file must end in .yaml, .yml, .toml or .json")
 	}
-	return suggest(name, known[section])
-}
-
-// keysOf lists the keys of a struct, and of the structs in it, by section.
-func keysOf(t reflect.Type, section string) map[string][]string {
-	known := map[string][]string{}
-	for field := range t.Fields() {
-		if !field.IsExported() {
-			continue
-		}
-		key := keyOf(field)
-		known[section] = append(known[section], key)
-		inner := field.Type
-		if inner.Kind() == reflect.Slice {
-			inner = inner.Elem()
-		}
-		if inner.Kind() == reflect.Struct {
-			known[key] = keysOf(inner, key)[key]
-		}
+	values := map[string]any{}
+	switch err = decoder.Decode(text, values); {
+	case err != nil && strings.Contains(err.Error(), "cannot unmarshal"):
+		err = errNoMapping
+	case err == nil && format == "json": // Of two equal keys, encoding/json keeps the last.
+		_, err = jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowInvalidUTF8(true)).ReadValue()
+	case err == nil && format != "toml" && secondDocument.Match(text):
+		err = errors.New("a second YAML document; keep one")
 	}
-	return known
-}
-
-func keyOf(field reflect.StructField) string {
-	key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-	return key
-}
-
-// strictly is the decoding hook. It lets one value stand for a list, and
-// refuses every conversion that would change a value.
-func strictly(from, to reflect.Value) (any, error) {
-	value := from.Interface()
-	number := from.CanInt() || from.CanUint() || from.CanFloat()
-	want := ""
-	switch to.Kind() {
-	case reflect.Slice:
-		if from.Kind() != reflect.Slice {
-			return []any{value}, nil
-		}
-	case reflect.Struct:
-		if from.Kind() != reflect.Map {
-			want = "keys with values, among " + strings.Join(keysOf(to.Type(), "")[""], ", ")
-		} else if keys, ok := value.(map[string]any); ok {
-			return moveLists(keys, to.Type())
-		}
-	case reflect.String:
-		if number && to.Type() == reflect.TypeFor[Word]() {
-			return fmt.Sprint(value), nil
-		}
-		if from.Kind() != reflect.String {
-			want = "text in quotes"
-		}
-	case reflect.Bool:
-		if from.Kind() != reflect.Bool {
-			want = "true or false"
-		}
-	case reflect.Float64:
-		if !number || from.CanFloat() && (math.IsNaN(from.Float()) || math.IsInf(from.Float(), 0)) {
-			want = "a number"
-		}
-	case reflect.Int, reflect.Uint64:
-		switch {
-		case !number, from.CanInt() && from.Int() < 0, from.CanFloat() && (from.Float() < 0 || from.Float() != math.Trunc(from.Float())):
-			want = "a whole number, 0 or more"
-		case from.CanFloat() && from.Float() >= 1<<53, from.CanUint() && to.Kind() == reflect.Int && from.Uint() > math.MaxInt:
-			want = "a whole number below 2^53" // beyond which a float64 has lost digits
-		}
+	if err == nil {
+		return reflect.ValueOf(values), nil
 	}
-	if want != "" {
-		return nil, fmt.Errorf("want %s, not %s", want, describe(from))
+	fault := &Error{File: f.path, Err: err} // YAML's message has the line.
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		fault.Line, _ = bad.Position()
+	} else if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		fault.Line = 1 + bytes.Count(text[:bad.Offset], []byte("\n"))
 	}
-	return value, nil
-}
-
-// moveLists hands each list under a key of one value to the field that takes it.
-func moveLists(keys map[string]any, section reflect.Type) (map[string]any, error) {
-	moved := make(map[string]any, len(keys))
-	for key, value := range keys {
-		moved[strings.ToLower(key)] = value
-	}
-	for field := range section.Fields() {
-		single, several := field.Tag.Get("listOf"), keyOf(field)
-		switch value, given := moved[single]; {
-		case !given:
-		case moved[several] != nil:
-			return nil, fmt.Errorf("give %s or %s, not both", single, several)
-		case reflect.ValueOf(value).Kind() == reflect.Slice:
-			moved[several] = value
-			delete(moved, single)
-		}
-	}
-	return moved, nil
-}
-
-func describe(v reflect.Value) string {
-	switch v.Kind() {
-	case reflect.Map:
-		return "keys with values"
-	case reflect.Slice:
-		return "a list"
-	case reflect.String:
-		return fmt.Sprintf("the text %q", v.String())
-	}
-	return fmt.Sprint(v.Interface())
+	return reflect.Value{}, fault
 }
 
 // resolve names the data sets and makes their paths relative to the file.

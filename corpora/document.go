@@ -1,66 +1,67 @@
 package corpora
 
 import (
-	"fmt"
-	"strings"
+	"iter"
+
+	"github.com/doccls/doccls/internal/document"
 )
 
-// A Document is one thing to learn from or to classify.
-type Document struct {
-	// ID names the document as its user would: its path, "path:row" with rows
-	// counted from 1, or the value in a table's id column.
-	ID string
-	// Key is ID without the location of the data that was opened, so it is the
-	// same wherever and however that data is stored. A model that keeps
-	// documents keeps this name, or the document's position if it is empty.
-	Key string
-	// Text is what a kernel sees, unless it names a field.
-	Text string
-	// Fields are a table's columns or a mail's headers.
-	Fields []Field
-	// Labels are the document's classes. Most documents have one.
-	Labels []string
-	// Target is the number that a regression learns, in place of Labels.
-	Target *float64 `json:",omitempty"`
-	// Vector is the numeric row that the kernel "linear" sees, in ascending
-	// order of Index.
-	Vector []Component
-	// Record is the row as it is stored, if the Reader was asked for that.
-	Record *Record `json:"-"`
-}
+// A Document is one thing to learn from or to classify. Its fields are:
+//
+//	ID     string      // its path, "path:row" with rows counted from 1, or a table's id
+//	Key    string      // ID without the location of the data that was opened
+//	Text   string      // what a kernel sees, unless it names a field
+//	Fields []Field     // a table's columns, or a mail's headers
+//	Labels []string    // its classes; most documents have one
+//	Target *float64    // the number that a regression learns, in place of Labels
+//	Vector []Component // the row that the kernel "linear" sees, by ascending Index
+//	Record *Record     // the row as it is stored, if the Reader was asked for that
+//
+// Its method Field(name string) (string, bool) finds a field, in any case.
+type Document = document.Document
 
-// A Field is a named part of a document.
-type Field struct {
-	Name, Text string
-}
+// A Field is a named part of a document: struct{ Name, Text string }.
+type Field = document.Field
 
-// A Component is one coordinate of a sparse numeric row.
-type Component struct {
-	Index int
-	Value float64
-}
+// A Component is one coordinate of a sparse numeric row: struct{ Index int; Value float64 }.
+type Component = document.Component
 
-// Field returns the text of the first field with this name, whatever its case,
-// and whether there is one.
-func (d Document) Field(name string) (string, bool) {
-	for _, f := range d.Fields {
-		if strings.EqualFold(f.Name, name) {
-			return f.Text, true
-		}
-	}
-	return "", false
-}
+// A Record is a row as its table stores it, which Reader.Cells or Reader.Copy
+// asks for. Its field Cells holds all of the row's columns, and its method
+// Cell(name string) (Cell, bool) finds one as a [Schema] does.
+type Record = document.Record
 
-// A SkipError reports one file or row that could not be read. A stream of
-// documents goes on after it; any other error ends the stream.
-type SkipError struct {
-	// ID is the id that the document would have had.
-	ID string
-	// Err is the cause, with the line where there is one.
-	Err error
-}
+// A Cell is a column's value in one row: struct{ Name, Value string; JSON bool }.
+// JSON says that Value is written in JSON, and the method Text unquotes it.
+type Cell = document.Cell
 
-func (e *SkipError) Error() string { return fmt.Sprintf("%s: %v", e.ID, e.Err) }
+// A SkipError reports one file or row that could not be read, by its ID and the
+// cause Err. A stream of documents goes on after it; any other error ends the stream.
+type SkipError = document.SkipError
 
-// Unwrap returns the cause.
-func (e *SkipError) Unwrap() error { return e.Err }
+// A Schema says which parts of the data are a document's text and its labels.
+// A model remembers the one that it was trained with. The zero Schema takes a
+// table's column "text", and "label" or "labels". Its fields are:
+//
+//	Text           []string // the columns of text; each of several is also a field
+//	Labels         []string // the column of labels, or several that hold 0 or 1
+//	LabelSeparator string   // what stands between the labels in one cell
+//	Target         string   // a column of numbers to learn, in place of labels
+//	Vector         string   // a column of lists of numbers, for the kernel "linear"
+//	Depth          int      // how many levels of folders make a label; zero means 1
+//	Names          bool     // gives each file's own name as the field NameField
+//	OCR            string   // the language in which Formats is to read scans, if it is to
+//
+// Names match in any case. A dotted name, such as "ticket.body", reaches into
+// nested JSON and Parquet. In a table with no header, names are column numbers
+// counted from 1.
+type Schema = document.Schema
+
+// AllLevels is the Depth at which a file's label is the whole path of its folder.
+const AllLevels = document.AllLevels
+
+// NameField is the field that holds a file's name, where a [Schema] asks for Names.
+const NameField = document.NameField
+
+// Slice returns a stream of these documents.
+func Slice(docs []Document) iter.Seq2[Document, error] { return document.Slice(docs) }

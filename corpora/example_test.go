@@ -11,7 +11,7 @@ import (
 
 func ExampleReader_Read() {
 	table := strings.NewReader("Tickets, May\nbody;queue\nWhere is my parcel?;delivery\nCharged twice;billing\n")
-	reader := corpora.Reader{TextColumn: "body", LabelColumn: "queue"}
+	reader := corpora.Reader{Schema: &corpora.Schema{Text: []string{"body"}, Labels: []string{"queue"}}}
 	for doc, err := range reader.Read(table, "tickets.csv") {
 		if err != nil {
 			fmt.Println(err)

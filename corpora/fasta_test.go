@@ -54,15 +54,15 @@ func TestFASTAReadsAlikeHoweverItIsSaved(t *testing.T) {
 }
 
 func TestFASTALabelsAndFaults(t *testing.T) {
-	header, unlabelled := corpora.Reader{LabelColumn: "Header"}, corpora.Reader{Unlabelled: true}
+	header, unlabelled := corpora.Reader{Schema: &corpora.Schema{Labels: []string{"Header"}}}, corpora.Reader{Unlabelled: true}
 	for _, c := range []struct {
 		reader              corpora.Reader
 		name, content, want string
 	}{
 		{header, "a.fa", twoRecords, "s1 [s1 first one] ACGTACGT []\ns2 [s2] acgn []\n"},
-		{header, "a.fa", ">1\nAC\n>\nGT\n", "1 [1] AC []\na.fa: line 3: the label is empty"},
-		{corpora.Reader{LabelColumn: "description"}, "a.fa", ">s1 big cat\nAC\n", "s1 [big cat] AC []\n"},
-		{corpora.Reader{LabelColumn: "kind"}, "a.fa", twoRecords, `a.fa: no column "kind" among "header", "description"`},
+		{header, "a.fa", ">1\nAC\n>\nGT\n", "1 [1] AC []\na.fa:2: the row has no label or target"},
+		{corpora.Reader{Schema: &corpora.Schema{Labels: []string{"description"}}}, "a.fa", ">s1 big cat\nAC\n", "s1 [big cat] AC []\n"},
+		{corpora.Reader{Schema: &corpora.Schema{Labels: []string{"kind"}}}, "a.fa", twoRecords, `a.fa: no column "kind" among "header", "description"`},
 		{corpora.Reader{}, "a.fa", "\n", "a.fa: no documents"},
 		{corpora.Reader{}, "a.fa", "ACGT\n>s\nAC\n", "a.fa: line 1: no FASTA header"},
 		{unlabelled, "a.fa", ">empty\n>\nAC\n>last", "empty []  []\na.fa:2 [] AC []\nlast []  []\n"},

@@ -9,12 +9,14 @@ import (
 	"iter"
 	"math/rand/v2"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/doccls/doccls/corpora/internal/source"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
@@ -55,8 +57,8 @@ func TestClassFoldersReadTheSameHoweverTheyAreStored(t *testing.T) {
 		}
 	}
 	t.Run("spilled", func(t *testing.T) {
-		defer func(n int64) { heldInMemory = n }(heldInMemory)
-		heldInMemory = 12
+		defer func(n int64) { source.HeldInMemory = n }(source.HeldInMemory)
+		source.HeldInMemory = 12
 		check(t, Open(fileOf(t, "a.tar", tarOf(files...))))
 	})
 }
@@ -74,8 +76,8 @@ func TestArchivesAreReadAsUnpackingLeavesThem(t *testing.T) {
 
 func TestUnlabelledFilesNeedNoFolders(t *testing.T) {
 	r := Reader{Unlabelled: true}
-	root := folderOf(t, "b.csv", "text\nx", "a/1", "p", "README", "q", ".hidden", "r")
-	o := drain(r.Open(root)).wantDocs(t, "README||q", "a/1||p", "b.csv||text\nx")
+	root := folderOf(t, "b.txt", "text\nx", "a/1", "p", "README", "q", ".hidden", "r")
+	o := drain(r.Open(root)).wantDocs(t, "README||q", "a/1||p", "b.txt||text\nx")
 	if want := filepath.Join(root, "a", "1"); o.docs[1].ID != want {
 		t.Errorf("id %q, want %q", o.docs[1].ID, want)
 	}
@@ -157,7 +159,7 @@ func TestWhatIsNotDataGetsAnErrorThatSaysSo(t *testing.T) {
 type shouting struct{}
 
 func (shouting) Recognize(name string, _ []byte) Shape {
-	return map[string]Shape{".one": OneDocument, ".many": ManyDocuments, ".sheet": Table}[extension(name)]
+	return map[string]Shape{".one": OneDocument, ".many": ManyDocuments, ".sheet": Table}[path.Ext(name)]
 }
 
 func (shouting) Documents(f File) iter.Seq2[Document, error] {
@@ -194,7 +196,7 @@ func TestFormatsReadTheFilesThatTheyRecognize(t *testing.T) {
 	}
 	readString(Reader{Formats: shouting{}, Unlabelled: true, Lines: true}, "t.one", "p\nq").wantDocs(t, "1||p", "2||q")
 	readString(r, "t.sheet", "Title\n\nLabels Text\n[\"x\",\"y\"] a\n\nz\n").wantDocs(t, "1|x+y|a", "2|z|")
-	readString(r, "t.sheet", "text label\na x\nb").wantError(t, "t.sheet: row 2: the label is empty")
+	readString(r, "t.sheet", "text label\na x\nb").wantDocs(t, "1|x|a").wantSkips(t, "t.sheet:2: the row has no label")
 	readString(r, "t.sheet", "text queue\na x").wantError(t, `no label column among "text", "queue"`)
 }
 

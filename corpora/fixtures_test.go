@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
-	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
@@ -41,7 +41,7 @@ func drain(docs iter.Seq2[Document, error]) (o outcome) {
 			panic("the stream went on after " + o.err.Error())
 		}
 		if _, skipped := errors.AsType[*SkipError](err); skipped {
-			o.skips = append(o.skips, setting.WithFlags(err))
+			o.skips = append(o.skips, flags.Message(err))
 		} else if err != nil {
 			o.err = err
 		} else {
@@ -82,7 +82,7 @@ func (o outcome) wantSkips(t *testing.T, parts ...string) {
 func (o outcome) wantError(t *testing.T, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if o.err == nil || !strings.Contains(setting.WithFlags(o.err), part) {
+		if o.err == nil || !strings.Contains(flags.Message(o.err), part) {
 			t.Errorf("error %v (skips %q), want one with %q", o.err, o.skips, part)
 		}
 	}

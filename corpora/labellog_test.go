@@ -10,7 +10,7 @@ import (
 )
 
 func TestAnswersOfLabelAreReadWithTheirCorrections(t *testing.T) {
-	text, err := os.ReadFile("../internal/base/labellog/testdata/v1.jsonl")
+	text, err := os.ReadFile("../internal/document/labellog/testdata/v1.jsonl")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,8 +22,8 @@ func TestAnswersOfLabelAreReadWithTheirCorrections(t *testing.T) {
 	}{
 		"labels.jsonl":  {corpora.Reader{}, parcel},
 		"-":             {corpora.Reader{Unlabelled: true}, parcel},
-		"other columns": {corpora.Reader{TextColumn: "body", LabelColumn: "queue"}, parcel},
-		"a field":       {corpora.Reader{TextColumn: "Subject"}, "Late"},
+		"other columns": {corpora.Reader{Schema: &corpora.Schema{Text: []string{"body"}, Labels: []string{"queue"}}}, parcel},
+		"a field":       {corpora.Reader{Schema: &corpora.Schema{Text: []string{"Subject"}}}, "Late"},
 	} {
 		var got []string
 		for doc, err := range c.reader.Read(bytes.NewReader(text), name) {

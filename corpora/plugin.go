@@ -3,6 +3,9 @@ package corpora
 import (
 	"io"
 	"iter"
+
+	"github.com/doccls/doccls/corpora/internal/source"
+	"github.com/doccls/doccls/corpora/internal/table"
 )
 
 // Formats reads the files that this package cannot: PDF, office files, mail.
@@ -29,14 +32,19 @@ type Formats interface {
 type Row struct {
 	// Sheet names the sheet that the row is on. It is empty in a format that has none.
 	Sheet string
-	// Cells are its cells. One that holds a list is a JSON array of strings.
+	// Cells are its cells. One that holds a list is a JSON array of strings and nulls.
 	Cells []string
 	// Lists is nil, but for the first row of a format that names its columns
 	// itself. That row is the only header, and Lists marks the columns of lists.
 	Lists []bool
-	// Typed, beside Lists, marks the columns whose cells are to be taken for
-	// JSON where they can be: lists, numbers and truth values.
+	// Typed, beside Lists, marks the columns of numbers and truth values, or of
+	// lists of those. Their cells are taken for JSON where they can be.
 	Typed []bool
+	// Hidden says that the sheet is. Its rows are not read, but it is named if it has the columns.
+	Hidden bool
+	// Omit, beside Lists, may be nil. It is called, before the next row is asked for,
+	// with each column that nobody reads. Those cells may then be left empty.
+	Omit func(column int)
 }
 
 // A Shape says what a file holds.
@@ -69,4 +77,32 @@ type File struct {
 	// MaxDepth is how many containers may be opened one inside another, this
 	// file among them.
 	MaxDepth int
+	// OCR is that of the [Schema].
+	OCR string
+	// Warn, unless it is nil, passes a doubt about the file on to the Reader's [Listener].
+	Warn func(doubt error)
+}
+
+// recognizer puts Formats as package source asks for it.
+func recognizer(formats Formats) func(name string, head []byte) source.Kind {
+	if formats == nil {
+		return nil
+	}
+	kinds := map[Shape]source.Kind{OneDocument: source.RichDocument, ManyDocuments: source.RichDocuments, Table: source.RichTable}
+	return func(name string, head []byte) source.Kind { return kinds[formats.Recognize(name, head)] }
+}
+
+func (f file) forFormats() File {
+	room := f.Room()
+	return File{
+		Name: f.Name, Content: f.Buffer, Stored: f.Stored, Decode: f.Decode,
+		MaxText: room.MaxText, MaxUnpacked: room.MaxUnpacked, MaxDepth: room.MaxDepth, OCR: f.pass.ocr,
+		Warn: f.Warn,
+	}
+}
+
+func (f file) sheetRows() iter.Seq2[table.Row, error] {
+	return func(yield func(table.Row, error) bool) {
+		f.pass.Formats.Rows(f.forFormats())(func(row Row, err error) bool { return yield(table.Row(row), err) })
+	}
 }

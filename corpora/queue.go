@@ -1,7 +1,7 @@
 package corpora
 
 import (
-	"io"
+	"errors"
 	"sync"
 	"sync/atomic"
 )
@@ -9,102 +9,37 @@ import (
 // queueDepth is how many files a thread may be ahead of the consumer.
 const queueDepth = 4
 
-// A queue reads files on several goroutines and emits them in the order in
-// which they were added. A file that holds many documents is left to the
-// consumer's goroutine, which streams it.
+// A queue reads files on several goroutines, and emits them and their doubts in
+// the order in which they were added. A file that holds many documents is left
+// to the consumer's goroutine, which streams it.
 type queue struct {
-	s       *scan
-	work    chan *job // nil until a file needs it
+	pass    *pass
+	work    chan *job
 	pending []*job
 	closed  atomic.Bool
-	workers sync.WaitGroup
 }
 
 type job struct {
-	entry
-	doc  Document
-	many bool
-	done sync.WaitGroup
-}
-
-// add may emit earlier files, and this one.
-func (q *queue) add(e entry) error {
-	if len(q.pending) == 0 && (e.open == nil || q.s.Threads == 1) {
-		return q.s.entry(e)
-	}
-	j := &job{entry: e, doc: Document{Text: e.text}}
-	if e.open != nil {
-		q.start()
-		j.done.Add(1)
-		q.work <- j
-	}
-	q.pending = append(q.pending, j)
-	return q.shrink(queueDepth*q.s.Threads - 1)
-}
-
-func (q *queue) start() {
-	if q.work != nil {
-		return
-	}
-	q.work = make(chan *job, queueDepth*q.s.Threads)
-	for range q.s.Threads {
-		q.workers.Go(func() {
-			for j := range q.work {
-				if !q.closed.Load() {
-					j.err = q.read(j)
-				}
-				j.done.Done()
-			}
-		})
-	}
-}
-
-func (q *queue) read(j *job) error {
-	return j.with(func(e entry, r io.Reader) error {
-		c, err := q.s.probe(e, r)
-		if err != nil {
-			return err
-		}
-		defer c.close()
-		if j.many = q.s.holdsMany(c); !j.many {
-			j.doc, err = q.s.one(c)
-		}
-		return err
-	})
-}
-
-// shrink emits files until at most n are pending.
-func (q *queue) shrink(n int) error {
-	for len(q.pending) > n {
-		j := q.pending[0]
-		q.pending[0], q.pending = nil, q.pending[1:]
-		j.done.Wait()
-		var err error
-		if j.many {
-			err = q.s.entry(j.entry)
-		} else {
-			err = q.s.result(j.entry, j.doc, j.err)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	member
+	doubts []error
+	done   sync.WaitGroup
 }
 
 // queued calls fill with a queue, emits what is left in it, and ends its
 // goroutines. What was added before fill failed is still emitted.
-func (s *scan) queued(fill func(*queue) error) error {
-	q := &queue{s: s}
+func queued(p *pass, fill func(*queue) error) error {
+	q := &queue{pass: p, work: make(chan *job, queueDepth*p.Threads)}
+	var workers sync.WaitGroup
+	for range p.Threads {
+		workers.Go(q.serve)
+	}
 	defer func() {
 		q.closed.Store(true)
-		if q.work != nil {
-			close(q.work)
-			q.workers.Wait()
-		}
+		close(q.work)
+		workers.Wait()
 	}()
 	err := fill(q)
-	if err == errStopped { //nolint:errorlint // Nothing below source wraps it.
+	if q.closed.Load() || errors.Is(err, errStopped) {
 		return err
 	}
 	if stopped := q.shrink(0); stopped != nil {
@@ -113,20 +48,48 @@ func (s *scan) queued(fill func(*queue) error) error {
 	return err
 }
 
-// entry reads and emits one file on the consumer's goroutine.
-func (s *scan) entry(e entry) error {
-	if e.open == nil {
-		return s.result(e, Document{Text: e.text}, e.err)
+func (q *queue) serve() {
+	for j := range q.work {
+		if !q.closed.Load() {
+			var f file
+			if f, j.many = j.examine(q.pass, func(_ string, doubt error) { j.doubts = append(j.doubts, doubt) }); j.many {
+				f.Close()
+			}
+		}
+		j.done.Done()
 	}
-	return s.skip(e.id, e.with(s.member))
 }
 
-// with opens the file for the time of one call.
-func (e entry) with(read func(entry, io.Reader) error) error {
-	r, err := e.open()
-	if err != nil {
-		return err
+// add may emit earlier files, and this one.
+func (q *queue) add(m member) error {
+	if m.Fleeting || q.pass.Threads == 1 {
+		if err := q.shrink(0); err != nil {
+			return err
+		}
+		return m.read(q.pass)
 	}
-	defer r.Close() //nolint:errcheck // It was only read.
-	return read(e, r)
+	j := &job{member: m}
+	j.done.Add(1)
+	q.work <- j
+	q.pending = append(q.pending, j)
+	return q.shrink(queueDepth*q.pass.Threads - 1)
+}
+
+// shrink emits files until at most n are pending. An error closes the queue.
+func (q *queue) shrink(n int) (err error) {
+	for err == nil && len(q.pending) > n {
+		j := q.pending[0]
+		q.pending[0], q.pending = nil, q.pending[1:]
+		j.done.Wait()
+		for _, doubt := range j.doubts {
+			q.pass.warn(j.ID, doubt)
+		}
+		if j.many {
+			err = j.read(q.pass)
+		} else {
+			err = j.emit(q.pass)
+		}
+	}
+	q.closed.Store(err != nil)
+	return err
 }

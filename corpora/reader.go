@@ -2,24 +2,28 @@ package corpora
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"iter"
+	"path"
 
-	"golang.org/x/text/encoding"
-
-	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/corpora/internal/charset"
+	"github.com/doccls/doccls/corpora/internal/source"
+	"github.com/doccls/doccls/corpora/internal/table"
+	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
-const (
-	defaultMaxText     = 64 << 20
-	defaultMaxUnpacked = 1 << 30
-	defaultMaxDepth    = 4
-)
+// ErrNoLabel is the cause of the [*SkipError] for a row of labelled data whose
+// label or target is empty, or a mark such as NULL or NaN. The row is sound, so
+// its document comes with the error.
+var ErrNoLabel = table.ErrNoLabel
+
+// ErrFiled is the cause of the [*SkipError] for a file of labelled data that "doccls
+// sort" put into its folder, and that nobody has moved, renamed or edited since.
+var ErrFiled = source.ErrFiled
 
 // A Reader holds the settings for reading documents. The zero Reader reads
 // labelled data within the default limits.
@@ -27,15 +31,10 @@ const (
 // Documents of one class may share their Labels slice: replace it rather than
 // write to it.
 type Reader struct {
-	// TextColumn and LabelColumn name a table's columns, in any case. They
-	// default to "text", and to "label" or "labels". For a table with no header
-	// they are column numbers, counted from 1.
-	TextColumn, LabelColumn string
-	// Schema can name several columns of each kind. Those that it names take the
-	// place of TextColumn and LabelColumn.
+	// Schema names a table's columns. Nil is the zero Schema.
 	Schema *Schema
 	// Expected, which a model supplies, has data read as the model's training
-	// data was, in all that the fields above leave open.
+	// data was, in all that Schema leaves open.
 	Expected *Expected
 	// Exclude, if not nil, leaves out the files of folders and archives that it matches.
 	Exclude *Globs
@@ -47,10 +46,11 @@ type Reader struct {
 	// SkipBadRows makes a malformed row of a labelled table a *SkipError.
 	// Without it such a row ends the stream.
 	SkipBadRows bool
+	// TrustFiled takes the files that would have [ErrFiled] for labelled ones.
+	TrustFiled bool
 	// Unlabelled reads documents that are to be classified, in constant memory.
-	// No labels are needed, though a table's are kept. Every file under a folder
-	// is a document, and so is a named file that is not a table or an archive.
-	// A tar archive is read in its stored order.
+	// No labels are needed, though a table's are kept. Every file that is not a
+	// table or an archive is a document. A tar archive is read in its stored order.
 	Unlabelled bool
 	// Lines takes each line of a text file as a document, even an empty one.
 	Lines bool
@@ -72,6 +72,10 @@ type Reader struct {
 	Formats Formats
 	// Cells gives each row a [Record] with all its columns.
 	Cells bool
+	// Columns are those that the caller needs beside the ones that make the document.
+	// Of a Parquet file's others, lists of numbers stay unread, and with Expected all
+	// do. Cells with no Columns reads every one.
+	Columns []string
 	// Copy gets the bytes of each named text file, less any compression, as they
 	// are read. Each row has a [Record] that says where in them it lies.
 	Copy io.Writer
@@ -81,37 +85,32 @@ type Reader struct {
 // reads them.
 func Open(paths ...string) iter.Seq2[Document, error] { return Reader{}.Open(paths...) }
 
-// Slice returns a stream of these documents.
-func Slice(docs []Document) iter.Seq2[Document, error] {
-	return func(yield func(Document, error) bool) {
-		for _, d := range docs {
-			if !yield(d, nil) {
-				return
-			}
-		}
-	}
-}
-
 // Open returns the documents at these paths, one path after another. Rows come
 // in their stored order, and files in the byte order of their relative paths.
 // Each loop over the stream reads the paths anew.
 func (r Reader) Open(paths ...string) iter.Seq2[Document, error] {
-	return r.OpenFS(disk{}, paths...)
+	return r.OpenFS(source.Disk, paths...)
 }
 
 // OpenFS is like [Reader.Open] for names in fsys. It follows no link to a folder.
 func (r Reader) OpenFS(fsys fs.FS, names ...string) iter.Seq2[Document, error] {
-	return r.stream(func(s *scan) error {
+	return r.stream(func(p *pass) error {
 		// A mistyped path is reported before the others have been worked through.
 		infos := make([]fs.FileInfo, len(names))
 		for i, name := range names {
 			var err error
 			if infos[i], err = fs.Stat(fsys, name); errors.Is(err, fs.ErrNotExist) {
-				return fmt.Errorf("%s: %w", name, cause(err))
+				return fmt.Errorf("%s: %w", name, atomicfile.Cause(err))
 			}
 		}
 		for i, name := range names {
-			if err := s.source(name, func() error { return s.path(fsys, name, infos[i]) }); err != nil {
+			var err error
+			if infos[i] != nil && infos[i].IsDir() {
+				err = readFolder(p, fsys, name)
+			} else {
+				err = readNamed(p, source.Named(fsys, name, infos[i]))
+			}
+			if err := p.finish(name, err); err != nil {
 				return err
 			}
 		}
@@ -122,17 +121,44 @@ func (r Reader) OpenFS(fsys fs.FS, names ...string) iter.Seq2[Document, error] {
 // Read returns the documents in one file's content, such as standard input.
 // The name starts their ids, and its extension, if any, tells the format. With
 // Lines, and in JSON Lines, each document is yielded as soon as its line has
-// arrived.
+// arrived. An [*io.SectionReader] is read from its start, as a file on disk is.
 func (r Reader) Read(content io.Reader, name string) iter.Seq2[Document, error] {
-	return r.stream(func(s *scan) error {
-		return s.source(name, func() error {
-			return s.named(entry{id: name, name: name, size: unknownSize}, content)
-		})
-	})
+	return r.stream(func(p *pass) error { return p.finish(name, readNamed(p, source.Stream(name, content))) })
+}
+
+// JSONDecoder returns a function that reads one JSON object as a row of JSON Lines
+// is read, for objects that arrive one by one and not in a file. The object must
+// be UTF-8. Its document has an ID and a Key only if it has an "id", and keeps no
+// reference to its bytes. The function is for one goroutine at a time.
+func (r Reader) JSONDecoder() (func(object []byte) (Document, error), error) {
+	p, err := r.newPass()
+	if err != nil {
+		return nil, err
+	}
+	return p.tables.JSONDecoder(func(doubt error) { p.warn("", doubt) }), nil
+}
+
+// Files returns the paths of the files under a folder, in the order in which
+// they are read, for a caller that takes shards one by one. It leaves out clutter,
+// a job's marks such as _SUCCESS, notices such as a README, and what Exclude matches.
+func (r Reader) Files(folder string) (paths []string, err error) {
+	tree, err := (&source.Opener{Exclude: r.Exclude.match}).Folder(source.Disk, folder)
+	if err != nil {
+		return nil, err
+	}
+	for e := range tree.Files {
+		if e.Err != nil {
+			return nil, fmt.Errorf("%s: %w", e.ID, atomicfile.Cause(e.Err))
+		} else if !isNotice(path.Base(e.Key)) {
+			paths = append(paths, e.ID)
+		}
+	}
+	return paths, nil
 }
 
 // Check reports a setting that no data could be read with.
 func (r Reader) Check() error {
+	schema := cmp.Or(r.Schema, &Schema{})
 	switch {
 	case r.MaxText < 0:
 		return setting.Errorf("%v must not be negative", setting.MaxText)
@@ -140,109 +166,13 @@ func (r Reader) Check() error {
 		return setting.Errorf("%v must not be negative", setting.MaxUnpacked)
 	case r.MaxDepth < 0:
 		return setting.Errorf("%v must not be negative", setting.MaxDepth)
-	case r.Expected != nil && len(r.Expected.Classes) > 0 && r.given().Target != "":
-		return errNeedsLabels
+	case r.Expected != nil && len(r.Expected.Classes) > 0 && schema.Target != "":
+		return setting.Errorf("the model learned classes and not numbers; leave out %v", setting.TargetColumn)
 	case r.Whole && r.Lines:
 		return errors.New("a file cannot be read both whole and by lines")
+	case r.Encoding != "" && charset.Named(r.Encoding) == nil:
+		return setting.Errorf("unknown encoding %q; %v takes names such as utf-8, utf-16le, windows-1252 or shift_jis",
+			r.Encoding, setting.Encoding)
 	}
-	_, err := namedEncoding(r.Encoding)
-	return cmp.Or(err, r.given().Check())
-}
-
-// A scan is one pass over a stream. Its methods return errStopped once the
-// consumer has left, and only the consumer's goroutine may emit.
-type scan struct {
-	Reader                      // with defaults filled in, but for MaxUnpacked
-	override  encoding.Encoding // Encoding, or nil
-	yield     func(Document, error) bool
-	documents int
-	doubts    *doubts
-
-	schema                    Schema // what the caller has stated
-	expected                  Expected
-	textChoices, labelChoices choices
-	partition                 []Field // the columns in the path of the shard that is being read
-	spellings                 spellings
-	regression                bool // the labels' column holds targets
-	vectorLength              int  // 0 until it is known
-}
-
-var errStopped = errors.New("the consumer stopped")
-
-func (r Reader) newScan() (*scan, error) {
-	if err := r.Check(); err != nil {
-		return nil, err
-	}
-	s := &scan{Reader: r, doubts: &doubts{told: map[string]bool{}}}
-	s.setSchema()
-	s.MaxText = min(cmp.Or(r.MaxText, defaultMaxText), 1<<40)
-	s.MaxDepth = cmp.Or(r.MaxDepth, defaultMaxDepth)
-	s.Threads = parallel.Threads(r.Threads)
-	s.Whole = r.Whole && r.Unlabelled
-	s.override, _ = namedEncoding(r.Encoding) // Check has seen the error.
-	return s, nil
-}
-
-func (r Reader) stream(read func(*scan) error) iter.Seq2[Document, error] {
-	return func(yield func(Document, error) bool) {
-		s, err := r.newScan()
-		if err == nil {
-			s.yield = yield
-			err = read(s)
-		}
-		if err != nil && !errors.Is(err, errStopped) {
-			yield(Document{}, err)
-		}
-	}
-}
-
-// source reads one thing that the caller named, and puts its name on any error.
-func (s *scan) source(name string, read func() error) error {
-	before := s.documents
-	err := read()
-	if err == nil && s.documents == before && !s.Unlabelled {
-		err = errors.New("no documents")
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return nil
-}
-
-func (s *scan) emit(d Document) error {
-	s.documents++
-	err := cmp.Or(s.targetOfLabel(&d), s.checkVector(&d))
-	switch {
-	case err != nil && (s.Unlabelled || s.SkipBadRows):
-		return s.skipRow(d.ID, d.Record, err)
-	case err != nil:
-		return fmt.Errorf("%s: %w", d.Key, err)
-	}
-	if !s.yield(s.conform(d), nil) {
-		return errStopped
-	}
-	return nil
-}
-
-// skip reports err, if there is one, as the reason why id was not read. Formats
-// that were stopped are no fault of the file, and end the stream.
-func (s *scan) skip(id string, err error) error { return s.skipRow(id, nil, err) }
-
-func (s *scan) skipRow(id string, record *Record, err error) error {
-	if err == nil || errors.Is(err, errStopped) || errors.Is(err, context.Canceled) {
-		return err
-	}
-	if !s.yield(Document{ID: id, Record: record}, &SkipError{ID: id, Err: cause(err)}) {
-		return errStopped
-	}
-	return nil
-}
-
-// cause strips the operation and the path from a file system's error, since
-// every message starts with the path already.
-func cause(err error) error {
-	if e, ok := err.(*fs.PathError); ok { //nolint:errorlint // A wrapped one has context worth keeping.
-		return e.Err
-	}
-	return err
+	return schema.Check()
 }

@@ -19,14 +19,13 @@ func TestAFolderOfShardsIsOneTable(t *testing.T) {
 	drain(Open(partitions)).wantDocs(t, "1|a/b|x", "1|c|y")
 }
 
-func TestOtherFoldersOfTablesHoldADocumentAFile(t *testing.T) {
+func TestAFileThatIsNoShardCostsOnlyItself(t *testing.T) {
 	const table = "text,label\nx,a"
-	var h heard
-	mixed := folderOf(t, "a.csv", table, "b.csv", "sum\n1")
-	drain(Reader{Unlabelled: true, Listener: &h}.Open(mixed)).wantDocs(t, "a.csv||"+table, "b.csv||sum\n1")
-	h.want(t, "b.csv: no text column")
-	drain(Open(mixed)).wantError(t, `b.csv: no text column among "sum"`)
-	drain(Open(folderOf(t, "p/a.csv", table))).wantDocs(t, "p/a.csv|p|"+table)
+	mixed := folderOf(t, "a.csv", table, "b.csv", "sum\n1", "run.log", "done", "stats.json", "{\"rows\": 1,\n\"bad\": 0}")
+	drain(Reader{Unlabelled: true}.Open(mixed)).
+		wantDocs(t, "1|a|x", "b.csv||sum\n1", "run.log||done", "stats.json||{\"rows\": 1,\n\"bad\": 0}").wantSkips(t)
+	drain(Open(mixed)).wantDocs(t, "1|a|x").wantSkips(t, `b.csv: no text column among "sum"`, "run.log: not in a class folder", "stats.json")
+	drain(Open(folderOf(t, "b.csv", "sum\n1"))).wantError(t, `b.csv: no text column among "sum"`)
 	drain(Reader{Unlabelled: true, Whole: true}.Open(folderOf(t, "a.csv", table))).wantDocs(t, "a.csv||"+table)
 }
 
@@ -48,23 +47,18 @@ func TestExcludedFilesAreLeftOutOfFoldersAndArchives(t *testing.T) {
 	}
 	typedOut := must(NewGlobs(filepath.Join(folder, "a"), filepath.Base(folder)))
 	drain(Reader{Exclude: typedOut}.Open(folder)).wantDocs(t, "b/old|b|4", "old/5.txt|old|5")
+	drain(Reader{Exclude: must(NewGlobs("{a}"))}.Open(folderOf(t, "a/1", "p", "{a}/1", "q"))).wantDocs(t, "a/1|a|p")
 	if _, err := NewGlobs("[a"); err == nil {
 		t.Error("an unclosed bracket was taken")
 	}
 }
 
-func TestSplitsAreNotLearnedTogetherInSilence(t *testing.T) {
-	var h heard
-	r := Reader{Listener: &h}
+func TestSplitsAreNotLearnedTogether(t *testing.T) {
 	splits := []string{"test/a/1.txt", "x", "train/a/1.txt", "y", "valid/a/1.txt", "z"}
-	drain(r.Open(folderOf(t, splits...)))
-	h.want(t, "train/ and test/ are taken as classes; train on")
-	drain(r.Open(fileOf(t, "a.zip", zipOf(splits...))))
-	h.want(t, "unpack them")
-	drain(r.Open(folderOf(t, "test.csv", "text,label\nx,a", "train-00.csv", "text,label\nx,a")))
-	h.want(t, "are read as one table")
-	drain(r.Open(folderOf(t, "bus/1.txt", "x", "test/1.txt", "y", "train/1.txt", "z")))
-	h.want(t)
+	drain(Open(folderOf(t, splits...))).wantError(t, "train/ and test/ are parts of a data set", "doccls train")
+	drain(Open(fileOf(t, "a.zip", zipOf(splits...)))).wantError(t, "unpack them")
+	drain(Open(folderOf(t, "test.csv", "text,label\nx,a", "train-00.csv", "text,label\nx,a"))).wantError(t, "train-00.csv and test.csv")
+	drain(Open(folderOf(t, "test/1.txt", "y", "train/1.txt", "z"))).wantDocs(t, "test/1.txt|test|y", "train/1.txt|train|z")
 }
 
 func TestAnArchiveOfShardsIsReadAsItsFolder(t *testing.T) {
@@ -74,19 +68,20 @@ func TestAnArchiveOfShardsIsReadAsItsFolder(t *testing.T) {
 			wrapper + "_temporary/0/x", "x", wrapper + "label=a/part-0.csv.gz", gzipOf("text\nw\nx\n"),
 		}
 		for name, archive := range map[string]string{"a.tar": tarOf(files...), "a.tgz": gzipOf(tarOf(files...)), "a.zip": zipOf(files...)} {
-			for _, r := range []Reader{{}, {Unlabelled: true}} {
-				readString(r, name, archive).wantDocs(t, "1|a|w", "2|a|x", "1|b|y").wantSkips(t)
-			}
+			readString(Reader{}, name, archive).wantDocs(t, "1|a|w", "2|a|x", "1|b|y").wantSkips(t)
 		}
+		r := Reader{Unlabelled: true}
+		readString(r, "a.zip", zipOf(files...)).wantDocs(t, "1|a|w", "2|a|x", "1|b|y").wantSkips(t)
+		readString(r, "a.tar", tarOf(files...)).wantDocs(t, "README.md||about", "1|b|y", "1|a|w", "2|a|x").wantSkips(t)
 	}
 	readString(Reader{}, "a.tar", tarOf("data.csv", "text,label\nx,a")).wantDocs(t, "1|a|x")
 }
 
-func TestOtherArchivesOfTablesHoldADocumentAFile(t *testing.T) {
+func TestAnArchiveMayHoldTablesBesideDocuments(t *testing.T) {
 	const table = "text,label\nx,a"
-	readString(Reader{}, "a.tar", tarOf("p/a.csv", table, "q/a.csv", table)).wantDocs(t, "p/a.csv|p|"+table, "q/a.csv|q|"+table)
+	readString(Reader{}, "a.tar", tarOf("p/a.csv", table, "q/a.csv", table)).wantDocs(t, "p/a.csv:1|a|x", "q/a.csv:1|a|x")
 	r := Reader{Unlabelled: true}
-	readString(r, "a.tar", tarOf("a.csv", table, "b.txt", "y")).wantDocs(t, "a.csv||"+table, "b.txt||y")
+	readString(r, "a.tar", tarOf("a.csv", table, "b.txt", "y")).wantDocs(t, "1|a|x", "b.txt||y")
 	readString(r, "a.tar", tarOf("README", "r", "c.csv", "sum", "b.txt", "y")).wantDocs(t, "README||r", "c.csv||sum", "b.txt||y")
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/doccls/doccls/corpora/internal/table"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/setting"
 )
@@ -27,42 +28,35 @@ func splitOf(name string) string {
 	return ""
 }
 
-// A splitForm is the way in which the parts of a data set are stored together.
-type splitForm int
-
-const (
-	splitFolders splitForm = iota
-	splitArchive
-	splitTables
-	splitTablesInArchive
-)
-
-// warnOfSplits warns if the class folders or shards of labelled data are the
-// parts of a data set, which nobody means to learn together.
-func (s *scan) warnOfSplits(root string, names []string, form splitForm) {
+// checkSplits refuses class folders or shards that are the parts of a data set,
+// which nobody means to learn together.
+func (t tree) checkSplits(sharded bool) error {
+	names := slices.DeleteFunc(slices.Clone(t.Top), func(name string) bool { return !isFolder(name) && (!sharded || !table.MayBeShard(name)) })
 	train := slices.IndexFunc(names, func(name string) bool { return splitOf(name) == "train" })
 	test := slices.IndexFunc(names, func(name string) bool { return splitOf(name) == "test" })
-	if s.Unlabelled || train < 0 || test < 0 || slices.ContainsFunc(names, func(name string) bool { return splitOf(name) == "" }) {
-		return
+	if train < 0 || test < 0 || slices.ContainsFunc(names, func(name string) bool { return splitOf(name) == "" }) {
+		return nil
+	}
+	for e := range t.Files {
+		if inner, ok := strings.CutPrefix(e.Key, names[train]); ok && !isNotice(inner) {
+			if !sharded && !strings.Contains(inner, "/") && !table.MayBeShard(inner) {
+				return nil // Folders of documents are classes, whatever their names.
+			}
+			break
+		}
 	}
 	for i, name := range names {
 		if strings.HasPrefix(strings.ToLower(name), "test") { // rather than the validation split
 			test = i
 		}
 	}
-	taken, toTrain, toTest := "are taken as classes;", path.Join(root, names[train]), path.Join(root, names[test])
-	switch form {
-	case splitFolders:
-	case splitArchive:
-		taken, toTrain, toTest = taken+" unpack them, and", names[train], names[test]
-	case splitTables:
-		taken = "are read as one table;"
-	case splitTablesInArchive:
-		taken, toTrain, toTest = "are read as one table; unpack them, and", names[train], names[test]
+	first, toTrain, toTest := "", path.Join(t.root, names[train]), path.Join(t.root, names[test])
+	if t.packed {
+		first, toTrain, toTest = "unpack them, and ", names[train], names[test]
 	}
 	advice := setting.Phrase{
 		Library: "train on " + toTrain + ", and evaluate on " + toTest,
 		Command: "run `doccls train " + output.ShellWord(toTrain) + " -o MODEL`, then `doccls eval MODEL " + output.ShellWord(toTest) + "`",
 	}
-	s.warn(root, setting.Errorf("%s and %s %s %v", names[train], names[test], taken, advice))
+	return setting.Errorf("%s and %s are parts of a data set, and not to be learned together; %s%v", names[train], names[test], first, advice)
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/doccls/doccls/corpora/internal/source"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
@@ -192,17 +193,10 @@ func TestAnArchiveOfManyMembersIsRefusedBeforeTheyAreKept(t *testing.T) {
 	if o := drain(Reader{MaxUnpacked: 101 << 20}.Open(path)); len(o.docs) != 1 {
 		t.Errorf("under the limit: error %v", o.err)
 	}
-	defer func(old int64) { heldInMemory = old }(heldInMemory)
-	heldInMemory = 24 << 20
+	defer func(old int64) { source.HeldInMemory = old }(source.HeldInMemory)
+	source.HeldInMemory = 24 << 20
 	t.Setenv("TMPDIR", path)
 	drain(Reader{MaxUnpacked: 90 << 20}.Open(path)).wantError(t, "more than 90MiB", "--max-unpacked")
-}
-
-func TestTheDefaultLimitGrowsWithAnOrdinaryArchive(t *testing.T) {
-	b := (&scan{}).newBudget(10 << 30)
-	if b.check(40<<30) != nil || b.check(2000<<30) == nil {
-		t.Error("10 GiB may unpack to 40 GiB, and not to 2,000")
-	}
 }
 
 func TestNestingStopsAtTheLimit(t *testing.T) {

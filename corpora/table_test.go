@@ -74,26 +74,26 @@ func TestAwkwardTablesEqualTheCleanOne(t *testing.T) {
 
 func TestRowsCarryTheirIDAndOtherColumns(t *testing.T) {
 	want := []Document{
-		{ID: "T-1", Key: "T-1", Text: "late", Labels: []string{"post"}, Fields: []Field{{"subject", "parcel"}, {"body", "late"}}},
-		{ID: "t:2", Key: "2", Text: "twice", Labels: []string{"bill"}, Fields: []Field{{"subject", "paid"}, {"body", "twice"}}},
+		{ID: "T-1", Key: "T-1", Text: "late", Labels: []string{"post"}, Fields: []Field{{Name: "subject", Text: "parcel"}, {Name: "body", Text: "late"}}},
+		{ID: "t:2", Key: "2", Text: "twice", Labels: []string{"bill"}, Fields: []Field{{Name: "subject", Text: "paid"}, {Name: "body", Text: "twice"}}},
 	}
 	for _, content := range []string{
 		"id,subject,body,queue,label\nT-1,parcel,late,post,x\n,paid,twice,bill,y\n",
 		`{"id":"T-1","subject":"parcel","body":"late","queue":"post","n":[1,{"a":"}"}],"label":"x"}` + "\n" + `{"subject":"paid","body":"twice","queue":"bill"}`,
 	} {
-		if o := readString(Reader{TextColumn: "Body", LabelColumn: "queue"}, "t", content); !reflect.DeepEqual(o.docs, want) {
+		if o := readString(Reader{Schema: &Schema{Text: []string{"Body"}, Labels: []string{"queue"}}}, "t", content); !reflect.DeepEqual(o.docs, want) {
 			t.Errorf("got %+v, error %v", o.docs, o.err)
 		}
 	}
 }
 
 func TestColumnsOfATableWithNoHeaderAreNumbered(t *testing.T) {
-	readString(Reader{TextColumn: "2", LabelColumn: "1"}, "sms", "ham\tSee you, Jo\nspam\t\"Win\n").
+	readString(Reader{Schema: &Schema{Text: []string{"2"}, Labels: []string{"1"}}}, "sms", "ham\tSee you, Jo\nspam\t\"Win\n").
 		wantDocs(t, "1|ham|See you, Jo", `2|spam|"Win`)
 }
 
 func TestALabelsColumnHoldsSeveralOrNone(t *testing.T) {
-	readString(Reader{}, "t.csv", "text,labels\na,\"x, y\"\nb,y|x|y\nc,\"['x', 'y']\"\nd,\"[\"\"x,y\"\",2]\"\ne,\n").
+	readString(Reader{}, "t.csv", "text,labels\na,\"x, y\"\nb,y|x|y\nc,\"['x', 'y']\"\nd,\"[\"\"x,y\"\",2]\"\ne,[]\n").
 		wantDocs(t, "1|x+y|a", "2|y+x|b", "3|x+y|c", "4|x,y+2|d", "5||e")
 	readString(Reader{}, "t.jsonl", `{"text":"a","labels":["x",2]}`+"\n"+`{"text":"b","labels":[]}`+"\n"+`{"text":"c","label":"x,y"}`).
 		wantDocs(t, "1|x+2|a", "2||b", "3|x,y|c")
@@ -104,10 +104,10 @@ func TestLabelsThatDifferInCaseStayApart(t *testing.T) {
 }
 
 func TestAMissingColumnIsNamedWithItsFlag(t *testing.T) {
-	readString(Reader{TextColumn: "body"}, "tickets.csv", "Export\nid,body,queue\n1,a,b\n").
+	readString(Reader{Schema: &Schema{Text: []string{"body"}}}, "tickets.csv", "Export\nid,body,queue\n1,a,b\n").
 		wantError(t, `tickets.csv: no label column among "id", "body", "queue"; name it with --label-column`)
 	readString(Reader{}, "t.csv", "v1;v2\na,b,c;d\n").wantError(t, `no text column among "v1", "v2"`, "--text-column")
-	readString(Reader{TextColumn: "bdy"}, "t.jsonl", `{"body":"a"}`).wantError(t, `line 1: no column "bdy" among "body"`)
+	readString(Reader{Schema: &Schema{Text: []string{"bdy"}}}, "t.jsonl", `{"body":"a"}`).wantError(t, `line 1: no column "bdy" among "body"`)
 	readString(Reader{}, "t.csv", "text,Text,label\na,b,c\n").wantError(t, "two columns")
 }
 
@@ -130,8 +130,6 @@ func TestABadRowEndsLabelledDataUnlessItMayBeSkipped(t *testing.T) {
 			readString(r, c.name, c.content).wantDocs(t, "1|x|a", "3|y|c").wantSkips(t, c.name+":2: line 3: "+c.cause)
 		}
 	}
-	readString(Reader{}, "t.csv", "text,label\na, \n").wantError(t, "line 2: the label is empty")
-	readString(Reader{}, "t.jsonl", `{"text":"a","label":null}`).wantError(t, "line 1: the label is empty")
 	readString(Reader{SkipBadRows: true}, "t.json", `[{"text":"a","label":"x"},{"text"`).wantError(t, "row 2: the file is cut short")
 }
 
@@ -164,19 +162,18 @@ func TestFastTextLabelsStandAnywhere(t *testing.T) {
 		readString(r, "train.txt", content).wantDocs(t, "1|a|first", "2|b|last", "3|a+b|in the x__label__c middle")
 	}
 	readString(Reader{}, "train", content+"__label__a\u00a0pasted").wantError(t, "line 5: ", "no-break space")
-	readString(Reader{}, "train", content+"bare\n").wantError(t, "line 5: no word starts with __label__")
 }
 
 func TestLIBSVMRowsAreVectors(t *testing.T) {
 	for _, r := range []Reader{{}, {Unlabelled: true}} {
 		o := readString(r, "points.txt", "# made up\n+1 1:0.5 3:-2e1 # note\n1.0 qid:4 2:1\n-1,2 7:1\n-1\n").
 			wantDocs(t, "1|1|", "2|1|", "3|-1+2|", "4|-1|")
-		if want := []Component{{1, 0.5}, {3, -20}}; len(o.docs) == 0 || !reflect.DeepEqual(o.docs[0].Vector, want) {
+		if want := []Component{{Index: 1, Value: 0.5}, {Index: 3, Value: -20}}; len(o.docs) == 0 || !reflect.DeepEqual(o.docs[0].Vector, want) {
 			t.Errorf("got %v", o.docs)
 		}
 	}
 	for row, cause := range map[string]string{
-		"1 2:1 2:1": "indices must ascend", "1 1:nan": "not a finite number", "1 a:1": "not index:value", "1:1": "no label",
+		"1 2:1 2:1": "indices must ascend", "1 1:nan": "not a finite number", "1 a:1": "not index:value",
 	} {
 		readString(Reader{}, "p.libsvm", "1 1:1\n"+row).wantError(t, "line 2: ", cause)
 	}
@@ -200,7 +197,7 @@ func TestCSVEqualsWhatEncodingCSVWrote(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var b strings.Builder
 		w := csv.NewWriter(&b)
-		w.Comma, w.UseCRLF = rapid.SampledFrom([]rune(delimiters)).Draw(t, "comma"), rapid.Bool().Draw(t, "crlf")
+		w.Comma, w.UseCRLF = rapid.SampledFrom([]rune("\t,;|")).Draw(t, "comma"), rapid.Bool().Draw(t, "crlf")
 		texts := rapid.SliceOfN(rapid.StringOf(rapid.SampledFrom([]rune("aé\"\n,;\t| "))), 1, 8).Draw(t, "texts")
 		rows := [][]string{{"note\n\"s\"", "text", "label"}}
 		for i, text := range texts {
@@ -220,7 +217,7 @@ func TestCSVEqualsWhatEncodingCSVWrote(t *testing.T) {
 }
 
 func TestRealTablesHaveTheirPublishedSizes(t *testing.T) {
-	sms := drain(Reader{TextColumn: "v2", LabelColumn: "v1"}.Open(testenv.Shared(t, "corpora/sms/spam.csv")))
+	sms := drain(Reader{Schema: &Schema{Text: []string{"v2"}, Labels: []string{"v1"}}}.Open(testenv.Shared(t, "corpora/sms/spam.csv")))
 	spam := 0
 	for _, d := range sms.docs {
 		if d.Labels[0] == "spam" {

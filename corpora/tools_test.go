@@ -2,14 +2,10 @@ package corpora
 
 import (
 	"encoding/csv"
-	"io"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
-
-	"golang.org/x/text/transform"
 )
 
 func (h *heard) want(t *testing.T, parts ...string) {
@@ -67,7 +63,7 @@ func TestACellsLabelsAreReadAsItsToolMeantThem(t *testing.T) {
 		"a, b":                            "a, b",
 	} {
 		t.Run(cell, func(t *testing.T) {
-			readString(Reader{LabelColumn: "tags"}, "t.csv", labelTable("tags", cell)).wantDocs(t, "1|"+want+"|x")
+			readString(Reader{Schema: &Schema{Labels: []string{"tags"}}}, "t.csv", labelTable("tags", cell)).wantDocs(t, "1|"+want+"|x")
 		})
 	}
 }
@@ -80,10 +76,8 @@ func TestALabelWithTwoReadingsIsNamed(t *testing.T) {
 	h.want(t, `t.csv: "a#b" is taken as one label, though it joins others; Schema.LabelSeparator = '#'`)
 	readString(Reader{Schema: &Schema{LabelSeparator: "#"}}, "t.csv", labelTable("label", "a#b")).wantDocs(t, "1|a+b|x")
 
-	missing := labelTable("label", "NaN", "NaN", "<NA>", "NA")
-	readString(r, "t.csv", missing).wantDocs(t, "1|NaN|x", "2|NaN|x", "3|<NA>|x", "4|NA|x")
-	h.want(t, "Reader.SkipBadRows", "<NA>", `"NA" is taken as a label`)
-	readString(Reader{SkipBadRows: true}, "t.csv", missing).wantDocs(t, "4|NA|x").wantSkips(t, "line 2", "line 3", "line 4")
+	readString(r, "t.csv", labelTable("label", "None")).wantDocs(t, "1|None|x")
+	h.want(t, `"None" is taken as a class`)
 
 	readString(r, "t.csv", labelTable("labels", "[0, 1]", "[1]")).wantDocs(t, "1|0+1|x", "2|1|x")
 	readString(r, "t.csv", labelTable("labels", "[0, 1]", "[1, 0]")).wantError(t, "pair of 0s and 1s")
@@ -108,7 +102,7 @@ func TestLabelsAreSpelledAsTheModelSpellsThem(t *testing.T) {
 
 func TestSeveralTextColumnsAreFields(t *testing.T) {
 	schema := Schema{Text: []string{"title", "m.parts.1"}}
-	want := []Field{{"title", "a"}, {"m.parts.1", "b"}}
+	want := []Field{{Name: "title", Text: "a"}, {Name: "m.parts.1", Text: "b"}}
 	for name, content := range map[string]string{
 		"t.csv":   "M.parts.1,Title,label\nb,a,c\n",
 		"t.jsonl": `{"m":{"parts":["no","b"]},"title":"a","label":"c"}`,
@@ -180,9 +174,9 @@ func TestRowsThatWereNotAnnotatedTeachNothing(t *testing.T) {
 	const prodigy = `{"text":"x","label":"a","answer":"accept"}
 {"text":"y","label":"a","answer":"reject"}
 {"text":"z","label":"a","answer":"ignore"}`
-	readString(Reader{SkipBadRows: true}, "t.jsonl", prodigy).wantDocs(t, "1|a|x").wantSkips(t, "reject", "ignore")
-	readString(Reader{SkipBadRows: true, LabelColumn: "answer"}, "t.jsonl", prodigy).wantDocs(t, "1|accept|x", "2|reject|y")
-	readString(Reader{}, "t.json", `[{"data":{"text":"x"},"annotations":[]}]`).wantError(t, "row 1: the label is empty")
+	readString(Reader{SkipBadRows: true}, "t.jsonl", prodigy).wantDocs(t, "1|a|x").wantSkips(t, "reject", "no label")
+	readString(Reader{SkipBadRows: true, Schema: &Schema{Labels: []string{"answer"}}}, "t.jsonl", prodigy).wantDocs(t, "1|accept|x", "2|reject|y")
+	readString(Reader{}, "t.json", `[{"data":{"text":"x"},"annotations":[]}]`).wantError(t, "no row has a label")
 }
 
 func TestQuotesJoinLinesOnlyWhereTheyAreMeantTo(t *testing.T) {
@@ -191,16 +185,8 @@ func TestQuotesJoinLinesOnlyWhereTheyAreMeantTo(t *testing.T) {
 	readString(Reader{}, "t.csv", "text,label\n\"C:\\\",a\n\"\\\"\"x\\\\\",b\n").wantDocs(t, `1|a|C:\`, `2|b|\"x\\`)
 }
 
-func TestNaNIsReplacedAcrossReads(t *testing.T) {
-	text := iotest.OneByteReader(strings.NewReader(`[NaN,"\"NaN\\",-Infinity,-1,Infinity]Na`))
-	got, err := io.ReadAll(transform.NewReader(text, new(nanToNull)))
-	if want := `[null,"\"NaN\\",null,-1,null]Na`; string(got) != want || err != nil {
-		t.Errorf("got %s, %v; want %s", got, err, want)
-	}
-}
-
 func TestBrokenJSONIsNotBlamedOnItsColumns(t *testing.T) {
-	r := Reader{TextColumn: "body"}
+	r := Reader{Schema: &Schema{Text: []string{"body"}}}
 	readString(r, "a.json", "// export\n[{\"body\": \"x\", \"label\": \"a\"}]").wantError(t, "line 1: not a JSON object")
 	readString(r, "a.json", "body,label\nx,a").wantDocs(t, "1|a|x")
 }

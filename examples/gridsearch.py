@@ -12,6 +12,7 @@ without its refit. Unless --whole is given, it runs on one core, with the first
 fold and the two middle values of C (6 fits); its time is then multiplied by 10
 and divided by the number of cores, as if it scaled perfectly.
 """
+
 import json
 import os
 import resource
@@ -31,6 +32,7 @@ ORDERS, CS, FOLDS = [1, 2, 3], [0.5, 1, 2, 4], 5
 
 def timed(work):
     """Returns work's result, and its wall and CPU seconds with finished children's."""
+
     def cpu():
         usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
         return sum(u.ru_utime + u.ru_stime for u in usages)
@@ -44,12 +46,15 @@ def time_doccls(program, train, test):
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "grid.json")
         with open(path, "w") as file:
-            json.dump({
-                "data": {"train": os.path.abspath(train), "test": os.path.abspath(test)},
-                "kernel": [f"norm(words(1..{n}, weight=tfidf))" for n in ORDERS],
-                "c": CS,
-                "validation": {"folds": FOLDS},
-            }, file)
+            json.dump(
+                {
+                    "data": {"train": os.path.abspath(train), "test": os.path.abspath(test)},
+                    "kernel": [f"norm(words(1..{n}, weight=tfidf))" for n in ORDERS],
+                    "c": CS,
+                    "validation": {"folds": FOLDS},
+                },
+                file,
+            )
         command = [program, "experiment", path, "-o", os.path.join(folder, "out"), "--format", "json"]
         printed, wall, cpu = timed(lambda: subprocess.check_output(command))
     return json.loads(printed)["data_sets"][0]["ranking"][0]["accuracy"], wall, cpu
@@ -58,13 +63,15 @@ def time_doccls(program, train, test):
 def time_peer(train, whole, cores):
     with tarfile.open(train) as archive:
         rows = [(m.name.split("/")[1], archive.extractfile(m).read().decode("latin-1")) for m in archive if m.isfile()]
-    labels, texts = zip(*rows)
+    labels, texts = zip(*rows, strict=True)
     folds = list(StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(texts, labels))
     cs, folds = (CS, folds) if whole else (CS[1:3], folds[:1])
-    pipeline = Pipeline([
-        ("words", TfidfVectorizer(sublinear_tf=True, token_pattern=r"(?u)\b\w+\b")),
-        ("svm", LinearSVC(random_state=0)),
-    ])
+    pipeline = Pipeline(
+        [
+            ("words", TfidfVectorizer(sublinear_tf=True, token_pattern=r"(?u)\b\w+\b")),
+            ("svm", LinearSVC(random_state=0)),
+        ]
+    )
     grid = {"words__ngram_range": [(1, n) for n in ORDERS], "svm__C": cs}
     search = GridSearchCV(pipeline, grid, cv=folds, refit=False, n_jobs=cores if whole else 1)
     _, wall, cpu = timed(lambda: search.fit(texts, labels))
@@ -83,7 +90,10 @@ def main():
     cores = os.cpu_count()
     ours, peer = time_doccls(program, train, test), time_peer(train, whole, cores)
     print(f"{f'on {cores} cores':34} best accuracy   wall s    CPU s")
-    for name, (accuracy, wall, cpu) in ("doccls", ours), ("GridSearchCV" + ("" if whole else ", from 6 of 60 fits"), peer):
+    for name, (accuracy, wall, cpu) in (
+        ("doccls", ours),
+        ("GridSearchCV" + ("" if whole else ", from 6 of 60 fits"), peer),
+    ):
         print(f"{name:34} {accuracy:13.1%} {wall:8.1f} {cpu:8.1f}")
     print(f"{'ratio':48} {peer[1] / ours[1]:8.1f} {peer[2] / ours[2]:8.1f}")
 

@@ -62,7 +62,7 @@ func TestReadingInPiecesEqualsReadingWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 2 {
 			s, text := specs.Draw(t, "spec"), longTexts.Draw(t, "text")
-			s.Rules, s.Case = tokenize.Rules(rapid.IntRange(0, 1).Draw(t, "rules")), rapid.Bool().Draw(t, "case")
+			s.Rules, s.Case = tokenize.Rules(rapid.IntRange(0, 2).Draw(t, "rules")), rapid.Bool().Draw(t, "case")
 			s.Revcomp = s.Unit == Chars && !s.InWord && rapid.Bool().Draw(t, "revcomp")
 			want := wholeGrams(s, text)
 			if got := slices.Collect(s.Grams(text)); !slices.Equal(got, want) {

@@ -29,7 +29,7 @@ type Spec struct {
 	// InWord keeps character n-grams inside words, each with a space added at
 	// both ends.
 	InWord bool
-	// Rules say how text is folded. Kernel expressions use [tokenize.Rules2].
+	// Rules say how text is folded. Kernel expressions use [tokenize.Rules3].
 	Rules tokenize.Rules
 	// Case keeps capital letters apart from small ones.
 	Case bool
@@ -44,7 +44,7 @@ func (s Spec) Check() error {
 	switch {
 	case s.Unit > Chars:
 		return fmt.Errorf("unknown unit %d", s.Unit)
-	case s.Rules.WithCase(false) > tokenize.Rules2:
+	case s.Rules.WithCase(false) > tokenize.Rules3:
 		return fmt.Errorf("unknown version %d of the text rules", int(s.Rules)+1)
 	case s.Min < 1 || s.Max < s.Min || s.Max > MaxOrder:
 		return fmt.Errorf("n-gram lengths %d..%d must ascend and lie in 1..%d", s.Min, s.Max, MaxOrder)

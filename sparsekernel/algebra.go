@@ -3,7 +3,7 @@ package sparsekernel
 import (
 	"slices"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 )
@@ -76,9 +76,9 @@ func Normalize[T any](k Kernel[T]) Kernel[T] {
 // Intersection returns the sum, over k's features, of the lesser of the two
 // documents' coordinates. k must come from an [Expression] that counts n-grams,
 // or be made of such kernels by Sum, Scale and Normalize.
-func Intersection(k Kernel[corpora.Document]) Kernel[corpora.Document] {
+func Intersection(k Kernel[document.Document]) Kernel[document.Document] {
 	if err := expr.Counts(fitted.Compile(k).Kernel().Expression()); err != nil {
-		return invalid[corpora.Document]("%w", err)
+		return invalid[document.Document]("%w", err)
 	}
 	return wrap(k, func(of expr.Node) expr.Node { return expr.Intersection{Of: of} })
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 )
@@ -41,11 +41,11 @@ func (e Expression) PositiveSemidefinite() bool { return expr.Definite(e.node) }
 
 // Kernel returns the kernel of an expression that needs no fitting. For one
 // with idf, contrast, min_df or a learned alphabet, the error says which.
-func (e Expression) Kernel() (Kernel[corpora.Document], error) {
+func (e Expression) Kernel() (Kernel[document.Document], error) {
 	return e.unfitted(fitted.Limits{})
 }
 
-func (e Expression) unfitted(limits fitted.Limits) (Kernel[corpora.Document], error) {
+func (e Expression) unfitted(limits fitted.Limits) (Kernel[document.Document], error) {
 	if e.node == nil {
 		return nil, errNoExpression
 	}
@@ -58,7 +58,7 @@ func (e Expression) unfitted(limits fitted.Limits) (Kernel[corpora.Document], er
 
 // Fit returns the kernel with its document frequencies, contrasts and alphabets
 // learned from docs. Contrast reads their labels.
-func (e Expression) Fit(ctx context.Context, docs []corpora.Document, opts Options) (Kernel[corpora.Document], error) {
+func (e Expression) Fit(ctx context.Context, docs []document.Document, opts Options) (Kernel[document.Document], error) {
 	if e.node == nil {
 		return nil, errNoExpression
 	}

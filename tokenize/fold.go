@@ -45,7 +45,7 @@ func (f *folder) append(dst []byte, text string, rules Rules) []byte {
 		dst, _, _ = transform.Append(caseFolder, dst, f.composed)
 	}
 	if rules&^keepCase >= Rules2 {
-		dst = dst[:start+len(simplify(dst[start:]))]
+		dst = dst[:start+len(simplify(dst[start:], rules&^keepCase))]
 	}
 	return dst
 }

@@ -1,6 +1,9 @@
 package tokenize
 
-import "unicode/utf8"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 // Rules are one version of the way in which text is folded. A model records
 // its version, since other rules would give other n-grams. What a version
@@ -13,8 +16,12 @@ const (
 	// Rules2 then takes out what does not make another word to a reader:
 	// invisible characters, the Arabic tatweel, and the optional vowel marks of
 	// Arabic and Hebrew. It also straightens apostrophes and quotation marks,
-	// and makes the Turkish İ and ı an i. Training and kernel expressions use it.
+	// and makes the Turkish İ and ı an i.
 	Rules2
+	// Rules3 also makes plain the fancy letters that NFKC leaves: small capitals,
+	// white letters on black, and letters with a line through or under them.
+	// Training and kernel expressions use it.
+	Rules3
 )
 
 // keepCase marks rules that leave out the step of case folding.
@@ -30,9 +37,9 @@ func (rules Rules) WithCase(keep bool) Rules {
 
 const dotAbove = '\u0307'
 
-// simplify takes text from rules 1 to rules 2. It works in place, since no
+// simplify takes text from rules 1 to later ones. It works in place, since no
 // character grows.
-func simplify(folded []byte) []byte {
+func simplify(folded []byte, rules Rules) []byte {
 	out, previous := folded[:0], rune(0)
 	for len(folded) > 0 {
 		r, size := utf8.DecodeRune(folded)
@@ -46,12 +53,34 @@ func simplify(folded []byte) []byte {
 		case r == 'ı':
 			out = append(out, 'i')
 		case r == dotAbove && previous == 'i': // what folding makes of İ
+		case rules >= Rules3 && plainLetter(r) != 0:
+			out = append(out, plainLetter(r))
+		case rules >= Rules3 && 0x332 <= r && r <= 0x336: // lines and strokes
 		case !invisible(r) && !pointing(r):
 			out = append(out, folded[:size]...)
 		}
 		previous, folded = r, folded[size:]
 	}
 	return out
+}
+
+// smallCapitals stand for a to z. Unicode has none for x, and fonts often lack
+// those for f, q and s, so people type the look-alikes that follow.
+var smallCapitals = []rune("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ" + "ғǫѕ")
+
+// plainLetter returns the letter that r is a fancy form of, or 0.
+func plainLetter(r rune) byte {
+	switch {
+	case 0x1f150 <= r && r <= 0x1f169: // in a black circle
+		return byte('a' + r - 0x1f150)
+	case 0x1f170 <= r && r <= 0x1f189: // in a black square
+		return byte('a' + r - 0x1f170)
+	case r == 'ғ', r == 'ǫ', r == 'ѕ', 0x262 <= r && r <= 0x29f, 0x1d00 <= r && r <= 0x1d22, 0xa730 <= r && r <= 0xa7af:
+		if i := slices.Index(smallCapitals, r); i >= 0 {
+			return "abcdefghijklmnopqrstuvwxyzfqs"[i]
+		}
+	}
+	return 0
 }
 
 // invisible reports whether r has Unicode's property Default_Ignorable_Code_Point.

@@ -28,6 +28,21 @@ func TestRules2FoldsSpellingsThatRules1KeepsApart(t *testing.T) {
 	}
 }
 
+func TestRules3MakesFancyLettersPlain(t *testing.T) {
+	for written, want := range map[string]string{
+		"ᴛʜᴇ ǫᴜɪᴄᴋ ʙʀᴏᴡɴ ғᴏx ᴊᴜᴍᴘꜱ ᴏᴠᴇʀ ᴀ ʟᴀᴢʏ ᴅᴏɢ": "the quick brown fox jumps over a lazy dog",
+		"Rᴇꜰᴜɴᴅ 🅼🅴 🅝🅞🅦":                             "refund me now",
+		"l\u0336a\u0336t\u0332e\u0332":              "late",
+	} {
+		if got := Rules3.Fold(written); got != want {
+			t.Errorf("%q: got %q, want %q", written, got, want)
+		}
+		if Rules2.Fold(written) != Fold(written) {
+			t.Errorf("%q: rules 2 have changed", written)
+		}
+	}
+}
+
 // The derivation is that of Unicode's DerivedCoreProperties.txt.
 func TestInvisibleIsDefaultIgnorable(t *testing.T) {
 	for r := range rune(unicode.MaxRune) {

@@ -33,29 +33,52 @@ type Scanner struct {
 // until the next call.
 func (s *Scanner) Scan(text string, punct bool) (folded []byte, words []Span) {
 	s.folded, s.spans = s.folded[:0], s.spans[:0]
-	// Neither folding nor a word reaches across ASCII white space, so package
-	// segment needs to see only the space-free stretches with other bytes in them.
+	// Neither folding nor a word reaches across ASCII white space, so package segment
+	// needs to see only the space-free stretches with more than ASCII and simple letters.
 	for len(text) > 0 {
-		start := asciiPrefix(text)
+		start, ascii := s.Rules.simplePrefix(text)
 		if start == len(text) {
-			s.scanASCII(text, punct)
+			s.scanSimple(text, ascii, punct)
 			break
 		}
 		end := start
 		for start > 0 && text[start-1] > ' ' {
 			start--
 		}
-		for end < len(text) && (text[end] > ' ' || end+1 < len(text) && text[end+1] >= utf8.RuneSelf) {
+		for end < len(text) && (text[end] > ' ' || end+1 < len(text) && text[end+1] >= utf8.RuneSelf && !s.Rules.startsSimply(text[end+1:])) {
 			end++
 		}
-		s.scanASCII(text[:start], punct)
-		s.scanUnicode(text[start:end], punct)
+		s.scanSimple(text[:start], ascii, punct)
+		s.scanIdeographs(text[start:end], punct)
 		text = text[end:]
 	}
 	return s.folded, s.spans
 }
 
-// scanUnicode takes any text, and is the plain twin of scanASCII.
+// scanIdeographs takes any text. A common Chinese character that nothing can combine
+// with is a word as it stands, and the rest is left to scanUnicode.
+func (s *Scanner) scanIdeographs(text string, punct bool) {
+	const size = len("一")
+	ideograph := func(text string) bool {
+		return len(text) >= size && text[0] >= 0xe4 && text[0] <= 0xe9 && (text[0] > 0xe4 || text[1] >= 0xb8) && // U+4E00 to U+9FFF
+			text[1]&0xc0 == 0x80 && text[2]&0xc0 == 0x80
+	}
+	from := 0
+	for at := 0; at < len(text); at++ {
+		if end := at + size; ideograph(text[at:]) && (end == len(text) || ideograph(text[end:])) {
+			if from < at {
+				s.scanUnicode(text[from:at], punct)
+			}
+			s.spans, s.folded = append(s.spans, Span{len(s.folded), len(s.folded) + size}), append(s.folded, text[at:end]...)
+			from, at = end, end-1
+		}
+	}
+	if from < len(text) {
+		s.scanUnicode(text[from:], punct)
+	}
+}
+
+// scanUnicode takes any text, and is the plain twin of the other two.
 func (s *Scanner) scanUnicode(text string, punct bool) {
 	at := len(s.folded)
 	s.folded = s.folder.append(s.folded, text, s.Rules)

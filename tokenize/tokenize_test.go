@@ -71,10 +71,10 @@ func TestASCIIPathEqualsSegment(t *testing.T) {
 var mixedText = rapid.Map(rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom([]string{
 	"a", "B", "1", "_", ".", "'", ",", " ", " ", "\n", "\r\n", "é", "e\u0301", "\u0301", "ß", "ﬁ", "中", "カ", "ｶﾞ",
 	"ที่", "👍", "\u200d", "’", "א", "\"", "\xff", "\xe4\xb8", "한", "\u1112\u1161", "½", "¨", "\u00a0", "plain words here ",
-	"İ", "i", "\u0307", "´", "\u200b", "\u00ad", "بَ", "ـ", "\ufe71",
+	"İ", "i", "\u0307", "´", "\u200b", "\u00ad", "بَ", "ـ", "\ufe71", "Ж", "слово", "Č", "ς", "ʼ", "«", "\xd0", "文字", ":",
 }), rapid.StringN(1, 2, -1)), 0, 60), func(parts []string) string { return strings.Join(parts, "") })
 
-var anyRules = rapid.SampledFrom([]Rules{Rules1, Rules2})
+var anyRules = rapid.SampledFrom([]Rules{Rules1, Rules2, Rules3, Rules3.WithCase(true)})
 
 func checkAgainstWholeText(t interface{ Fatalf(string, ...any) }, text string, punct bool, rules Rules) {
 	fast, plain := Scanner{Rules: rules}, Scanner{Rules: rules}
@@ -96,6 +96,31 @@ func TestScanningByStretchesEqualsSegmentingTheWholeText(t *testing.T) {
 			checkAgainstWholeText(t, mixedText.Draw(t, "text"), rapid.Bool().Draw(t, "punct"), anyRules.Draw(t, "rules"))
 		}
 	})
+}
+
+func TestEveryLetterWithAFastPathIsCutAsSegmentCutsIt(t *testing.T) {
+	const settings = `x xx axa 1x1 x.x x'x x"x x:a 1.x x,1 x' _x_ カxカ אxא` + " x\u0301 \u0301x i\u0307x"
+	simple := 0
+	for _, rules := range []Rules{Rules1, Rules3, Rules3.WithCase(true)} {
+		fast, plain := Scanner{Rules: rules}, Scanner{Rules: rules}
+		for r := rune(0x80); r < 0xa100; r++ {
+			if r >= 0x800 && (r < 0x4d00 || rules != Rules3) {
+				continue
+			}
+			text := strings.ReplaceAll(settings, "x", string(r))
+			folded, spans := fast.Scan(text, true)
+			plain.folded, plain.spans = plain.folded[:0], plain.spans[:0]
+			if plain.scanUnicode(text, true); string(folded) != string(plain.folded) || !slices.Equal(spans, plain.spans) {
+				t.Fatalf("%U by rules %d: got %q %v, want %q %v", r, rules, folded, spans, plain.folded, plain.spans)
+			}
+			if rules.startsSimply(text) {
+				simple++
+			}
+		}
+	}
+	if simple < 3000 {
+		t.Errorf("only %d letters are simple, under three rules", simple)
+	}
 }
 
 func FuzzScan(f *testing.F) {

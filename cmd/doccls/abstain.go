@@ -7,8 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/app/input"
 	"github.com/doccls/doccls/internal/base/output"
+	stored "github.com/doccls/doccls/internal/model"
 )
 
 // abstainFlags say when a model should give no answer.
@@ -18,9 +20,8 @@ type abstainFlags struct {
 }
 
 func (f *abstainFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.confidences, "min-confidence", nil,
-		"give no answer below confidence `P`, from 0 to 1; LABEL=P sets one label's own (repeatable)")
-	cmd.Flags().Float64Var(&f.precision, "precision", 0, "answer only when sure enough to be right a share `P` of the time, such as 0.95")
+	flags.Declare(cmd.Flags(), "min-confidence", &f.confidences)
+	flags.Declare(cmd.Flags(), "precision", &f.precision)
 }
 
 func (f *abstainFlags) given() bool { return len(f.confidences) > 0 || f.precision != 0 }
@@ -47,8 +48,8 @@ func (f *abstainFlags) decider(app *app, model *classifier.Model, p classifier.P
 		return nil, err
 	}
 	decider, err := model.Decider(p)
-	if errors.Is(err, classifier.ErrNoClasses) {
-		return nil, usagef("%w; leave out --min-confidence, --precision, --top and --score", err)
+	if errors.Is(err, stored.ErrNoClasses) {
+		return nil, usagef("%w; leave out --precision, --top, --score and --min-confidence LABEL=P", err)
 	}
 	if unknown, ok := errors.AsType[*classifier.UnknownLabelError](err); ok {
 		if _, ours := p.LabelConfidence[unknown.Label]; ours {
@@ -56,13 +57,16 @@ func (f *abstainFlags) decider(app *app, model *classifier.Model, p classifier.P
 		}
 		return nil, usagef("--score: %w", err)
 	}
+	if info := model.Info(); err == nil && f.given() && info.Regression != nil && info.ExpectedUnfamiliar == 0 {
+		app.warnf("--min-confidence holds nothing back, as this regression cannot tell what is unfamiliar; doccls calibrate gives it that")
+	}
 	switch {
 	case err != nil && f.precision != 0:
 		return nil, fmt.Errorf("--precision %g: %w", f.precision, err)
 	case err != nil || f.precision == 0:
 		return decider, err
 	}
-	threshold := decider.Threshold()
+	threshold, _ := model.Threshold(f.precision) // The decider has it too.
 	if p.MinConfidence > threshold.MinConfidence {
 		app.notef("--min-confidence %g is stricter than --precision %g needs, and applies.", p.MinConfidence, f.precision)
 	} else {

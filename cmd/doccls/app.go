@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -16,10 +17,10 @@ import (
 
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/app/input"
 	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/output"
-	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // documents is a stream of documents, as package corpora yields them.
@@ -38,10 +39,14 @@ type app struct {
 	// config is the file that --config names, or an empty one.
 	config *config.File
 
-	started   bool // the command line was understood, and a verb began
-	skipped   atomic.Int64
-	encodings sync.Map // has the name of each that was guessed
-	stoppers  stoppers
+	started      bool // the command line was understood, and a verb began
+	stale        bool // check found the model so
+	skipped      atomic.Int64
+	noLabel      atomic.Int64 // rows that were left out for having none
+	firstNoLabel string
+	filed        atomic.Int64 // files that were left out as sort's guesses
+	encodings    sync.Map     // has the name of each that was guessed
+	stoppers     stoppers
 	// grace is the time.Duration that a verb needs to finish its work after a signal.
 	grace atomic.Int64
 	procs int // GOMAXPROCS before --threads lowered it, or 0
@@ -98,7 +103,7 @@ func (a *app) notef(format string, args ...any) {
 	args = slices.Clone(args)
 	for i, arg := range args {
 		if err, ok := arg.(error); ok {
-			args[i] = setting.WithFlags(err)
+			args[i] = flags.Message(err)
 		}
 	}
 	_, _ = fmt.Fprintln(a.stderr, output.Line(fmt.Sprintf(format, args...)))
@@ -107,8 +112,19 @@ func (a *app) notef(format string, args ...any) {
 // warnf is notef for a warning.
 func (a *app) warnf(format string, args ...any) { a.notef("warning: "+format, args...) }
 
-// skip names an input that was left out, and makes the exit status 3.
+// skip names an input that was left out, and makes the exit status 3. A row with
+// no label, or a file that sort filed, is no fault, and is only counted.
 func (a *app) skip(err error) {
+	if errors.Is(err, corpora.ErrFiled) {
+		a.filed.Add(1)
+		return
+	}
+	if skip, ok := errors.AsType[*corpora.SkipError](err); ok && errors.Is(err, corpora.ErrNoLabel) {
+		if a.noLabel.Add(1) == 1 {
+			a.firstNoLabel = skip.ID
+		}
+		return
+	}
 	a.skipped.Add(1)
 	a.notef("skipped %v", err)
 }
@@ -160,6 +176,14 @@ func (r *resultWriter) Write(b []byte) (n int, err error) {
 	}
 	n, r.err = r.w.Write(b)
 	return n, r.err
+}
+
+// file describes what standard output is, or is nil.
+func (r *resultWriter) file() (info os.FileInfo) {
+	if file, ok := r.w.(*os.File); ok {
+		info, _ = file.Stat()
+	}
+	return info
 }
 
 // terminalColumns returns the width of the terminal that w is, or 0 if it is none.

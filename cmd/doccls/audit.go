@@ -64,7 +64,7 @@ func (o *auditOptions) check(paths []string) error {
 		return usagef("--top is %d; it cannot be negative", o.top)
 	case slices.Contains(paths, o.against):
 		return usagef("--against names DATA itself; duplicates within it are found without that")
-	case o.kernel != "":
+	case plan.KernelNamed(o.kernel) != "":
 		if _, err := expr.Parse(o.kernel); err != nil {
 			return usageError{err}
 		}
@@ -103,13 +103,14 @@ func (o *auditOptions) run(ctx context.Context, app *app, paths []string) error 
 		return fmt.Errorf("%s: no documents", strings.Join(paths, ", "))
 	}
 	app.progress("finding copies", 0, 0)
-	repeats, err := copies.Find(ctx, docs, other, o.similarity, o.data.threads)
+	repeats, err := copies.Find(ctx, docs, other, o.similarity, o.data.options.Threads)
 	if err != nil {
 		return err
 	}
 	report := audit.NewReport(docs, other, repeats)
+	report.NoLabel = int(app.noLabel.Load())
 	if !o.copiesOnly {
-		recipe := plan.Recipe{Kernel: o.kernel, Schema: o.data.schema, Seed: o.seed, Threads: o.data.threads}
+		recipe := plan.Recipe{Kernel: plan.KernelNamed(o.kernel), Schema: o.data.schema, Seed: o.seed, Threads: o.data.options.Threads}
 		labels, err := audit.CheckLabels(ctx, docs, o.folds, recipe, func(done, total int) { app.progress("checking labels", done, total) })
 		if err != nil {
 			return err
@@ -122,5 +123,5 @@ func (o *auditOptions) run(ctx context.Context, app *app, paths []string) error 
 		}
 		report.AddSuspects(docs, labels.Suspects)
 	}
-	return report.Write(app.stdout, app.format, o.top)
+	return report.Print(app.screen(), o.top)
 }

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/doccls/doccls/internal/app/render"
+	"github.com/doccls/doccls/internal/app/inspect"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
@@ -324,7 +324,7 @@ func TestSMSTableTrainsWithOnlyItsColumnsNamed(t *testing.T) {
 	table := testenv.Shared(t, "corpora/sms/spam.csv")
 	inFolderWith(t, nil)
 	got := invoke(t, exitDone, "train", table, "--text-column", "v2", "--label-column", "v1", "-o", "m", "--format", "json")
-	summary := decodeLines[render.TrainingRecord](t, got.stdout)[0]
+	summary := decodeLines[inspect.TrainingRecord](t, got.stdout)[0]
 	// Always answering "ham" would score 0.866.
 	if summary.Documents != 5572 || !slices.Equal(summary.Labels, []string{"ham", "spam"}) || summary.HeldOut.Accuracy < 0.97 {
 		t.Errorf("%s", got.stdout)

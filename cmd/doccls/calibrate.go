@@ -6,11 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/app/render"
+	"github.com/doccls/doccls/internal/app/flags"
+	"github.com/doccls/doccls/internal/app/inspect"
 )
 
 type calibrateOptions struct {
-	classifier.CalibrateOptions
+	classifier.Options
 	data dataFlags
 	path string
 }
@@ -33,7 +34,8 @@ trained on. NEW may be MODEL, which is replaced only once the new one is complet
 		},
 	}
 	cmd.Flags().StringVarP(&opts.path, "output", "o", "", "write the model to `NEW`")
-	cmd.Flags().BoolVar(&opts.Balanced, "balanced", false, balancedUsage+" (default: as the model was)")
+	flags.Declare(cmd.Flags(), "balanced", &opts.Balanced)
+	cmd.Flag("balanced").Usage += " (default: as the model was)"
 	opts.data.register(cmd)
 	return cmd
 }
@@ -46,7 +48,7 @@ func (opts *calibrateOptions) run(ctx context.Context, app *app, modelPath strin
 	if err != nil {
 		return err
 	}
-	destination, err := app.modelDestination(opts.path)
+	destination, err := app.modelDestination(opts.path, paths, []string{modelPath})
 	if err != nil {
 		return err
 	}
@@ -54,8 +56,8 @@ func (opts *calibrateOptions) run(ctx context.Context, app *app, modelPath strin
 	if err != nil {
 		return err
 	}
-	reader.Expected, opts.Threads = old.Expected(), opts.data.threads
-	model, err := old.Calibrate(ctx, app.counting("reading", app.readable(app.open(reader, paths...))), opts.CalibrateOptions)
+	reader.Expected, opts.Threads = old.Expected(), opts.data.options.Threads
+	model, err := old.Calibrate(ctx, app.counting("reading", app.readable(app.open(reader, paths...))), opts.Options)
 	if err != nil {
 		return err
 	}
@@ -63,7 +65,7 @@ func (opts *calibrateOptions) run(ctx context.Context, app *app, modelPath strin
 	if err != nil {
 		return err
 	}
-	return screen.Calibration(render.Calibration{
-		Path: opts.path, Old: old.Info(), New: model.Info(), Outlook: model.Outlook(), Skipped: int(app.skipped.Load()),
-	})
+	return inspect.Calibration{
+		Path: opts.path, Old: old.Info(), New: model.Info(), Skipped: int(app.skipped.Load()),
+	}.Print(screen)
 }

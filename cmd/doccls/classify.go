@@ -13,16 +13,15 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/answers"
 	"github.com/doccls/doccls/internal/app/input"
-	"github.com/doccls/doccls/internal/app/render"
 )
 
 type classifyOptions struct {
 	data    dataFlags
 	abstain abstainFlags
 	lines   bool
-	top     int
-	columns render.Columns
+	columns answers.Columns
 }
 
 func newClassifyCommand(app *app) *cobra.Command {
@@ -31,6 +30,9 @@ func newClassifyCommand(app *app) *cobra.Command {
 		Use:   "classify MODEL [PATH...]",
 		Short: "Give each document a label and a confidence",
 		Long: `Give each document a label and a confidence, one row an input, in input order.
+
+A document that is unlike the training ones is marked as unfamiliar, and with
+--min-confidence or --precision it gets no answer.
 
 PATH is a file, a folder, an archive or a table. With - or no PATH, standard
 input is read. Answers are flushed whenever input pauses, so with --lines
@@ -45,7 +47,7 @@ another program can keep doccls running and talk to it.`,
 		},
 	}
 	cmd.Flags().BoolVar(&opts.lines, "lines", false, "take each line as a document")
-	cmd.Flags().IntVar(&opts.top, "top", 0, "also list the `K` most probable classes")
+	cmd.Flags().IntVar(&opts.columns.Top, "top", 0, "also list the `K` most probable classes")
 	cmd.Flags().StringArrayVar(&opts.columns.Scores, "score", nil, "add the probability of `LABEL`, as score_LABEL (repeatable)")
 	cmd.Flags().StringVar(&opts.columns.ID, "id-column", "", "take the id from the column `NAME` (default id)")
 	cmd.Flags().StringSliceVar(&opts.columns.Keep, "keep-columns", nil, "copy these columns: `NAMES` with commas, or all; NEW=NAME renames one")
@@ -55,45 +57,41 @@ another program can keep doccls running and talk to it.`,
 }
 
 func (opts *classifyOptions) run(ctx context.Context, app *app, modelPath string, paths []string) error {
-	if opts.top < 0 {
-		return usagef("--top is %d; it cannot be negative", opts.top)
+	if opts.columns.Top < 0 {
+		return usagef("--top is %d; it cannot be negative", opts.columns.Top)
 	}
-	reader, err := opts.data.reader(app)
+	model, reader, err := opts.data.readerFor(app, modelPath)
 	if err != nil {
 		return err
 	}
 	reader.Unlabelled, reader.Lines, reader.Cells = true, opts.lines, opts.columns.NeedCells()
 	fromStdin := len(paths) == 0 || slices.Contains(paths, "-")
-	model, err := classifier.LoadFile(modelPath)
-	if err != nil {
-		return err
-	}
 	defer paceCollector()()
-	reader.Expected = model.Expected()
 	opts.columns.Scores = asClasses(reader.Expected, opts.columns.Scores)
-	decider, err := opts.abstain.decider(app, model, classifier.Policy{Top: opts.top, Scores: opts.columns.Scores})
+	decider, err := opts.abstain.decider(app, model, classifier.Policy{Top: opts.columns.Top, Scores: opts.columns.Scores})
 	if err != nil {
 		return err
 	}
 	if len(paths) == 0 {
 		paths = []string{"-"}
+		if err := app.checkStdout("-"); err != nil {
+			return err
+		}
 		if file, ok := app.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 			app.notef("Reading standard input; Ctrl-D ends it.")
 		}
 	}
 
-	info := model.Info()
-	rows := render.NewWriter(app.stdout, app.format, info.Labels, info.MultiLabel, opts.top)
-	if info.Regression != nil {
-		rows = render.NewValueWriter(app.stdout, app.format, info.Regression)
-	}
-	if err := rows.Add(opts.columns); err != nil {
+	rows, err := answers.NewWriter(app.screen(), model.Info(), opts.columns)
+	if err != nil {
 		return usagef("--keep-columns: %w", err)
 	}
+	reader.Columns = rows.Sources()
 	showsProgress := app.stderr.columns > 0 && app.stdout.columns == 0 && !fromStdin
 	done := 0
 	docs := pacingLong(app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, paths...))
-	for result, err := range decider.DecideAll(ctx, docs, opts.data.threads) {
+	var result classifier.Decision // One serves all rows, or each would be garbage.
+	for result, err = range decider.DecideAll(ctx, docs, opts.data.options.Threads) {
 		if err == nil {
 			err = rows.Write(&result)
 		}

@@ -1,39 +1,32 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/doccls/doccls/config"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/train/learner"
+	"github.com/doccls/doccls/internal/train/plan"
 )
 
 // A configValue is what a file gives for one key.
 type configValue struct {
-	key, flag string
-	// verb is the only one that the key is for, or "".
-	verb   string
+	flags.Definition
 	values []string
 }
 
 // flagKeys returns the keys of a section of the file that stand for flags, each
 // with the values that it is given.
 func flagKeys[T config.File | config.Data](prefix string, section T) (keys []configValue) {
-	for field, value := range reflect.ValueOf(section).Fields() {
-		if !field.IsExported() || field.Tag.Get("flag") == "-" {
-			continue
-		}
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		single := cmp.Or(field.Tag.Get("listOf"), name)
-		key := configValue{key: prefix + name, flag: strings.ReplaceAll(single, "_", "-"), verb: field.Tag.Get("flag")}
-		if value.Kind() == reflect.Slice {
+	for _, d := range flags.Of[T]() {
+		key, value := configValue{Definition: d}, reflect.ValueOf(section).Field(d.Field)
+		if key.Key = prefix + d.Key; value.Kind() == reflect.Slice {
 			for i := range value.Len() {
 				key.values = append(key.values, fmt.Sprint(value.Index(i)))
 			}
@@ -52,7 +45,7 @@ func applyConfig(cmd *cobra.Command, path string) (*config.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.Equal(f.Kernel, []string{"default"}) {
+	if slices.Equal(f.Kernel, []string{plan.DefaultKernel}) {
 		f.Kernel = nil
 	}
 	err = applySettings(cmd, f, flagKeys("", config.File{Learner: f.Learner}))
@@ -108,18 +101,18 @@ func isFolder(path string) bool {
 
 func applySettings(cmd *cobra.Command, f *config.File, settings []configValue) error {
 	for _, s := range settings {
-		flag := cmd.Flags().Lookup(s.flag)
-		if flag == nil || flag.Changed || s.verb != "" && s.verb != cmd.Name() {
+		flag := cmd.Flags().Lookup(s.Name)
+		if flag == nil || flag.Changed || s.Verb != "" && s.Verb != cmd.Name() {
 			continue
 		}
 		_, repeatable := flag.Value.(pflag.SliceValue)
 		if len(s.values) > 1 && !repeatable {
-			return f.Errorf(s.key, "%s takes one value, not %d; pick one with --%s, or compare them with doccls experiment",
-				cmd.CommandPath(), len(s.values), s.flag)
+			return f.Errorf(s.Key, "%s takes one value, not %d; pick one with --%s, or compare them with doccls experiment",
+				cmd.CommandPath(), len(s.values), s.Name)
 		}
 		for _, value := range s.values {
-			if err := cmd.Flags().Set(s.flag, value); err != nil {
-				return f.Errorf(s.key, "%w", err)
+			if err := cmd.Flags().Set(s.Name, value); err != nil {
+				return f.Errorf(s.Key, "%w", err)
 			}
 		}
 	}

@@ -2,45 +2,58 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/app/flags"
 )
 
 // dataFlags are the flags of every verb that reads documents.
 type dataFlags struct {
-	schema               corpora.Schema
-	exclude              []string
-	encoding             string
-	skipBadRows          bool
-	maxText, maxUnpacked bytesize.Size
-	maxDepth, threads    int
-	formats              formatFlags
+	schema  corpora.Schema
+	options corpora.Reader
+	exclude []string
+	formats formatFlags
 }
 
 func (d *dataFlags) register(cmd *cobra.Command) {
-	d.maxText = 64 << 20
-	flags := cmd.Flags()
-	flags.StringArrayVar(&d.schema.Text, "text-column", nil, "`NAME` of a table's text column; repeat it for several (default: the model's, or text)")
-	flags.StringArrayVar(&d.schema.Labels, "label-column", nil,
-		"`NAME` of a table's label column; repeat it for one 0/1 column a label (default: the model's, label or labels)")
-	flags.StringVar(&d.schema.LabelSeparator, "label-separator", "", "the `SIGN` between several labels in a cell, such as '#'")
-	flags.StringVar(&d.schema.Target, "target-column", "", "`NAME` of a table's column of numbers to predict, in place of labels (default: the model's)")
-	flags.StringVar(&d.schema.Vector, "vector-column", "", "`NAME` of a table's column of lists of numbers, for the kernel linear (default: the model's)")
-	flags.Var((*depthFlag)(&d.schema.Depth), "depth", "a class is a path of `N` folders, or of all, such as Finance/Tax (default: the model's, or 1)")
-	flags.BoolVar(&d.schema.Names, "names", false, "take each file's own name as evidence too (default: as the model does)")
-	flags.StringArrayVar(&d.exclude, "exclude", nil, "leave out the files and folders that match this `GLOB`, such as '*.log' or drafts/")
-	flags.StringVar(&d.encoding, "encoding", "", "read text in this `ENCODING`, such as shift_jis (default: detect it)")
-	flags.BoolVar(&d.skipBadRows, "skip-bad-rows", false, "name a malformed table row and go on, instead of failing")
-	flags.Var(&d.maxText, "max-text", "most text in one document")
-	flags.Var(&d.maxUnpacked, "max-unpacked", "most data unpacked from one file (default 1GiB, or 100 times an archive's size)")
-	flags.IntVar(&d.maxDepth, "max-depth", 4, "follow containers inside containers `N` deep")
-	d.formats.register(flags)
-	flags.IntVar(&d.threads, "threads", 0, "work on `N` threads (default: one a core)")
+	flags.Declare(cmd.Flags(), "depth", (*depthFlag)(&d.schema.Depth))
+	flags.DeclareOptions(cmd.Flags(), "Schema", &d.schema)
+	flags.Declare(cmd.Flags(), "exclude", &d.exclude)
+	flags.DeclareOptions(cmd.Flags(), "Reader", &d.options)
+	d.formats.register(cmd)
+}
+
+// refuseRepeatedColumns makes it wrong usage to repeat a flag that names one
+// column, or a separator. Left to pflag, the last would count.
+func refuseRepeatedColumns(verb *cobra.Command) {
+	verb.Flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "string" && (strings.HasSuffix(flag.Name, "-column") || flag.Name == "label-separator") {
+			flag.Value = once{flag.Value, flag}
+		}
+	})
+	for _, inner := range verb.Commands() {
+		refuseRepeatedColumns(inner)
+	}
+}
+
+type once struct {
+	pflag.Value
+	flag *pflag.Flag
+}
+
+func (o once) Set(value string) error {
+	if o.flag.Changed && value != o.String() {
+		return fmt.Errorf("it takes one value, and already has %q", o.String())
+	}
+	return o.Value.Set(value)
 }
 
 // reader returns a reader of labelled documents. Set its Unlabelled to read
@@ -49,21 +62,13 @@ func (d *dataFlags) reader(app *app) (corpora.Reader, error) {
 	// A script may pass an empty name for the default.
 	isEmpty := func(name string) bool { return name == "" }
 	d.schema.Text, d.schema.Labels = slices.DeleteFunc(d.schema.Text, isEmpty), slices.DeleteFunc(d.schema.Labels, isEmpty)
-	reader := corpora.Reader{
-		Schema:      &d.schema,
-		Listener:    &doubts{app: app},
-		Encoding:    d.encoding,
-		SkipBadRows: d.skipBadRows,
-		MaxText:     int64(d.maxText),
-		MaxUnpacked: int64(d.maxUnpacked),
-		MaxDepth:    d.maxDepth,
-		Threads:     d.threads,
-	}
+	reader := d.options
+	reader.Schema, reader.Listener = &d.schema, &doubts{app: app}
 	switch {
-	case d.threads < 0:
-		return reader, usagef("--threads is %d; it cannot be negative", d.threads)
-	case d.maxDepth < 1:
-		return reader, usagef("--max-depth is %d; it must be at least 1", d.maxDepth)
+	case reader.Threads < 0:
+		return reader, usagef("--threads is %d; it cannot be negative", reader.Threads)
+	case reader.MaxDepth < 1:
+		return reader, usagef("--max-depth is %d; it must be at least 1", reader.MaxDepth)
 	}
 	if err := reader.Check(); err != nil {
 		return reader, usageError{err}
@@ -73,9 +78,22 @@ func (d *dataFlags) reader(app *app) (corpora.Reader, error) {
 	if err != nil {
 		return reader, usageError{err}
 	}
-	app.limitThreads(d.threads)
+	app.limitThreads(reader.Threads)
 	err = d.formats.plug(app, &reader)
 	return reader, err
+}
+
+// readerFor loads a model, and returns it with a reader of documents like its own.
+func (d *dataFlags) readerFor(app *app, modelPath string) (*classifier.Model, corpora.Reader, error) {
+	reader, err := d.reader(app)
+	if err != nil {
+		return nil, reader, err
+	}
+	model, err := classifier.LoadFile(modelPath)
+	if err == nil {
+		reader.Expected = model.Expected()
+	}
+	return model, reader, err
 }
 
 // doubts warns of what a reader assumed, once however often the data is read.

@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/demo"
 	"github.com/doccls/doccls/internal/app/evaluate"
 	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/output"
@@ -38,15 +40,55 @@ type demoAnswer struct {
 }
 
 func newDemoCommand(app *app) *cobra.Command {
-	return &cobra.Command{
+	var dir string
+	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Train and test on a small built-in corpus",
+		Short: "Train and test on a small built-in corpus, or write it out",
 		Long: `Train and test on a small built-in corpus of support messages, and show what
-n-grams see that single words do not. It needs no data and writes no file.`,
-		Example: "  doccls demo",
-		Args:    takes(),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return runDemo(cmd.Context(), app) },
+n-grams see that single words do not. It needs no data.
+
+With --write it writes that corpus out instead, as the archive, inbox and tables
+that the manual's examples use. It replaces no file.`,
+		Example: `  doccls demo
+  doccls demo --write demo && cd demo`,
+		Args: takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("write") {
+				return writeDemo(app, dir)
+			}
+			return runDemo(cmd.Context(), app)
+		},
 	}
+	cmd.Flags().StringVar(&dir, "write", "", "write the sample data into the folder `DIR`")
+	return cmd
+}
+
+func writeDemo(app *app, dir string) error {
+	if dir == "" {
+		return usagef("--write needs a folder's name")
+	}
+	if err := demo.Write(dir); err != nil {
+		return err
+	}
+	table := output.NewTable("name", "holds")
+	for _, sample := range demo.Samples {
+		table.Add(output.Text(sample.Name), output.Text(sample.Holds))
+	}
+	result := struct {
+		Folder  string        `json:"folder"`
+		Samples []demo.Sample `json:"samples"`
+	}{dir, demo.Samples}
+	return render.Print(app.screen(), result, func() *output.Table { return table }, func() string {
+		table.Indent = "  "
+		return fmt.Sprintf(`Wrote sample data to %s. The messages are model-written and model-labelled.
+
+%s
+In that folder, try:
+
+  doccls train mail/ -o mail.model
+  doccls classify mail.model inbox/
+`, output.Line(dir), table)
+	})
 }
 
 func runDemo(ctx context.Context, app *app) error {
@@ -82,7 +124,7 @@ func runDemo(ctx context.Context, app *app) error {
 	case output.FormatCSV:
 		return pair.Write(app.stdout, app.format)
 	}
-	classes := render.ClassTable(metrics)
+	classes := metrics.ClassTable()
 	classes.Indent, pair.Indent = "  ", "  "
 	app.printf(`The corpus is messages to a shop's support desk, model-written and model-labelled.
 
@@ -97,6 +139,8 @@ Now try a folder of your own, with one subfolder a class:
 
   doccls train FOLDER -o my.model
   doccls classify my.model FILE...
+
+Or get sample data to try every command on: doccls demo --write DIR
 `, result.Trained, output.Duration(took), result.Tested, output.Share(result.Accuracy), classes, pair)
 	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,12 +23,13 @@ var (
 	// A fenced block, and the comment on the line above it.
 	fencedBlock = regexp.MustCompile("(?ms)(?:^ *<!-- (not run|exit|file|until|serves): ([^\n]*?) -->\n+)?^ *```(\\w*)\n(.*?)^ *```$")
 	// Commands that fetch, build or test the checkout.
-	checkoutCommand = regexp.MustCompile(`(?m)^ *(go |git clone |cd doccls\b|\.ci/run).*$`)
+	checkoutCommand = regexp.MustCompile(`(?m)^ *(go |pip install |git clone |cd doccls\b|\.ci/run).*$`)
 )
 
-// TestCommandsInTheDocsRun runs each page's sh blocks in order, in a folder that
-// holds [writeSamples]'s data, mail.model and a copy of examples/. A comment on
-// the line above a block changes what is done with it:
+// TestCommandsInTheDocsRun runs each page's sh blocks in order. The README's
+// start in an empty folder, and the others' in one that holds what demo --write
+// writes and mail.model. A comment on the line above a block changes what is done
+// with it, though the README may neither skip a block nor be given a file:
 //
 //	<!-- not run: REASON -->   it needs outside data or tools
 //	<!-- exit: N -->           it must end with status N
@@ -47,12 +49,12 @@ func TestCommandsInTheDocsRun(t *testing.T) {
 	for _, page := range append(readme, pages...) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			runPage(t, root, page)
+			runPage(t, page)
 		})
 	}
 }
 
-func runPage(t *testing.T, root, page string) {
+func runPage(t *testing.T, page string) {
 	dir, cache := t.TempDir(), t.TempDir()
 	command := func(script string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
@@ -60,24 +62,29 @@ func runPage(t *testing.T, root, page string) {
 		return cmd
 	}
 	shell := func(script string, want int) {
-		if out, err := command(script).CombinedOutput(); exitCode(err) != want {
+		// The next block starts in the folder where this one ends.
+		if out, err := command(`trap 'pwd >"$XDG_CACHE_HOME/pwd"' EXIT;` + script).CombinedOutput(); exitCode(err) != want {
 			t.Fatalf("want exit status %d, got %v, from\n%s\n%s", want, err, script, out)
 		}
+		dir = strings.TrimSpace(contentOf(t, filepath.Join(cache, "pwd")))
 	}
 	text, err := os.ReadFile(page)
 	noError(t, err)
-	noError(t, writeSamples(dir))
-	if examples := filepath.Join(root, "examples"); fileExists(examples) {
-		noError(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(examples)))
+	isReadme := filepath.Base(page) == "README.md"
+	if !isReadme {
+		shell("doccls demo --write . && doccls train mail -o mail.model", 0)
 	}
-	shell("doccls train mail -o mail.model", 0)
 
 	addresses := strings.NewReplacer()
 	for _, block := range fencedBlock.FindAllStringSubmatch(strings.ReplaceAll(string(text), "\r\n", "\n"), -1) {
 		directive, argument, language, body := block[1], block[2], block[3], addresses.Replace(block[4])
 		switch {
+		case isReadme && (directive == "file" || directive == "not run"):
+			t.Errorf("a new user cannot run this as it stands:\n%s", body)
 		case directive == "serves":
-			needs(t, "curl", "python3")
+			if _, err := exec.LookPath("curl"); err != nil {
+				t.Skip("curl is not on the PATH")
+			}
 			server := startServing(t, command("exec "+strings.TrimSpace(body)+" --listen 127.0.0.1:0"))
 			addresses = strings.NewReplacer(argument, strings.TrimPrefix(server.url, "http://"))
 			defer server.refusedNothing(t)
@@ -122,14 +129,6 @@ func runUntil(t *testing.T, cmd *exec.Cmd, text string) {
 	}
 }
 
-func needs(t *testing.T, programs ...string) {
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skipf("%s is not on the PATH", program)
-		}
-	}
-}
-
 func fileExists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -148,9 +147,8 @@ func TestEveryVerbHasExamplesAndEveryFlagIsDocumented(t *testing.T) {
 			t.Errorf("%s: no page in docs/ mentions %s", cmd.Name(), phrase)
 		}
 	}
-	for _, newVerb := range verbs {
-		verb := newVerb(newApp(nil, nil, nil))
-		if verb.Hidden {
+	for _, verb := range newRootCommand(newApp(nil, io.Discard, io.Discard)).Commands() {
+		if verb.GroupID == otherJobs {
 			continue
 		}
 		if !strings.Contains(verb.Example, "doccls "+verb.Name()) {

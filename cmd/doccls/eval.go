@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -12,8 +12,8 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/evaluate"
+	"github.com/doccls/doccls/internal/app/outfile"
 	"github.com/doccls/doccls/internal/app/report"
-	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/train/metrics"
 )
@@ -23,6 +23,7 @@ type evalOptions struct {
 	abstain         abstainFlags
 	report, against string
 	maxScores       int
+	page            outfile.File
 }
 
 func newEvalCommand(app *app) *cobra.Command {
@@ -33,9 +34,10 @@ func newEvalCommand(app *app) *cobra.Command {
 		Long: `Measure a model on labelled documents that it was not trained on.
 
 Every document counts: one with no evidence, or with a label that the model
-never saw, is wrong. With --min-confidence or --precision, eval also says how
-many documents would be answered, and how many of those rightly. With --against,
-it says whether MODEL is better than an older one.`,
+never saw, is wrong. If the model was trained on some, eval also gives the
+figures without them. With --min-confidence or --precision, it says how many
+documents would be answered, and how many of those rightly. With --against, it
+says whether MODEL is better than an older one.`,
 		Example: `  doccls eval mail.model recent/
   doccls eval mail.model recent/ --min-confidence 0.8
   doccls eval new.model recent/ --against mail.model
@@ -58,15 +60,10 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	if opts.maxScores < 1 {
 		return usagef("--max-scores is %d; it must be at least 1", opts.maxScores)
 	}
-	reader, err := opts.data.reader(app)
+	model, reader, err := opts.data.readerFor(app, modelPath)
 	if err != nil {
 		return err
 	}
-	model, err := classifier.LoadFile(modelPath)
-	if err != nil {
-		return err
-	}
-	reader.Expected = model.Expected()
 	decider, err := opts.abstain.decider(app, model, classifier.Policy{})
 	if err != nil {
 		return err
@@ -78,9 +75,12 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 			return fmt.Errorf("--against: %w", err)
 		}
 		reader.Schema.Names = reader.Schema.Names || old.Expected().Names
+		reader.Columns = old.Expected().Fields
+		reader.Schema.OCR = cmp.Or(reader.Schema.OCR, old.Expected().OCR)
 	}
+	opts.page = outfile.File{Path: opts.report, From: append([]string{modelPath, opts.against}, paths...), Kinds: []outfile.Kind{outfile.Page}}
 	if opts.report != "" {
-		if err := checkReportPath(opts.report, append([]string{modelPath, opts.against}, paths...)); err != nil {
+		if err := opts.page.Check(); err != nil {
 			return err
 		}
 	}
@@ -90,6 +90,9 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 	var held []corpora.Document
 	if opts.report != "" || old != nil || opts.abstain.given() {
 		held, err = app.collect(ctx, app.open(reader, paths...))
+		if err == nil {
+			err = report.Encode(ctx, model, held, opts.data.options.Threads, func(done, total int) { app.progress("encoding", done, total) })
+		}
 		if err != nil {
 			return err
 		}
@@ -104,11 +107,14 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 		oldDocs = labelledAs(app, old.Expected(), oldDocs)
 	}
 	title := fmt.Sprintf("%s on %s", modelPath, strings.Join(paths, ", "))
+	if old != nil {
+		title += ", against " + opts.against
+	}
 	if model.Info().Regression != nil {
-		return opts.values(ctx, app, title, model, docs, held, old, oldDocs)
+		return opts.values(ctx, app, title, model, decider, docs, held, old, oldDocs)
 	}
 	var result evaluate.Evaluation
-	settings := classifier.EvaluateOptions{Threads: opts.data.threads, MaxScores: opts.maxScores}
+	settings := classifier.EvaluateOptions{Threads: opts.data.options.Threads, MaxScores: opts.maxScores}
 	if old == nil {
 		result, err = evaluate.Model(ctx, model, docs, settings)
 	} else {
@@ -125,18 +131,33 @@ func (opts *evalOptions) run(ctx context.Context, app *app, modelPath string, pa
 			result.Documents*len(model.Info().Labels))
 	}
 	if opts.abstain.given() {
-		result.Answered, err = evaluate.CountAnswered(ctx, decider, docs, opts.data.threads)
+		result.Answered, err = evaluate.CountAnswered(ctx, decider, docs, opts.data.options.Threads)
 		if err != nil {
 			return err
 		}
 	}
 	if opts.report != "" {
-		if err := writeReport(ctx, app, opts.report, title, model, held, settings); err != nil {
+		app.progress("writing the report", 0, 0)
+		study, err := report.NewStudy(ctx, model, held, settings)
+		if err != nil {
+			return err
+		}
+		study.Answered, study.Against = result.Answered, result.Against
+		if err := writePage(opts.page, title, report.Section{Study: study}); err != nil {
 			return err
 		}
 		app.notef("Wrote %s", opts.report)
 	}
-	return app.screen().Evaluation(result)
+	result.NoLabel, result.Filed = int(app.noLabel.Load()), int(app.filed.Load())
+	warnOfTrainedOn(app, result.TrainedOn)
+	return result.Print(app.screen())
+}
+
+// warnOfTrainedOn says what CSV has no place for.
+func warnOfTrainedOn(app *app, share float64) {
+	if share > 0 && app.format == output.FormatCSV {
+		app.warnf("the model was trained on %s of these documents, which flatters it", output.Share(share))
+	}
 }
 
 // readAs returns held, or reads it again if old reads other columns.
@@ -151,6 +172,8 @@ func readAs(ctx context.Context, app *app, old *classifier.Model, reader corpora
 	expected.Text, expected.Fields = its.Text, its.Fields
 	expected.Vector, expected.VectorLength, expected.NoText = its.Vector, its.VectorLength, its.NoText
 	reader.Expected = &expected
+	app.noLabel.Store(0) // The same rows are counted again.
+	app.filed.Store(0)
 	return app.collect(ctx, app.open(reader, paths...))
 }
 
@@ -178,30 +201,8 @@ func labelledAs(app *app, old *corpora.Expected, docs []corpora.Document) []corp
 	return docs
 }
 
-// checkReportPath refuses a path that cannot be written, or that is an input.
-func checkReportPath(path string, inputs []string) error {
-	if report, err := os.Stat(path); err == nil {
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(report, info) {
-				return usagef("--report would overwrite the input %s; give it another name", input)
-			}
-		}
-	}
-	return atomicfile.Check(path)
-}
-
-// writeReport writes the page about one model on these labelled documents.
-func writeReport(ctx context.Context, app *app, path, title string, model *classifier.Model, docs []corpora.Document, opts classifier.EvaluateOptions) error {
-	app.progress("writing the report", 0, 0)
-	study, err := report.NewStudy(ctx, model, docs, opts)
-	if err != nil {
-		return err
-	}
-	return writePage(path, title, report.Section{Study: study})
-}
-
 // writePage writes a report of one section.
-func writePage(path, title string, section report.Section) error {
+func writePage(file outfile.File, title string, section report.Section) error {
 	page := report.Page{Title: title, Version: release(), Sections: []report.Section{section}}
-	return atomicfile.Write(path, page.Write)
+	return file.Write(page.Write)
 }

@@ -4,15 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"runtime"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/doccls/doccls/internal/app/flags"
+	"github.com/doccls/doccls/internal/app/outfile"
+	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/output"
-	"github.com/doccls/doccls/internal/base/setting"
 )
 
 const (
@@ -20,6 +21,7 @@ const (
 	exitFailed      = 1
 	exitUsage       = 2
 	exitSkipped     = 3
+	exitStale       = 4
 	exitInterrupted = 130
 )
 
@@ -36,9 +38,13 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // exit statuses.
 func (a *app) exitStatus(ctx context.Context, cmd *cobra.Command, err error) int {
 	_, isUsage := errors.AsType[usageError](err)
+	isUsage = isUsage || errors.Is(err, outfile.ErrInput)
 	unwritten := a.stdout.err
 	if err != nil && !errors.Is(err, unwritten) {
 		unwritten = nil // The verb's own failure matters more.
+	}
+	if files := int(a.filed.Load()); files > 0 { // It may be why there are too few documents.
+		a.notef("note: left out %s that sort filed and nobody has moved since; --trust-filed takes such guesses for labels", output.Count(files, "file"))
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
@@ -47,10 +53,7 @@ func (a *app) exitStatus(ctx context.Context, cmd *cobra.Command, err error) int
 	case isClosedPipe(unwritten):
 		// The reader has all that it wants, as with "doccls classify | head".
 	case unwritten != nil:
-		if pathErr, ok := errors.AsType[*fs.PathError](unwritten); ok {
-			unwritten = pathErr.Err
-		}
-		a.report(fmt.Errorf("cannot write to standard output: %w", unwritten))
+		a.report(fmt.Errorf("cannot write to standard output: %w", atomicfile.Cause(unwritten)))
 		return exitFailed
 	case isUsage || err != nil && !a.started:
 		a.report(err)
@@ -60,14 +63,20 @@ func (a *app) exitStatus(ctx context.Context, cmd *cobra.Command, err error) int
 		a.report(err)
 		return exitFailed
 	}
-	if a.skipped.Load() > 0 {
+	if rows := int(a.noLabel.Load()); rows > 0 {
+		a.notef("note: left out %s with no label or target, such as %s", output.Count(rows, "row"), a.firstNoLabel)
+	}
+	switch {
+	case a.stale:
+		return exitStale
+	case a.skipped.Load() > 0:
 		return exitSkipped
 	}
 	return exitDone
 }
 
 func (a *app) report(err error) {
-	_, _ = fmt.Fprintln(a.stderr, "doccls:", output.Lines(strings.TrimRight(setting.WithFlags(err), "\n")))
+	_, _ = fmt.Fprintln(a.stderr, "doccls:", output.Lines(strings.TrimRight(flags.Message(err), "\n")))
 }
 
 func isClosedPipe(err error) bool {

@@ -1,12 +1,19 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/config"
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/experiment"
+	"github.com/doccls/doccls/internal/app/flags"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 type experimentOptions struct {
@@ -72,7 +79,7 @@ func (opts *experimentOptions) run(cmd *cobra.Command, app *app, args []string) 
 		return err
 	}
 	results, err := experiment.Run(cmd.Context(), file, experiment.Options{
-		Dir: opts.dir, Version: release(), Reader: reader, Threads: opts.data.threads,
+		Dir: opts.dir, Version: release(), Reader: reader, ReaderFlags: readerFlags(cmd), Threads: opts.data.options.Threads,
 		Progress: app.progress, Skip: app.skip, Note: func(line string) { app.notef("%s", line) },
 	})
 	if err != nil {
@@ -83,5 +90,62 @@ func (opts *experimentOptions) run(cmd *cobra.Command, app *app, args []string) 
 			app.warnf("%s: %s", d.Name, caveat)
 		}
 	}
-	return app.screen().Experiment(results, opts.dir)
+	return results.Print(app.screen(), opts.dir)
+}
+
+// readerFlags returns the flags that say how all data is read, as words of a command.
+// Those that a data set may have for itself are left to the experiment.
+func readerFlags(cmd *cobra.Command) (words []string) {
+	others := []string{"output", "threads", "cache", "no-cache"}
+	for _, d := range flags.Of[config.Data]() {
+		others = append(others, d.Name)
+	}
+	cmd.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
+		if !flag.Changed || slices.Contains(others, flag.Name) {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			words = append(words, "--"+flag.Name+"="+output.ShellWord(value))
+		}
+	})
+	return words
+}
+
+// partFlags give train the documents of an experiment's winner.
+type partFlags struct {
+	experiment.Part
+	demo bool
+}
+
+func (p *partFlags) register(cmd *cobra.Command) {
+	cmd.Flags().Float64Var(&p.TestShare, "test-share", 0, "leave out the share `P` of DATA that an experiment sets aside for its test")
+	cmd.Flags().IntVar(&p.Sample, "sample", 0, "learn from a stratified sample of about `N` documents, as an experiment does")
+	cmd.Flags().BoolVar(&p.demo, "demo", false, "learn from the built-in corpus, in place of DATA")
+}
+
+// of returns the part of the data that the flags leave.
+func (p partFlags) of(ctx context.Context, app *app, reader corpora.Reader, paths []string, opts classifier.Options) (documents, error) {
+	docs := app.open(reader, paths...)
+	switch {
+	case !(0 <= p.TestShare && p.TestShare < 1):
+		return nil, usagef("--test-share is %g; give a fraction below 1, such as 0.2", p.TestShare)
+	case p.Sample < 0 || p.Sample == 1:
+		return nil, usagef("--sample is %d; it must be at least 2", p.Sample)
+	case p.demo && len(paths) > 0:
+		return nil, usagef("--demo takes the place of DATA; leave out either")
+	case p.demo:
+		docs, _ = corpora.Demo()
+	}
+	if p.Part == (experiment.Part{}) {
+		return app.readable(docs), nil
+	}
+	all, err := app.collect(ctx, docs)
+	if err == nil && len(all) > 0 {
+		all, _, err = p.Of(all, opts)
+	}
+	return corpora.Slice(all), err
 }

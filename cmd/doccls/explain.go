@@ -8,11 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/explain"
 	"github.com/doccls/doccls/internal/app/input"
-	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/output"
+	stored "github.com/doccls/doccls/internal/model"
 )
 
 type explainOptions struct {
@@ -21,7 +20,8 @@ type explainOptions struct {
 	label   string
 	similar int
 	lines   bool
-	shown   render.ExplanationOptions
+	top     int
+	whole   bool
 }
 
 func newExplainCommand(app *app) *cobra.Command {
@@ -44,8 +44,8 @@ list every contribution: with the bias, they add up to the score.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.label, "label", "", "explain the score of this `LABEL`, not the answer's")
-	flags.IntVar(&opts.shown.Top, "top", 8, "show `K` n-grams on each side")
-	flags.BoolVar(&opts.shown.Whole, "whole", false, "show all of a long text, not only what surrounds the marks, and list all its spans")
+	flags.IntVar(&opts.top, "top", explain.DefaultTop, "show `K` n-grams on each side")
+	flags.BoolVar(&opts.whole, "whole", false, "show all of a long text, not only what surrounds the marks, and list all its spans")
 	flags.StringArrayVar(&opts.paths, "data", nil, "also list the most similar documents in this `DATA`, labelled or not")
 	flags.IntVar(&opts.similar, "similar", 5, "list `K` similar documents")
 	flags.BoolVar(&opts.lines, "lines", false, "take each line of PATH as a document")
@@ -54,33 +54,28 @@ list every contribution: with the bias, they add up to the score.`,
 }
 
 func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path string) error {
-	if opts.shown.Top < 1 || opts.similar < 1 {
+	if opts.top < 1 || opts.similar < 1 {
 		return usagef("--top and --similar must be at least 1")
 	}
-	reader, err := opts.data.reader(app)
+	model, reader, err := opts.data.readerFor(app, modelPath)
 	if err != nil {
 		return err
 	}
-	model, err := classifier.LoadFile(modelPath)
-	if err != nil {
-		return err
-	}
-	reader.Expected = model.Expected()
 	opts.label = reader.Expected.Class(opts.label)
 	info := model.Info()
 	if opts.label != "" && info.Regression != nil {
-		return usagef("--label: %w", classifier.ErrNoClasses)
+		return usagef("--label: %w", stored.ErrNoClasses)
 	}
 	if opts.label != "" && !slices.Contains(info.Labels, opts.label) {
 		return usagef("the model has no label %q; it has %s", opts.label, output.Excerpt(strings.Join(info.Labels, ", "), 200))
 	}
-	explainer := explain.Explainer{Model: model, Label: opts.label, Similar: opts.similar, Whole: opts.shown.Whole}
+	explainer := explain.Explainer{Model: model, Label: opts.label, Top: opts.top, Similar: opts.similar, Whole: opts.whole}
 	if len(opts.paths) > 0 {
 		docs, err := app.collect(ctx, app.inputs.Any(reader, opts.paths...))
 		if err != nil {
 			return err
 		}
-		explainer.Index, err = explain.NewIndex(ctx, model, docs, opts.data.threads)
+		explainer.Index, err = explain.NewIndex(ctx, model, docs, opts.data.options.Threads)
 		if err != nil {
 			return err
 		}
@@ -99,7 +94,7 @@ func (opts *explainOptions) run(ctx context.Context, app *app, modelPath, path s
 		if err != nil {
 			return fmt.Errorf("%s: %w", doc.ID, err)
 		}
-		if err := app.screen().Explanation(e, opts.shown, first); err != nil {
+		if err := e.Print(app.screen(), opts.top, opts.whole, first); err != nil {
 			return err
 		}
 		first = false

@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/app/render"
+	"github.com/doccls/doccls/internal/app/matrix"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
@@ -43,15 +42,10 @@ order. Kernels with no explicit vectors need "doccls gram --format libsvm".`,
 }
 
 func (opts *exportOptions) run(ctx context.Context, app *app, paths []string) error {
-	reader, err := opts.data.reader(app)
+	model, reader, err := opts.data.readerFor(app, opts.model)
 	if err != nil {
 		return err
 	}
-	model, err := classifier.LoadFile(opts.model)
-	if err != nil {
-		return err
-	}
-	reader.Expected = model.Expected()
 	labels := newRowLabels(app, model.Info().Labels)
 	w := bufio.NewWriterSize(app.stdout, 64<<10)
 	defer func() { _ = w.Flush() }() // app.stdout keeps any error.
@@ -69,7 +63,7 @@ func (opts *exportOptions) run(ctx context.Context, app *app, paths []string) er
 		}
 		line = labels.append(line[:0], doc)
 		for _, c := range vector {
-			line = render.AppendComponent(line, c)
+			line = matrix.AppendComponent(line, c)
 		}
 		if _, err := w.Write(append(line, '\n')); err != nil {
 			return err
@@ -81,12 +75,12 @@ func (opts *exportOptions) run(ctx context.Context, app *app, paths []string) er
 // rowLabels write LIBSVM's labels, and tell the user what the numbers mean.
 type rowLabels struct {
 	app    *app
-	labels render.Labels
+	labels matrix.Labels
 	warned bool
 }
 
 func newRowLabels(app *app, names []string) *rowLabels {
-	labels := render.NewLabels(names)
+	labels := matrix.NewLabels(names)
 	if legend := labels.Legend(); len(legend) > 0 {
 		app.notef("labels: %s", strings.Join(legend, ", "))
 	}
@@ -100,7 +94,7 @@ func (l *rowLabels) append(b []byte, doc corpora.Document) []byte {
 	b, known := l.labels.Append(b, doc.Labels)
 	if !known && !l.warned {
 		l.warned = true
-		l.app.warnf("%s: labels that the training data lacks, as among %q, are written as 0", doc.ID, doc.Labels)
+		l.app.warnf("%s: labels that the training data lacks, as among %q, are written as %d", doc.ID, doc.Labels, l.labels.Unknown())
 	}
 	return b
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/doccls/doccls/internal/app/evaluate"
 	"github.com/doccls/doccls/internal/app/explain"
-	"github.com/doccls/doccls/internal/app/render"
+	"github.com/doccls/doccls/internal/app/inspect"
 )
 
 func TestContributionsAndBiasAddUpToTheScoreThatClassifyGives(t *testing.T) {
@@ -65,10 +65,10 @@ func TestEvalAgreesWithCountingClassifysAnswers(t *testing.T) {
 
 func TestFlagsThatAutoPrintsTrainThatKernel(t *testing.T) {
 	withSamples(t)
-	best := decodeLines[render.TrainingRecord](t, invoke(t, exitDone, "train", "mail", "--auto", "-o", "auto.model", "--format", "json").stdout)[0]
+	best := decodeLines[inspect.TrainingRecord](t, invoke(t, exitDone, "train", "mail", "--auto", "-o", "auto.model", "--format", "json").stdout)[0]
 	quoted := strings.Split(best.Flags, "'")
 	args := slices.Concat([]string{"train", "mail", "-o", "again.model", "--format", "json", "--kernel", quoted[1]}, strings.Fields(quoted[2]))
-	if again := decodeLines[render.TrainingRecord](t, invoke(t, exitDone, args...).stdout)[0]; again.Kernel != best.Kernel || again.Flags != best.Flags {
+	if again := decodeLines[inspect.TrainingRecord](t, invoke(t, exitDone, args...).stdout)[0]; again.Kernel != best.Kernel || again.Flags != best.Flags {
 		t.Errorf("%s gives %s", best.Flags, again.Flags)
 	}
 }

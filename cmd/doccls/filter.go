@@ -2,21 +2,29 @@ package main
 
 import (
 	"cmp"
-	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/filter"
+	"github.com/doccls/doccls/internal/app/input"
+	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
 type filterOptions struct {
 	rule         filter.Rule
+	scores       []string // each LABEL=P
 	output, rest string
 	lines        bool
 	abstain      abstainFlags
@@ -33,19 +41,20 @@ func newFilterCommand(app *app) *cobra.Command {
 DATA is JSON Lines, CSV, TSV or Parquet, a folder of such shards, or with --lines
 any text; - is standard input. An output is compressed if its name ends in .gz or
 .zst, and appears only when it is complete. A folder gets a file for each shard,
-and a second run passes over the shards that it holds already.`,
+and a second run passes over those that the same model, flags and rows made.`,
 		Example: `  doccls filter mail.model test.jsonl --keep billing --min-confidence 0.8 -o billing.jsonl.gz
   doccls filter mail.model shards/ --drop billing -o kept/ --rest dropped/`,
 		Args: takes("MODEL", "DATA..."),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return opts.run(cmd.Context(), app, args[0], args[1:])
+			return opts.run(cmd, app, args[0], args[1:])
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&opts.rule.Keep, "keep", nil, "keep the rows that get this `LABEL` (repeatable)")
 	flags.StringArrayVar(&opts.rule.Drop, "drop", nil, "leave out the rows that get this `LABEL` (repeatable)")
-	flags.Func("min-value", "keep the rows to which a regression gives at least `X`", setBound(&opts.rule.MinValue))
-	flags.Func("max-value", "keep the rows to which a regression gives at most `X`", setBound(&opts.rule.MaxValue))
+	flags.StringArrayVar(&opts.scores, "min-score", nil, "keep the rows whose probability of a class is at least this: `LABEL=P` (repeatable)")
+	flags.Var(bound{&opts.rule.MinValue}, "min-value", "keep the rows to which a regression gives at least `X`")
+	flags.Var(bound{&opts.rule.MaxValue}, "max-value", "keep the rows to which a regression gives at most `X`")
 	flags.StringVarP(&opts.output, "output", "o", "", "write the kept rows to this file or folder `PATH` (default: standard output)")
 	flags.StringVar(&opts.rest, "rest", "", "write all other rows to this file or folder `PATH`")
 	flags.BoolVar(&opts.lines, "lines", false, "take each line as a document")
@@ -54,41 +63,58 @@ and a second run passes over the shards that it holds already.`,
 	return cmd
 }
 
-// setBound returns the function that parses a flag into bound.
-func setBound(bound **float64) func(string) error {
-	return func(arg string) error {
-		x, err := strconv.ParseFloat(arg, 64)
-		if err != nil || math.IsNaN(x) {
-			return errors.New("give a number with a decimal point, such as 3.5")
-		}
-		*bound = &x
-		return nil
+// A bound is a flag whose number is nil until it is given.
+type bound struct{ to **float64 }
+
+func (bound) Type() string { return "X" }
+
+func (b bound) String() string {
+	if *b.to == nil {
+		return ""
 	}
+	return fmt.Sprint(**b.to)
 }
 
-func (opts *filterOptions) run(ctx context.Context, app *app, modelPath string, paths []string) error {
-	if len(opts.rule.Keep)+len(opts.rule.Drop) == 0 && !opts.rule.Bounded() {
-		return usagef("say which rows you want, with --keep LABEL or --drop LABEL, or for a regression --min-value X")
+func (b bound) Set(arg string) error {
+	x, err := strconv.ParseFloat(arg, 64)
+	if err != nil || math.IsNaN(x) {
+		return errors.New("give a number with a decimal point, such as 3.5")
+	}
+	*b.to = &x
+	return nil
+}
+
+func (opts *filterOptions) run(cmd *cobra.Command, app *app, modelPath string, paths []string) error {
+	if len(opts.rule.Labels())+len(opts.scores) == 0 && !opts.rule.Bounded() {
+		return usagef("say which rows you want, with --keep LABEL, --drop LABEL or --min-score LABEL=P, or for a regression --min-value X")
 	}
 	if low, high := opts.rule.MinValue, opts.rule.MaxValue; low != nil && high != nil && *low > *high {
 		return usagef("--min-value is above --max-value, so no row could be kept")
 	}
-	reader, err := opts.data.reader(app)
+	model, reader, err := opts.data.readerFor(app, modelPath)
 	if err != nil {
 		return err
 	}
 	reader.Unlabelled, reader.Lines = true, opts.lines
-	model, err := classifier.LoadFile(modelPath)
-	if err != nil {
-		return err
-	}
 	defer paceCollector()()
-	reader.Expected = model.Expected()
 	opts.rule.Keep, opts.rule.Drop = asClasses(reader.Expected, opts.rule.Keep), asClasses(reader.Expected, opts.rule.Drop)
+	opts.rule.MinScores = map[string]float64{}
+	for _, arg := range opts.scores {
+		var least classifier.Policy
+		if !strings.Contains(arg, "=") {
+			return usagef("--min-score is %q; write it as LABEL=P", arg)
+		}
+		if err := input.SetConfidence(&least, arg); err != nil {
+			return usagef("--min-score is %w", err)
+		}
+		for label, p := range least.LabelConfidence {
+			opts.rule.MinScores[reader.Expected.Class(label)] = p
+		}
+	}
 	if err := opts.rule.Check(model.Info()); err != nil {
 		return usageError{err}
 	}
-	decider, err := opts.abstain.decider(app, model, classifier.Policy{})
+	decider, err := opts.abstain.decider(app, model, classifier.Policy{Scores: opts.rule.Scored()})
 	if err != nil {
 		return err
 	}
@@ -96,8 +122,13 @@ func (opts *filterOptions) run(ctx context.Context, app *app, modelPath string, 
 	if err != nil {
 		return err
 	}
+	for _, shard := range shards {
+		if err := app.checkStdout(shard.Path); err != nil {
+			return err
+		}
+	}
 	kept := cmp.Or(opts.output, filter.Standard)
-	tasks, err := filter.Plan(paths, shards, kept, opts.rest, modelPath)
+	tasks, err := filter.Plan(paths, shards, kept, opts.rest)
 	if err != nil {
 		return usageError{err}
 	}
@@ -111,16 +142,51 @@ func (opts *filterOptions) run(ctx context.Context, app *app, modelPath string, 
 			}
 		},
 	}
-	counts, err := job.Run(ctx, tasks)
+	if opts.rest != "" && !atomicfile.IsStream(opts.rest) && (kept == filter.Standard) != (opts.rest == filter.Standard) {
+		job.Stdout = untilClosed{app.stdout}
+	}
+	if tasks[0].Shard {
+		job.Settings = filterSettings(cmd.Flags(), model)
+	}
+	counts, err := job.Run(cmd.Context(), tasks)
 	if err != nil {
 		return err
 	}
 	if counts.Finished > 0 {
-		app.notef("Passed over %s in %s; remove a shard there to have it filtered again.", output.Count(counts.Finished, "finished shard"), kept)
+		app.notef("Passed over %s in %s, made of the same rows with the same model and flags.", output.Count(counts.Finished, "finished shard"), kept)
+	}
+	if app.stdout.err != nil {
+		app.notef("Standard output was closed early; the file of the other rows is complete.")
 	}
 	app.notef("Kept %s of %s; the rest are %s.", output.Thousands(counts.Kept), output.Count(counts.Rows, "row"), output.Thousands(counts.Rest))
+	if counts.Unfamiliar > 0 {
+		app.notef("Unfamiliar to the model: %s, of which it kept %s.", output.Count(counts.Unfamiliar, "row"), output.Thousands(counts.UnfamiliarKept))
+	}
 	if toStdout {
 		return nil
 	}
-	return app.screen().Filtering(counts)
+	return counts.Print(app.screen())
+}
+
+// settings returns a hash of all that can change a row's way.
+func filterSettings(flags *pflag.FlagSet, model *classifier.Model) string {
+	hash := sha256.New() // Writing to it cannot fail.
+	_, _ = model.WriteTo(hash)
+	_, _ = fmt.Fprintln(hash, release())
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if !slices.Contains([]string{"output", "rest", "exclude", "format", "config", "threads", "cache", "no-cache"}, flag.Name) {
+			_, _ = fmt.Fprintf(hash, "%s=%q\n", flag.Name, flag.Value)
+		}
+	})
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// untilClosed drops what a pipe's reader no longer wants, so that the other output is finished.
+type untilClosed struct{ io.Writer }
+
+func (u untilClosed) Write(b []byte) (int, error) {
+	if n, err := u.Writer.Write(b); !isClosedPipe(err) {
+		return n, err
+	}
+	return len(b), nil
 }

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -46,6 +50,75 @@ func TestFilterEndsALineBeforeTheNextInput(t *testing.T) {
 	}
 }
 
+func TestMinScoreKeepsTheRowsThatClassifyScoresSoHigh(t *testing.T) {
+	withSamples(t)
+	scores := decodeLines[struct {
+		Label string
+		Score float64 `json:"score_billing"`
+	}](t, invoke(t, exitDone, "classify", "mail.model", "test.jsonl", "--score", "billing", "--format", "json").stdout)
+	want, others := "", 0
+	for i, line := range slices.Collect(strings.Lines(contentOf(t, "test.jsonl"))) {
+		if scores[i].Score >= 0.018 && scores[i].Label != "billing" {
+			want, others = want+line, others+1
+		}
+	}
+	got := invoke(t, exitDone, "filter", "mail.model", "test.jsonl", "--min-score", "billing=0.018", "--drop", "billing").stdout
+	if got != want || others == 0 {
+		t.Errorf("got %q, want the %d rows %q", got, others, want)
+	}
+}
+
+func TestFilterJoinsOnlyInputsOfOneEncoding(t *testing.T) {
+	withSamples(t)
+	row := func(text string) string { return `{"text":"my parcel ` + text + `"}` + "\n" }
+	wide := strings.Join(strings.Split(row("again"), ""), "\x00") + "\x00"
+	files := fileTree{
+		"ascii": row("again"), "utf8": row("für Müller"), "marked": "\ufeff" + row("für Müller"),
+		"latin": row("f\xfcr M\xfcller"), "wide": wide, "widemarked": "\xff\xfe" + wide,
+	}
+	for name, content := range files {
+		noError(t, fileTree{name + ".jsonl": content}.write("."))
+	}
+	for inputs, want := range map[string]string{
+		"utf8 latin": "", "latin ascii marked": "", "ascii wide": "", "wide utf8": "", "widemarked ascii": "",
+		"ascii latin ascii latin": strings.Repeat(files["ascii"]+files["latin"], 2),
+		"marked marked utf8":      files["marked"] + files["utf8"] + files["utf8"],
+		"widemarked widemarked":   files["widemarked"] + wide,
+	} {
+		args := []string{"filter", "mail.model", "--keep", "delivery"}
+		for name := range strings.FieldsSeq(inputs) {
+			args = append(args, name+".jsonl")
+		}
+		if want == "" {
+			mentions(t, invoke(t, exitFailed, args...).stderr, " is UTF-", "cannot share a file")
+		} else if got := invoke(t, exitDone, args...).stdout; got != want {
+			t.Errorf("%s: got %q, want %q", inputs, got, want)
+		}
+	}
+}
+
+func TestFilterFinishesTheRestThoughItsPipeIsClosed(t *testing.T) {
+	withSamples(t)
+	const parcel, refund = "Where is my parcel?\n", "Refund my invoice\n"
+	noError(t, fileTree{"rows.txt": strings.Repeat(refund+parcel, 9000), "rest.txt": "old\n"}.write("."))
+	r, w, err := os.Pipe()
+	noError(t, errors.Join(err, r.Close()))
+	var stderr strings.Builder
+	status := newApp(nil, w, &stderr).run(t.Context(), []string{"filter", "mail.model", "rows.txt", "--lines", "--keep", "billing", "--rest", "rest.txt"})
+	if rest := contentOf(t, "rest.txt"); status != exitDone || rest != strings.Repeat(parcel, 9000) {
+		t.Errorf("exit status %d, and %d bytes of rest: %s", status, len(rest), &stderr)
+	}
+}
+
+func TestAParquetShardStaysParquetUnderTheNameOfItsCodec(t *testing.T) {
+	withSamples(t)
+	noError(t, parquet.WriteFile("df.parquet.gzip", []struct{ Text string }{{"Refund my invoice"}}, parquet.Compression(&parquet.Gzip)))
+	invoke(t, exitDone, "filter", "mail.model", "df.parquet.gzip", "--keep", "billing", "-o", "kept/")
+	if rows, err := parquet.ReadFile[struct{ Text string }]("kept/df.parquet.gzip"); err != nil || len(rows) != 1 {
+		t.Errorf("got %v, %v", rows, err)
+	}
+}
+
 func TestFilterKeepsAParquetFilesSchemaAndValues(t *testing.T) {
 	withSamples(t)
 	type review struct {
@@ -86,6 +159,18 @@ func TestFilterKeepsAParquetFilesSchemaAndValues(t *testing.T) {
 	}
 	got := invoke(t, exitDone, "classify", "mail.model", "kept.parquet", "--keep-columns", "stars,tags", "--format", "json")
 	mentions(t, got.stdout, `"stars":2,"tags":["a","2"]}`, `"stars":null,"tags":[]}`)
+}
+
+func TestPyarrowReadsBackWhatFilterWrites(t *testing.T) {
+	script, err := filepath.Abs("testdata/parquet_check.py")
+	noError(t, err)
+	if testing.Short() || exec.CommandContext(t.Context(), "python3", "-c", "import pyarrow.parquet").Run() != nil {
+		t.Skip("needs python3 with pyarrow, and no -short")
+	}
+	withSamples(t)
+	if out, err := exec.CommandContext(t.Context(), "python3", script).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
 }
 
 func BenchmarkFilterBesideClassify(b *testing.B) {

@@ -1,42 +1,45 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
-	"time"
+	"slices"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/corpora/formats"
+	"github.com/doccls/doccls/internal/app/flags"
 )
 
 // formatFlags are the flags for heavy file formats. They are part of [dataFlags].
 type formatFlags struct {
-	extract     []string
-	timeout     time.Duration
-	cache       string
-	noCache     bool
-	ocr         bool
-	ocrLanguage string
-	keepNoText  bool // is set by a verb, not a flag
+	options formats.Options
+	extract []string
+	noCache bool
+	verb    *cobra.Command
 }
 
-func (f *formatFlags) register(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.extract, "extract", nil, "read files with another program: `EXT=COMMAND`, such as 'doc=antiword {}'")
-	flags.DurationVar(&f.timeout, "extract-timeout", 30*time.Second, "most `TIME` for one PDF, one run of a converter, or the OCR of one page")
-	flags.BoolVar(&f.ocr, "ocr", false, "read images, and PDF pages that have no text, with Tesseract")
-	flags.StringVar(&f.ocrLanguage, "ocr-language", "eng", "`LANGUAGE` of the scans for --ocr, such as deu or eng+fra")
-	flags.StringVar(&f.cache, "cache", "", "keep extracted text in `DIR` (default: doccls in the user's cache folder)")
-	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
+func (f *formatFlags) register(cmd *cobra.Command) {
+	f.verb = cmd
+	flags.Declare(cmd.Flags(), "extract", &f.extract)
+	flags.DeclareOptions(cmd.Flags(), "formats.Options", &f.options)
+	flags.Declare(cmd.Flags(), "no-cache", &f.noCache)
 }
 
-// plug sets reader.Formats.
+// plug sets reader.Formats, and notes in its schema whether scans are read.
 func (f *formatFlags) plug(app *app, reader *corpora.Reader) error {
-	if f.timeout <= 0 {
-		return usagef("--extract-timeout is %v; it must be positive", f.timeout)
+	opts := f.options
+	if opts.Timeout <= 0 {
+		return usagef("--extract-timeout is %v; it must be positive", opts.Timeout)
 	}
-	opts := formats.Options{CacheDir: f.cacheDir(), KeepNoText: f.keepNoText, Timeout: f.timeout, OCR: f.ocr, OCRLanguage: f.ocrLanguage}
+	opts.CacheDir, opts.NoOCR = f.cacheDir(), !opts.OCR && f.verb.Flags().Changed("ocr")
+	// Only a verb that comes back to the same files leaves their text behind.
+	opts.KeepNoText = !slices.Contains([]string{"train", "label", "sort", "experiment"}, f.verb.Name())
+	if opts.OCR {
+		reader.Schema.OCR = cmp.Or(opts.OCRLanguage, formats.DefaultOCRLanguage)
+	}
 	if app.stderr.columns > 0 {
 		opts.SlowStart = func() {
 			if opts.CacheDir == "" {
@@ -65,8 +68,8 @@ func (f *formatFlags) cacheDir() string {
 	if f.noCache {
 		return ""
 	}
-	if f.cache != "" {
-		return f.cache
+	if f.options.CacheDir != "" {
+		return f.options.CacheDir
 	}
 	dir, err := os.UserCacheDir()
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/doccls/doccls/internal/app/matrix"
 	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/bytesize"
 	"github.com/doccls/doccls/internal/base/output"
@@ -19,7 +20,7 @@ import (
 // A gramFormat is an output format, or libsvm.
 type gramFormat output.Format
 
-const formatLIBSVM = gramFormat(render.FormatLIBSVM)
+const formatLIBSVM = gramFormat(matrix.FormatLIBSVM)
 
 func (f *gramFormat) String() string { return string(*f) }
 func (*gramFormat) Type() string     { return "FORMAT" }
@@ -102,7 +103,7 @@ func (o *gramOptions) run(ctx context.Context, app *app, expression string, path
 	if err != nil {
 		return err
 	}
-	result := render.Gram{Against: len(o.against) > 0, ListEigenvalues: o.eigenvalues}
+	result := matrix.Gram{Against: len(o.against) > 0, ListEigenvalues: o.eigenvalues}
 	result.Rows, err = app.collect(ctx, app.inputs.Any(reader, paths...))
 	if err != nil {
 		return err
@@ -124,11 +125,11 @@ func (o *gramOptions) run(ctx context.Context, app *app, expression string, path
 		names, _ := fitted.Classes(result.Columns)
 		result.AppendLabel = newRowLabels(app, names).append
 	}
-	return render.Screen{W: app.stdout, Format: output.Format(o.format)}.Gram(ctx, &result)
+	return result.Print(ctx, render.Screen{W: app.stdout, Format: output.Format(o.format)})
 }
 
-func (o *gramOptions) compute(ctx context.Context, app *app, parsed sparsekernel.Expression, r *render.Gram) error {
-	opts := sparsekernel.Options{Threads: o.data.threads, Memory: int64(o.memory), MaxSteps: o.expression.maxSteps}
+func (o *gramOptions) compute(ctx context.Context, app *app, parsed sparsekernel.Expression, r *matrix.Gram) error {
+	opts := sparsekernel.Options{Threads: o.data.options.Threads, Memory: int64(o.memory), MaxSteps: o.expression.maxSteps}
 	opts.Progress = func(done, total int) { app.progress("comparing", done, total) }
 	limits := fitted.Limits{Memory: opts.Memory, Steps: opts.MaxSteps}
 	eigen := len(o.against) == 0 && (o.eigenvalues || o.format == "json" || o.format == "table" && !o.coordinates)

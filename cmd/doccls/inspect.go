@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/explain"
+	"github.com/doccls/doccls/internal/app/inspect"
 )
 
 type inspectOptions struct {
@@ -42,15 +42,10 @@ func (opts *inspectOptions) run(ctx context.Context, app *app, modelPath string)
 	if opts.top < 1 {
 		return usagef("--top is %d; it must be at least 1", opts.top)
 	}
-	reader, err := opts.data.reader(app)
+	model, reader, err := opts.data.readerFor(app, modelPath)
 	if err != nil {
 		return err
 	}
-	model, err := classifier.LoadFile(modelPath)
-	if err != nil {
-		return err
-	}
-	reader.Expected = model.Expected()
 	info := model.Info()
 	var supportVectors []string
 	if opts.supportVectors {
@@ -67,10 +62,10 @@ func (opts *inspectOptions) run(ctx context.Context, app *app, modelPath string)
 		if err != nil {
 			return err
 		}
-		strongest, err = explain.Strongest(ctx, model, docs, opts.top, opts.data.threads)
+		strongest, err = explain.Strongest(ctx, model, docs, opts.top, opts.data.options.Threads)
 		if err != nil {
 			return err
 		}
 	}
-	return app.screen().Inspection(info, supportVectors, strongest)
+	return inspect.Print(app.screen(), info, supportVectors, strongest)
 }

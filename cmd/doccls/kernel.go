@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/fitted"
@@ -21,8 +22,8 @@ type expressionFlags struct {
 }
 
 func (e *expressionFlags) register(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&e.maxDepth, "max-kernel-depth", expr.DefaultDepth, "let the expression nest `N` deep")
-	cmd.Flags().Float64Var(&e.maxSteps, "max-steps", fitted.DefaultSteps, "refuse quadratic work of more than `N` steps")
+	flags.Declare(cmd.Flags(), "max-kernel-depth", &e.maxDepth)
+	flags.Declare(cmd.Flags(), "max-steps", &e.maxSteps)
 }
 
 // parse reads the expression, and warns if it is not positive semi-definite.
@@ -44,7 +45,7 @@ func (e *expressionFlags) parse(app *app, expression string) (expr.Node, error) 
 }
 
 func newKernelCommand(app *app) *cobra.Command {
-	var flags expressionFlags
+	var limits expressionFlags
 	cmd := &cobra.Command{
 		Use:   "kernel EXPR TEXT_A TEXT_B",
 		Short: "Print a kernel's value on two texts",
@@ -65,10 +66,10 @@ Kernels that learn from documents (idf, contrast) or read fields need doccls gra
 		Args:              takes("EXPR", "TEXT_A", "TEXT_B"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runKernel(cmd.Context(), app, &flags, args[0], args[1:])
+			return runKernel(cmd.Context(), app, &limits, args[0], args[1:])
 		},
 	}
-	flags.register(cmd)
+	limits.register(cmd)
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		if strings.Contains(err.Error(), "unknown shorthand flag") {
 			return fmt.Errorf("%w; put -- before a text that starts with a minus sign (a kernel's weight is never negative)", err)
@@ -78,12 +79,12 @@ Kernels that learn from documents (idf, contrast) or read fields need doccls gra
 	return cmd
 }
 
-func runKernel(ctx context.Context, app *app, flags *expressionFlags, expression string, texts []string) error {
-	node, err := flags.parse(app, expression)
+func runKernel(ctx context.Context, app *app, limits *expressionFlags, expression string, texts []string) error {
+	node, err := limits.parse(app, expression)
 	if err != nil {
 		return err
 	}
-	k, err := fitted.New(node, fitted.Limits{Steps: flags.maxSteps})
+	k, err := fitted.New(node, fitted.Limits{Steps: limits.maxSteps})
 	if err != nil {
 		return usagef("%w, or use doccls gram", err)
 	}
@@ -92,7 +93,7 @@ func runKernel(ctx context.Context, app *app, flags *expressionFlags, expression
 		if field != "" {
 			return usagef("a text has no field %q; use doccls gram on a table", field)
 		}
-		for i := 0; i < len(docs) && base.Reads().Numeric; i++ {
+		for i := 0; i < len(docs) && expr.ReadsVector(base); i++ {
 			if docs[i].Vector, err = numericRow(docs[i].Text); err != nil {
 				return usagef("%s: linear reads a numeric row, such as 0.5,2 or '1:0.5 2:2'", docs[i].ID)
 			}

@@ -190,6 +190,29 @@ func TestLabelOpensABrowserLeavesOutItsOwnFileAndReportsAFullDisk(t *testing.T) 
 	mentions(t, fmt.Sprint(storedLabels(t)), "map[short.txt:a]")
 }
 
+func TestLabelSavesOverNoModelButItsOwnAndKeepsPrivateTextPrivate(t *testing.T) {
+	withSamples(t)
+	noError(t, os.Rename("mail.model", "labels.model"))
+	unrelated := contentOf(t, "labels.model")
+	noError(t, os.WriteFile("pile.txt", []byte("my parcel\nmy invoice\n"), 0o600))
+	for range 2 {
+		l := startLabelling(t, "pile.txt", "--lines")
+		for i, label := range []string{"a", "b"} {
+			l.call("answer", answerBody(l.call("show", fmt.Sprintf(`{"number":%d}`, i)), label))
+		}
+		l.call("save", "{}")
+		l.stop(exitDone)
+	}
+	if models, _ := filepath.Glob("*.model"); len(models) != 2 || contentOf(t, "labels.model") != unrelated {
+		t.Errorf("labels.model changed, or the models are %q", models)
+	}
+	for _, path := range []string{"labels.jsonl", "labels-2.model"} {
+		if info, err := os.Stat(path); err != nil || info.Mode() != 0o600 {
+			t.Errorf("%s: got %v, %v", path, info, err)
+		}
+	}
+}
+
 func TestLabelRefusesWhatWouldHarmAFile(t *testing.T) {
 	const rows = `{"text":"a","label":"b"}` + "\n"
 	inFolderWith(t, fileTree{"rows.jsonl": rows, "in/a.txt": "a", "blank/a.txt": " "})
@@ -203,9 +226,9 @@ func TestLabelRefusesWhatWouldHarmAFile(t *testing.T) {
 		{exitUsage, "rows.jsonl -o l.jsonl --into out", "must be folders"},
 		{exitUsage, "in -o l.jsonl --into rows.jsonl", "not a folder"},
 		{exitFailed, "in -o rows.jsonl", "as --labelled"},
-		{exitFailed, "in -o l.jsonl --model rows.jsonl", "give --model another name"},
+		{exitFailed, "in -o l.jsonl --model rows.jsonl", "rows.jsonl exists and is not a model"},
 		{exitFailed, "missing -o l.jsonl", "missing: no such file"},
-		{exitFailed, "in -o missing/l.jsonl", "cannot write missing/l.jsonl"},
+		{exitFailed, "in -o missing/l.jsonl", "its folder is missing"},
 		{exitFailed, "blank -o l.jsonl", "no document with a text"},
 	} {
 		mentions(t, invoke(t, c.status, append([]string{"label"}, strings.Fields(c.args)...)...).stderr, c.want)

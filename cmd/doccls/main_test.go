@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 // commands they have:
 //
 //	status N PROGRAM ARG...   run a program, and require exit status N
-//	samples                   write the data that [writeSamples] lists
+//	samples                   write the data of demo --write
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",

@@ -10,9 +10,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -59,6 +61,34 @@ func (p *process) ends(t *testing.T, status int) {
 	if err := p.Wait(); exitCode(err) != status {
 		t.Fatalf("want exit status %d, got %v\n%s", status, err, &p.stderr)
 	}
+}
+
+// await returns once a condition holds.
+func await(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for began := time.Now(); !done(); time.Sleep(200 * time.Microsecond) {
+		if time.Since(began) > time.Minute {
+			t.Fatalf("waited in vain for %s", what)
+		}
+	}
+}
+
+// awaitWork returns once the process has computed for ten more ticks of Linux's
+// clock, and at once on a system that does not tell.
+func (p *process) awaitWork(t *testing.T) {
+	t.Helper()
+	path := fmt.Sprintf("/proc/%d/stat", p.Process.Pid)
+	if !fileExists(path) {
+		return
+	}
+	ticks := func() int {
+		const userTime = 13
+		n, err := strconv.Atoi(strings.Fields(contentOf(t, path))[userTime])
+		noError(t, err)
+		return n
+	}
+	before := ticks()
+	await(t, "the work to begin", func() bool { return ticks() >= before+10 })
 }
 
 func noDraftIsLeft(t *testing.T) {
@@ -119,7 +149,7 @@ func TestSignalsEndALongKernelComputation(t *testing.T) {
 		// This is more than a pipe holds, so the verb is reading by the time it is sent.
 		p.send(t, strings.Repeat("where is my parcel ", 20_000))
 		noError(t, p.in.Close())
-		time.Sleep(100 * time.Millisecond)
+		p.awaitWork(t)
 		noError(t, p.Process.Signal(signal))
 		p.ends(t, exitInterrupted)
 	}
@@ -162,25 +192,31 @@ func TestFullDiskIsReportedAndKeepsTheEarlierModel(t *testing.T) {
 	}
 }
 
-// The moment of writing itself is held in package atomicfile's tests.
+// Training is killed at the first sign that the model's file has changed.
 func TestKilledTrainingLeavesAWholeModel(t *testing.T) {
 	withSamples(t)
-	earlier := contentOf(t, "mail.model")
-	began := time.Now()
-	startProcess(t, "train", "test.jsonl", "-o", "later.model").ends(t, exitDone)
-	took, later := time.Since(began), contentOf(t, "later.model")
-
-	const kills = 25
-	for i := range kills {
+	earlier, later := contentOf(t, "mail.model"), trained(t, "test.jsonl")
+	for i := range 10 {
 		noError(t, fileTree{"mail.model": earlier}.write("."))
-		p := startProcess(t, "train", "test.jsonl", "-o", "mail.model")
-		time.Sleep(took * time.Duration(kills+i) / (2 * kills))
+		p, seen := startProcess(t, "train", "test.jsonl", "-o", "mail.model"), earlier
+		await(t, "the new model", func() bool { seen = contentOf(t, "mail.model"); return seen != earlier })
 		_ = p.Process.Kill()
 		_ = p.Wait()
-		if got := contentOf(t, "mail.model"); got != earlier && got != later {
-			t.Fatalf("kill %d left %d bytes that are neither model", i, len(got))
+		if got := contentOf(t, "mail.model"); seen != later || got != later {
+			t.Fatalf("kill %d saw %d bytes and left %d, and the model has %d", i, len(seen), len(got), len(later))
 		}
 	}
+}
+
+func TestASignalLeavesAVerbTheTimeThatItAsksFor(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, signals, began := newApp(nil, io.Discard, io.Discard), make(chan os.Signal, 1), time.Now()
+		a.grace.Store(int64(time.Hour))
+		signals <- syscall.SIGTERM
+		if a.outwait(signals, func() {}); time.Since(began) != patience+time.Hour {
+			t.Errorf("gave up after %v", time.Since(began))
+		}
+	})
 }
 
 func TestModelMayBeWrittenToAPipe(t *testing.T) {

@@ -22,14 +22,15 @@ func newRootCommand(app *app) *cobra.Command {
 
 Every flag can also be set in the environment: --max-text is DOCCLS_MAX_TEXT.
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs were
-skipped, 130 interrupted.`,
+skipped, 4 check found the model stale, 130 interrupted.`,
 		Example: `  doccls demo                         # see it work; needs no data
+  doccls demo --write .               # write sample data for the next two lines
   doccls train mail/ -o mail.model    # mail/ has one subfolder a class
   doccls classify mail.model inbox/`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
 			// Each source sets only the flags that those before it left unchanged.
 			if err := applyEnvironment(cmd.Flags()); err != nil {
 				return err
@@ -47,7 +48,7 @@ skipped, 130 interrupted.`,
 				return err
 			}
 			app.started = true
-			return nil
+			return app.checkStdout(args...)
 		},
 	}
 	root.SetIn(app.stdin)
@@ -59,12 +60,18 @@ skipped, 130 interrupted.`,
 	root.PersistentFlags().StringVar(&configFile, "config", "", "take settings from this YAML, TOML or JSON `FILE`")
 
 	cobra.EnableCommandSorting = false
-	for _, newVerb := range verbs {
-		verb := newVerb(app)
-		verb.Flags().SortFlags = false
-		verb.SuggestFor = append(verb.SuggestFor, otherToolsVerbs[verb.Name()]...)
-		root.AddCommand(verb)
+	for _, job := range jobs {
+		root.AddGroup(&cobra.Group{ID: job.title, Title: job.title})
+		for _, newVerb := range job.verbs {
+			verb := newVerb(app)
+			verb.GroupID, verb.Flags().SortFlags = job.title, false
+			refuseRepeatedColumns(verb)
+			verb.SuggestFor = append(verb.SuggestFor, otherToolsVerbs[verb.Name()]...)
+			root.AddCommand(verb)
+		}
 	}
+	root.SetHelpCommandGroupID(otherJobs)
+	root.SetCompletionCommandGroupID(otherJobs)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return plainFlagError(err) })
 	refuseUnknownTopics(root)
 	return root

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"net"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,6 +14,7 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/serve"
 	"github.com/doccls/doccls/internal/app/web"
+	stored "github.com/doccls/doccls/internal/model"
 )
 
 type serveOptions struct {
@@ -25,7 +28,7 @@ type serveOptions struct {
 }
 
 func newServeCommand(app *app) *cobra.Command {
-	opts := serveOptions{limits: serve.Limits{MaxBody: 32 << 20, MaxExplain: 256 << 10}}
+	opts := serveOptions{limits: serve.Limits{MaxBody: 32 << 20, MaxExplain: 256 << 10, MaxMemory: 1536 << 20}}
 	cmd := &cobra.Command{
 		Use:   "serve MODEL",
 		Short: "Answer other programs over HTTP",
@@ -49,6 +52,7 @@ requests under way finish.`,
 	flags.Var(&opts.limits.MaxBody, "max-body", "most data in one request")
 	flags.IntVar(&opts.limits.MaxBatch, "max-batch", 10_000, "take at most `N` documents in one request")
 	flags.Var(&opts.limits.MaxExplain, "max-explain", "most text in one document that is explained")
+	flags.Var(&opts.limits.MaxMemory, "max-memory", "about the most memory for the requests under way")
 	flags.IntVar(&opts.limits.MaxConcurrent, "max-concurrent", 0, "work on at most `N` requests at once (default: 8 a core)")
 	flags.DurationVar(&opts.limits.ReadTimeout, "read-timeout", 10*time.Second, "most `TIME` for a request's body to arrive")
 	flags.DurationVar(&opts.limits.Timeout, "timeout", time.Minute, "most `TIME` for the work on one request")
@@ -73,7 +77,7 @@ func (opts *serveOptions) run(ctx context.Context, app *app, modelPath string) e
 		return err
 	}
 	server, err := serve.New(modelPath, settings)
-	if _, unknown := errors.AsType[*classifier.UnknownLabelError](err); unknown || errors.Is(err, classifier.ErrNoClasses) {
+	if _, unknown := errors.AsType[*classifier.UnknownLabelError](err); unknown || errors.Is(err, stored.ErrNoClasses) {
 		return usageError{err}
 	} else if err != nil {
 		return err
@@ -83,6 +87,11 @@ func (opts *serveOptions) run(ctx context.Context, app *app, modelPath string) e
 		return err
 	}
 	defer paceCollector()()
+	if os.Getenv("GOMEMLIMIT") == "" { // Garbage must fit too.
+		var loaded runtime.MemStats
+		runtime.ReadMemStats(&loaded)
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(loaded.Sys) + int64(min(opts.limits.MaxMemory, 1<<60))))
+	}
 	app.grace.Store(int64(settings.Limits.Grace()))
 	app.notef("Serving %s at %s", modelPath, web.URL(listener.Addr()))
 	return server.Serve(ctx, listener)
@@ -91,8 +100,8 @@ func (opts *serveOptions) run(ctx context.Context, app *app, modelPath string) e
 func (opts *serveOptions) settings(app *app) (serve.Options, error) {
 	s := serve.Options{Limits: opts.limits, Access: serve.Access{AnyHost: opts.noAuth}, Version: release(), Logf: app.notef}
 	switch l := s.Limits; {
-	case l.MaxBody < 1 || l.MaxBatch < 1 || l.MaxExplain < 1 || l.MaxConcurrent < 0 || l.ReadTimeout <= 0 || l.Timeout <= 0:
-		return s, usagef("--max-body, --max-batch, --max-explain, --max-concurrent, --read-timeout and --timeout must be positive")
+	case l.MaxBody < 1 || l.MaxBatch < 1 || l.MaxExplain < 1 || l.MaxMemory < 1 || l.MaxConcurrent < 0 || l.ReadTimeout <= 0 || l.Timeout <= 0:
+		return s, usagef("--max-body, --max-batch, --max-explain, --max-memory, --max-concurrent, --read-timeout and --timeout must be positive")
 	case opts.policy.Top < 0:
 		return s, usagef("--top is %d; it cannot be negative", opts.policy.Top)
 	}
@@ -101,7 +110,6 @@ func (opts *serveOptions) settings(app *app) (serve.Options, error) {
 	if err != nil {
 		return s, err
 	}
-	opts.data.formats.keepNoText = true
 	s.Reader, err = opts.data.reader(app)
 	if err != nil {
 		return s, err

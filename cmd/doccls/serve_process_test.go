@@ -10,7 +10,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 // The converter waits on a pipe, so the test says when the request's work ends.
@@ -48,7 +47,6 @@ func stopDuringTheConverter(s *served) error {
 		return err
 	}
 	_, _ = idle.Read(make([]byte, 1)) // It ends with the port.
-	time.Sleep(patience + 100*time.Millisecond)
 	_, err = pipe.WriteString("Where is my parcel?")
 	return err
 }

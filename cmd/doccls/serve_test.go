@@ -131,6 +131,7 @@ func TestServeAnswersAsClassifyExplainAndInspectDo(t *testing.T) {
 {"id":7,"text":" "}
 {"id":"c","text":"ꙮꙮꙮ"}
 {"id":"d","text":"the"}
+{"id":"e","text":"Quince kuusi palaa jyvä yö kylmä järvi"}
 `
 	var numbers strings.Builder
 	for i, line := range decodeLines[struct{ Text string }](t, contentOf(t, "train.jsonl"))[:60] {

@@ -14,6 +14,7 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
@@ -24,16 +25,26 @@ func someVerbHas(flag string) bool {
 
 func TestEverySettingIsAFlag(t *testing.T) {
 	for _, s := range setting.All {
-		if !someVerbHas(strings.TrimPrefix(s.Flag(), "--")) {
-			t.Errorf("no verb has %s, the flag of %v", s.Flag(), s)
+		if !someVerbHas(flags.Name(s.Option)) {
+			t.Errorf(`no flag sets %v; give a field of config.File the tag option:"%[1]v"`, s)
+		}
+	}
+}
+
+func TestEveryDefaultIsOneThatItsFlagTakes(t *testing.T) {
+	for _, verb := range newRootCommand(newApp(nil, io.Discard, io.Discard)).Commands() {
+		for _, d := range flags.Of[config.File]() {
+			if flag := verb.Flag(d.Name); flag != nil && d.Default != "" {
+				noError(t, flag.Value.Set(d.Default))
+			}
 		}
 	}
 }
 
 func TestEveryConfigKeyIsAFlagOrSaysThatItIsNone(t *testing.T) {
 	for _, key := range slices.Concat(flagKeys("", config.File{}), flagKeys("data.", config.Data{})) {
-		if !someVerbHas(key.flag) {
-			t.Errorf(`no verb has --%s; add it, or tag %s with flag:"-"`, key.flag, key.key)
+		if !someVerbHas(key.Name) {
+			t.Errorf(`no verb has --%s; add it, or tag %s with flag:"-"`, key.Name, key.Key)
 		}
 	}
 }
@@ -44,8 +55,9 @@ func TestEveryFlagOfTrainAndSortIsAConfigKey(t *testing.T) {
 		verb, _, err := root.Find([]string{name})
 		noError(t, err)
 		check := func(flag *pflag.Flag) {
-			i := slices.IndexFunc(keys, func(k configValue) bool { return k.flag == flag.Name && (k.verb == "" || k.verb == name) })
-			if i < 0 && flag.Name != "config" {
+			i := slices.IndexFunc(keys, func(k configValue) bool { return k.Name == flag.Name && (k.Verb == "" || k.Verb == name) })
+			// The last three are keys of a data set, which only an experiment follows.
+			if i < 0 && !slices.Contains([]string{"config", "demo", "test-share", "sample"}, flag.Name) {
 				t.Errorf("%s --%s has no key; add a field to config.File, and run go test ./config -update", name, flag.Name)
 			}
 		}
@@ -62,7 +74,7 @@ func TestARefusalNamesTheFlagAlsoWhenItIsQuotedInAnother(t *testing.T) {
 	}
 	reader := corpora.Reader{MaxText: 3, SkipBadRows: true, Unlabelled: true}
 	_, err := classifier.Train(t.Context(), reader.Open(table), classifier.Options{})
-	if err == nil || !strings.HasSuffix(err.Error(), "Reader.MaxText") || !strings.HasSuffix(setting.WithFlags(err), "--max-text") {
+	if err == nil || !strings.HasSuffix(err.Error(), "Reader.MaxText") || !strings.HasSuffix(flags.Message(err), "--max-text") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -5,14 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"time"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/filing"
-	"github.com/doccls/doccls/internal/app/render"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/base/output"
 )
 
@@ -31,8 +33,9 @@ func newSortCommand(app *app) *cobra.Command {
 		Use:   "sort MODEL INBOX --into DIR",
 		Short: "File an inbox into one folder a class",
 		Long: `Print a plan for filing INBOX into one folder a class, and with --apply carry it
-out. Files that the model is unsure of stay. Nothing is overwritten, a sort that
-was stopped resumes when run again, and "doccls undo DIR" takes it back.
+out. Files that the model is unsure of stay, and so do those that are unlike its
+training documents. Nothing is overwritten, a sort that was stopped resumes when
+run again, and "doccls undo DIR" takes it back.
 
 With --config, the keys "output" and "inbox" stand for MODEL and INBOX.`,
 		Example: `  doccls sort mail.model inbox/ --into archive/ --precision 0.95
@@ -47,16 +50,14 @@ With --config, the keys "output" and "inbox" stand for MODEL and INBOX.`,
 			return opts.run(cmd.Context(), app, args[0])
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&opts.Into, "into", "", "the folder `DIR` that holds the class folders")
-	flags.BoolVar(&opts.Apply, "apply", false, "carry the plan out")
-	flags.BoolVar(&opts.Copy, "copy", false, "copy the files, and leave the inbox as it is")
-	flags.StringVar(&opts.UnsureInto, "unsure-into", "", "put the files that the model is unsure of into `DIR`, for review")
-	flags.StringVar(&opts.duplicates, "duplicates", "",
-		"`WHAT` a file does whose bytes are in the archive: stay, or file with a warning (default file; stay with --watch)")
-	flags.BoolVar(&opts.watch, "watch", false, "keep running, and sort files as they arrive")
-	flags.DurationVar(&opts.pace.Settle, "settle", 5*time.Second, "with --watch, sort a file once it has not changed for this `TIME`")
-	flags.DurationVar(&opts.pace.Poll, "poll", 10*time.Second, "with --watch, also look at the inbox and the model every `TIME`")
+	flags.Declare(cmd.Flags(), "into", &opts.Into)
+	flags.Declare(cmd.Flags(), "apply", &opts.Apply)
+	flags.Declare(cmd.Flags(), "copy", &opts.Copy)
+	flags.Declare(cmd.Flags(), "unsure-into", &opts.UnsureInto)
+	flags.Declare(cmd.Flags(), "duplicates", &opts.duplicates)
+	flags.Declare(cmd.Flags(), "watch", &opts.watch)
+	flags.Declare(cmd.Flags(), "settle", &opts.pace.Settle)
+	flags.Declare(cmd.Flags(), "poll", &opts.pace.Poll)
 	completeWith(cmd, "duplicates", "stay", "file")
 	opts.abstain.register(cmd)
 	opts.data.register(cmd)
@@ -85,9 +86,12 @@ func (opts *sortOptions) run(ctx context.Context, app *app, modelPath string) er
 	}
 	reader.Unlabelled, reader.Whole = true, true
 	opts.DuplicatesStay = opts.duplicates == "stay" || opts.duplicates == "" && opts.watch
+	opts.IntoWasLearned = slices.ContainsFunc(app.config.Data, func(d config.Data) bool {
+		return slices.ContainsFunc(d.Train, func(path string) bool { return filepath.Clean(path) == filepath.Clean(opts.Into) })
+	})
 	opts.Warn = func(err error) { app.warnf("%v", err) }
 	if opts.UnsureInto != "" && !opts.abstain.given() {
-		app.warnf("without --min-confidence or --precision, --unsure-into takes only files with nothing in them that the model knows")
+		app.warnf("without --min-confidence or --precision, --unsure-into takes only files that are unfamiliar, or have nothing in them that the model knows")
 	}
 	if opts.watch {
 		err = opts.keepSorted(ctx, app, reader, modelPath)
@@ -106,22 +110,26 @@ func (opts *sortOptions) judge(app *app, reader corpora.Reader, modelPath string
 	if err != nil {
 		return filing.Judge{}, err
 	}
-	decider, err := opts.abstain.decider(app, model, classifier.Policy{})
+	decider, err := opts.abstain.decider(app, model, classifier.Policy{OnlyFamiliar: true})
 	if err != nil {
 		return filing.Judge{}, err
 	}
 	reader.Expected = model.Expected()
-	answer := func(ctx context.Context, inbox fs.FS) (results []classifier.Result, err error) {
+	answer := func(ctx context.Context, inbox fs.FS) (results []classifier.Decision, err error) {
 		for decision, err := range decider.DecideAll(ctx, reader.OpenFS(inbox, "."), reader.Threads) {
 			if err != nil {
 				return nil, err
 			}
-			results = append(results, decision.Result)
+			if _, named := decision.Document.Field(corpora.NameField); named && decision.Reason == classifier.Empty {
+				decision.Reason = classifier.NoEvidence // It is a scan with a stock name, and wants a look.
+			}
+			decision.Document = corpora.Document{} // A large inbox need not fit in memory.
+			results = append(results, decision)
 			app.progress("classifying", len(results), 0)
 		}
 		return results, ctx.Err()
 	}
-	return filing.Judge{Folders: filing.NewFolders(model.Info().Labels, reader.Expected.Depth > 1), Answer: answer}, nil
+	return filing.Judge{Folders: filing.NewFolders(model.Info().Labels, reader.Expected.Depth > 1), Guesses: true, Answer: answer}, nil
 }
 
 func (opts *sortOptions) sortOnce(ctx context.Context, app *app, reader corpora.Reader, modelPath string) error {
@@ -134,7 +142,7 @@ func (opts *sortOptions) sortOnce(ctx context.Context, app *app, reader corpora.
 		return err
 	}
 	warnOfOutcomes(app, outcomes)
-	if err := app.screen().Filing(outcomes, render.FilingOptions{Duplicates: opts.DuplicatesStay}); err != nil {
+	if err := filing.Print(app.screen(), outcomes, filing.PrintOptions{Duplicates: opts.DuplicatesStay}); err != nil {
 		return err
 	}
 	opts.sumUp(app, outcomes)

@@ -6,7 +6,6 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/filing"
 	"github.com/doccls/doccls/internal/app/reload"
-	"github.com/doccls/doccls/internal/app/render"
 )
 
 // keepSorted is sort --watch.
@@ -38,11 +37,11 @@ func (opts *sortOptions) keepSorted(ctx context.Context, app *app, reader corpor
 			app.notef("Watching %s, and only printing the plan: add --apply to carry it out. Ctrl-C stops.", opts.Inbox)
 		}
 	}
-	shown := render.FilingOptions{Duplicates: true, Log: true}
+	shown := filing.PrintOptions{Duplicates: true, Log: true}
 	w.Report = func(outcomes []filing.Outcome) error {
 		app.stderr.clear()
 		warnOfOutcomes(app, outcomes)
-		err := app.screen().Filing(outcomes, shown)
+		err := filing.Print(app.screen(), outcomes, shown)
 		shown.Continued = true
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/app/answers"
 	"github.com/doccls/doccls/internal/app/input"
 )
 
@@ -59,7 +60,7 @@ func (opts *suggestOptions) run(ctx context.Context, app *app, modelPath string,
 	reader.Unlabelled = true
 	pile := app.inputs.RowsOrWhole(reader, input.IsSpreadsheet, paths...)
 	suggestions, err := classifier.Suggest(ctx, model, pile, classifier.SuggestOptions{
-		Top: opts.top, Except: labelled, Threads: opts.data.threads, Skipped: app.skip,
+		Top: opts.top, Except: labelled, Threads: opts.data.options.Threads, Skipped: app.skip,
 	})
 	if err != nil {
 		return err
@@ -67,5 +68,5 @@ func (opts *suggestOptions) run(ctx context.Context, app *app, modelPath string,
 	if len(suggestions) == 0 {
 		app.warnf("there is no document left to suggest")
 	}
-	return app.screen().Suggestions(model.Info(), reader.Expected, suggestions)
+	return answers.PrintSuggestions(app.screen(), model, suggestions)
 }

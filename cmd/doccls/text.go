@@ -39,14 +39,14 @@ func (opts *textOptions) run(ctx context.Context, app *app, paths []string) erro
 	}
 	reader.Unlabelled = true
 	screen := app.screen()
-	if err := screen.TextHeader(); err != nil {
+	if err := input.PrintHeader(screen); err != nil {
 		return err
 	}
 	for doc, err := range app.readable(app.inputs.RowsOrWhole(reader, input.AnyTable, paths...)) {
 		if err != nil {
 			return err
 		}
-		err = screen.Text(doc, len(paths) > 1 || doc.ID != paths[0])
+		err = input.Print(screen, doc, len(paths) > 1 || doc.ID != paths[0])
 		if err != nil || ctx.Err() != nil {
 			return cmp.Or(err, ctx.Err())
 		}

@@ -4,25 +4,30 @@ import (
 	"context"
 	"iter"
 	"os"
+	"runtime"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/app/render"
-	"github.com/doccls/doccls/internal/base/bytesize"
+	"github.com/doccls/doccls/internal/app/flags"
+	"github.com/doccls/doccls/internal/app/inspect"
 	"github.com/doccls/doccls/internal/train/learner"
+	"github.com/doccls/doccls/internal/train/plan"
 )
 
 type trainOptions struct {
 	classifier.Options
 	data       dataFlags
+	part       partFlags
 	path       string
 	validate   []string
 	unlabelled []string
 	lines      bool
+	classes    string
 }
 
 func newTrainCommand(app *app) *cobra.Command {
@@ -38,13 +43,15 @@ An earlier model at MODEL is replaced only once the new one is complete.`,
 		Example: `  doccls train mail/ -o mail.model
   doccls train tickets.csv --text-column body --label-column queue -o tickets.model
   doccls train few.csv --unlabelled inbox/ -o mail.model
+  doccls train few.csv --embed english -o mail.model
+  doccls train --classes classes.txt --unlabelled inbox/ --teacher english -o mail.model
   doccls train mail/ --auto --max-size 2MB -o mail.model
   doccls train mail/ --kernel 'norm(words(3))' --c 4 -o trigrams.model`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
+			if len(args) == 0 && !opts.part.demo {
 				args = app.trainingData()
 			}
-			if err := takes("DATA...")(cmd, args); err != nil {
+			if err := takes("DATA...")(cmd, args); err != nil && opts.classes == "" && !opts.part.demo {
 				return usageError{err}
 			}
 			if cmd.Flags().Changed("c") && opts.C == 0 {
@@ -53,36 +60,21 @@ An earlier model at MODEL is replaced only once the new one is complete.`,
 			return opts.run(cmd.Context(), app, args)
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVarP(&opts.path, "output", "o", "", "write the model to `MODEL`")
-	flags.BoolVar(&opts.Auto, "auto", false, "search for the best kernel and C, and print the winning flags")
-	flags.BoolVar(&opts.Balanced, "balanced", false, balancedUsage)
-	flags.StringArrayVar(&opts.validate, "validate", nil, "calibrate confidence on this `DATA`, not on held-out training documents")
-	flags.StringArrayVar(&opts.unlabelled, "unlabelled", nil, "also learn from the text of this `DATA`; labels in it are ignored")
-	flags.BoolVar(&opts.lines, "lines", false, "take each line of the --unlabelled DATA as a document")
-	flags.Var((*bytesize.Size)(&opts.MaxSize), "max-size", "prune the model to fit this size, such as 2MB")
-	flags.StringVar(&opts.Kernel, "kernel", "", "kernel `EXPR`, such as 'norm(words(1..3))' (default: chosen from the data)")
-	flags.StringVar((*string)(&opts.Learner), "learner", "", "`NAME` of the learner: "+choices(learner.Names()))
-	flags.StringVar((*string)(&opts.Loss), "loss", "", "`NAME` of the SVM's loss: "+choices(learner.Losses()))
-	flags.Float64Var(&opts.C, "c", 0, "the SVM's cost `X` of a margin error (default: chosen with the kernel; 1 with --kernel)")
-	flags.Float64Var(&opts.Tolerance, "tolerance", 0, "stop the SVM when its optimality conditions hold to within `X`")
-	flags.IntVar(&opts.Epochs, "epochs", 0, "stop the perceptron after `N` passes")
-	flags.IntVar(&opts.Budget, "budget", 0, "let the perceptron store at most `N` documents")
-	flags.Uint64Var(&opts.Seed, "seed", 0, "seed `N` of the hold-out and of the solver's order")
-	flags.Var((*bytesize.Size)(&opts.Memory), "memory", "train in about this much memory, such as 1GB")
-	flags.IntVar(&opts.MaxClasses, "max-classes", 100_000, "refuse data with more than `N` classes")
-	flags.IntVar(&opts.MaxKernelDepth, "max-kernel-depth", 64, "refuse a kernel nested more than `N` deep")
-	flags.Float64Var(&opts.MaxSteps, "max-steps", 1e12, "refuse a subsequence or mismatch kernel that needs more than `N` steps")
+	cmd.Flags().StringVarP(&opts.path, "output", "o", "", "write the model to `MODEL`")
+	flags.Declare(cmd.Flags(), "validate", &opts.validate)
+	flags.Declare(cmd.Flags(), "unlabelled", &opts.unlabelled)
+	flags.Declare(cmd.Flags(), "classes", &opts.classes)
+	flags.Declare(cmd.Flags(), "lines", &opts.lines)
+	flags.DeclareOptions(cmd.Flags(), "Options", &opts.Options)
 	opts.data.register(cmd)
-	completeWith(cmd, "learner", learner.Names()...)
-	completeWith(cmd, "loss", learner.Losses()...)
+	opts.part.register(cmd)
+	flags.DeclareOptions(cmd.Flags(), "Schema", &opts.data.schema, "group-column", "time-column")
+	for name, choices := range map[string][]string{"learner": learner.Names(), "loss": learner.Losses()} {
+		cmd.Flag(name).Usage += ": " + learner.OneOf(choices) + " (default " + choices[0] + ")"
+		completeWith(cmd, name, choices...)
+	}
 	return cmd
 }
-
-const balancedUsage = "aim at macro-F1, where small classes count as much as large ones"
-
-// choices words a flag's values, of which the first is the default.
-func choices(names []string) string { return learner.OneOf(names) + " (default " + names[0] + ")" }
 
 func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) error {
 	began := time.Now()
@@ -100,7 +92,7 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if err != nil {
 		return err
 	}
-	opts.Threads, opts.Schema = opts.data.threads, opts.data.schema
+	opts.Kernel, opts.Threads, opts.Schema = plan.KernelNamed(opts.Kernel), opts.data.options.Threads, opts.data.schema
 	opts.checkSchema(app, reader, paths)
 	opts.Progress = func(p classifier.Progress) { app.progress(p.Stage, p.Done, p.Total) }
 	if len(opts.validate) > 0 {
@@ -111,19 +103,26 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 		pile.Unlabelled, pile.Lines = true, opts.lines
 		opts.Unlabelled = app.readable(app.open(pile, opts.unlabelled...))
 	}
+	if opts.Classes, err = app.readClasses(ctx, reader, opts.classes); err != nil {
+		return err
+	}
 	if err := opts.Check(); err != nil {
 		return usageError{err}
 	}
-	destination, err := app.modelDestination(opts.path)
+	destination, err := app.modelDestination(opts.path, paths, opts.validate, opts.unlabelled, slices.DeleteFunc([]string{opts.classes}, func(path string) bool { return path == "" }))
 	if err != nil {
 		return err
 	}
 
-	docs := app.readable(app.open(reader, paths...))
+	docs, err := opts.part.of(ctx, app, reader, paths, opts.Options)
+	if err != nil {
+		return err
+	}
 	if os.Getenv("GOGC") == "" {
 		defer debug.SetGCPercent(debug.SetGCPercent(tightGC))
 		if opts.Memory == 0 {
 			docs = collectingLess(docs)
+			defer runtime.KeepAlive(make([]byte, ballast))
 		}
 	}
 	model, err := classifier.Train(ctx, docs, opts.Options)
@@ -137,10 +136,11 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 	if err != nil {
 		return err
 	}
-	return screen.Training(render.Training{
-		Path: opts.path, Info: model.Info(), Outlook: model.Outlook(), Options: opts.Options,
-		Skipped: int(app.skipped.Load()), Encodings: app.guessedEncodings(), Took: time.Since(began),
-	})
+	return inspect.Training{
+		Path: opts.path, Info: model.Info(), Options: opts.Options,
+		Skipped: int(app.skipped.Load()), NoLabel: int(app.noLabel.Load()), Filed: int(app.filed.Load()),
+		Encodings: app.guessedEncodings(), Took: time.Since(began),
+	}.Print(screen)
 }
 
 // tightGC suits training, whose heap is a few large arrays with no pointers:
@@ -148,6 +148,10 @@ func (opts *trainOptions) run(ctx context.Context, app *app, paths []string) err
 // It also keeps garbage within --memory. A memory limit is no better, and where
 // cached kernel rows fill the memory it keeps the collector running.
 const tightGC = 25
+
+// ballast is memory that counts as in use but is never touched, so that a small heap
+// is not collected for every megabyte.
+const ballast = 48 << 20
 
 // collectingLess lets the heap double between collections while docs are read.
 // It is then full of pointers, and far below its peak.

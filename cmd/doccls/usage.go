@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/doccls/doccls/internal/base/output"
 )
 
 // writeUsage writes the part of help that follows a command's description. It
@@ -19,23 +17,30 @@ func (a *app) writeUsage(cmd *cobra.Command) error {
 			fmt.Fprintf(&text, "%s:\n%s\n\n", title, strings.TrimRight(body, "\n"))
 		}
 	}
-	commands := output.NewTable()
-	commands.Indent = "  "
-	for _, sub := range cmd.Commands() {
-		if !sub.Hidden {
-			commands.Add(output.Text(sub.Name()), output.Text(sub.Short))
-		}
-	}
 	usage := cmd.UseLine()
-	if commands.Len() > 0 {
+	if cmd.HasSubCommands() {
 		usage = cmd.CommandPath() + " COMMAND [flags]"
 	}
 	columns := cmp.Or(a.stdout.columns, 100)
 	section("Usage", "  "+usage)
 	section("Examples", cmd.Example)
-	section("Commands", commands.String())
+	for _, group := range cmd.Groups() {
+		section(group.Title, listCommands(cmd, group.ID))
+	}
+	section("Commands", listCommands(cmd, ""))
 	section("Flags", cmd.LocalFlags().FlagUsagesWrapped(columns))
 	section("Global flags", cmd.InheritedFlags().FlagUsagesWrapped(columns))
 	_, err := fmt.Fprint(cmd.OutOrStderr(), strings.TrimSuffix(text.String(), "\n"))
 	return err
+}
+
+// listCommands has a line for each subcommand in a group. All groups align alike.
+func listCommands(cmd *cobra.Command, group string) string {
+	var list strings.Builder
+	for _, sub := range cmd.Commands() {
+		if sub.GroupID == group && !sub.Hidden {
+			fmt.Fprintf(&list, "  %-*s %s\n", sub.NamePadding(), sub.Name(), sub.Short)
+		}
+	}
+	return list.String()
 }

@@ -89,13 +89,6 @@ func TestAWatcherKilledAtSeededPointsFilesEachOf500FilesOnceAndWhole(t *testing.
 	watch := func() *process {
 		return startProcess(t, "sort", "mail.model", "in", "--into", "out", "--apply", "--watch", "--settle", "1s", "--format", "json")
 	}
-	await := func(what string, done func() bool) {
-		for began := time.Now(); !done(); time.Sleep(200 * time.Microsecond) {
-			if time.Since(began) > time.Minute {
-				t.Fatalf("waited in vain for %s", what)
-			}
-		}
-	}
 	filed := func() int {
 		paths, _ := filepath.Glob("out/*/*.txt")
 		return len(paths)
@@ -103,7 +96,7 @@ func TestAWatcherKilledAtSeededPointsFilesEachOf500FilesOnceAndWhole(t *testing.
 	points := rand.New(rand.NewPCG(1, 8)).Perm(len(texts))[:6]
 	for _, point := range slices.Sorted(slices.Values(points)) {
 		p := watch()
-		await(fmt.Sprint("file ", point), func() bool { return filed() > point })
+		await(t, fmt.Sprint("file ", point), func() bool { return filed() > point })
 		noError(t, p.Process.Kill())
 		p.ends(t, -1)
 	}
@@ -111,7 +104,7 @@ func TestAWatcherKilledAtSeededPointsFilesEachOf500FilesOnceAndWhole(t *testing.
 
 	// One more file shows that the last watcher has dealt with all before it.
 	p := watch()
-	await("the rest", func() bool { return filed() == len(texts) && !filing.Unfinished("out") })
+	await(t, "the rest", func() bool { return filed() == len(texts) && !filing.Unfinished("out") })
 	last := fileTree{"last.txt": "Please refund the last payment."}
 	noError(t, last.write("in"))
 	for !strings.Contains(p.receive(t), "last.txt") {

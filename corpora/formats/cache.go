@@ -17,7 +17,7 @@ import (
 const (
 	// textVersion is part of every key. Raise it when any reader, or pdfium,
 	// starts to give other text for the same file.
-	textVersion = 2
+	textVersion = 3
 	// cacheLife is how long an entry stays without being used.
 	cacheLife = 30 * 24 * time.Hour
 	// entryHeader is the length of an entry's checksum and unpacked size.
@@ -28,7 +28,8 @@ const (
 // damaged or cannot be written is extracted again, so nothing here fails.
 type cache struct {
 	dir      string
-	prepared sync.Once
+	readOnly bool
+	expired  sync.Once
 }
 
 // An entry is the result of reading one file. It records the unpacked size so
@@ -45,22 +46,24 @@ func (x *extraction) cached(method string, file spooledFile, extract func() erro
 	if c.dir == "" {
 		return extract()
 	}
+	dir := filepath.Join(c.dir, "text")
+	c.expired.Do(func() { expire(dir) })
 	hash := sha256.New()
 	_, _ = fmt.Fprintf(hash, "%d %q ", textVersion, method)
 	if _, err := io.Copy(hash, file.fromStart()); err != nil {
 		return err
 	}
-	path := filepath.Join(c.dir, "text", hex.EncodeToString(hash.Sum(nil)))
+	path := filepath.Join(dir, hex.EncodeToString(hash.Sum(nil)))
 	if e, ok := c.get(path); ok {
 		x.text.add(e.text)
 		return x.unpack(e.unpacked)
 	}
-	start, unpacked, nested, decoded := len(x.text.bytes), x.unpacked, x.nested, x.decoded
+	start, unpacked, nested, decoded, fields := len(x.text.bytes), x.unpacked, x.nested, x.decoded, len(x.fields)
 	if err := extract(); err != nil {
 		return err
 	}
-	// Nested files and decoded text depend on options that the key leaves out.
-	if !x.text.full && x.nested == nested && x.decoded == decoded {
+	// Nested files and decoded text depend on options that the key leaves out, and an entry has no fields.
+	if !c.readOnly && !x.text.full && x.nested == nested && x.decoded == decoded && len(x.fields) == fields {
 		c.put(path, entry{x.unpacked - unpacked, x.text.bytes[start:]})
 	}
 	return nil
@@ -76,17 +79,16 @@ func (c *cache) get(path string) (entry, bool) {
 }
 
 func (c *cache) put(path string, e entry) {
-	dir := filepath.Dir(path)
-	c.prepared.Do(func() {
-		if os.MkdirAll(dir, 0o700) == nil {
-			expire(dir)
-		}
-	})
 	b := binary.LittleEndian.AppendUint64(make([]byte, 4, entryHeader+len(e.text)), uint64(e.unpacked))
 	b = append(b, e.text...)
 	binary.LittleEndian.PutUint32(b, crc32.ChecksumIEEE(b[4:]))
-	// The checksum catches a half-written entry, so it is written in place.
-	_ = os.WriteFile(path, b, 0o600)
+	// A new file has this mode, whatever was there. The checksum catches one that is half written.
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	_ = os.Remove(path)
+	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_, _ = file.Write(b)
+		_ = file.Close()
+	}
 }
 
 // expire removes the entries that have gone unused, at most once a day. The

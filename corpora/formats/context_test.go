@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
+	"runtime"
 	"testing"
+	"time"
 
 	"github.com/doccls/doccls/corpora"
 )
@@ -33,5 +36,25 @@ func TestKeepNoTextLeavesTheCacheEmpty(t *testing.T) {
 		if kept, _ := os.ReadDir(dir); (len(kept) == 0) != keepNoText {
 			t.Errorf("KeepNoText is %v, and the cache holds %v", keepNoText, kept)
 		}
+	}
+}
+
+func TestAnEntryThatIsWrittenAgainIsPrivateAndOldTextGoesThoughNoneIsAdded(t *testing.T) {
+	dir := t.TempDir()
+	entries := func(keepNoText bool) []string {
+		_, err := readWith(corpora.Reader{Formats: New(Options{CacheDir: dir, KeepNoText: keepNoText})}, "a.docx", docx(paragraph("word")))
+		must(t, err)
+		paths, _ := filepath.Glob(filepath.Join(dir, "text", "[^.]*"))
+		return paths
+	}
+	path := entries(false)[0]
+	must(t, errors.Join(os.Truncate(path, 0), os.Chmod(path, 0o644)))
+	if info, err := os.Stat(entries(false)[0]); err != nil || runtime.GOOS != "windows" && info.Mode() != 0o600 {
+		t.Errorf("the entry is %v, %v", info, err)
+	}
+	old := time.Now().Add(-2 * cacheLife)
+	must(t, errors.Join(os.Chtimes(path, old, old), os.RemoveAll(filepath.Join(dir, "text", ".expired"))))
+	if left := entries(true); left != nil {
+		t.Errorf("the cache still holds %q", left)
 	}
 }

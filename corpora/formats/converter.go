@@ -76,7 +76,7 @@ func (x *extraction) convert(ext string, file spooledFile) error {
 	method := fmt.Sprintf("%s %q %d %d", ext, c.Command, info.Size(), info.ModTime().UnixNano())
 	start := len(x.text.bytes)
 	p := program{what: "the converter " + c.Command[0], command: c.Command}
-	err = x.cached(method, file, func() error { return x.run(p, ext, file.fromStart()) })
+	err = x.cached(method, file, func() error { return x.run(p, ext, file.fromStart(), &x.text) })
 	if err != nil {
 		return err
 	}

@@ -105,10 +105,11 @@ func TestTheCacheGoesByContentAndSurvivesDamage(t *testing.T) {
 
 	old, foreign := time.Now().Add(-2*cacheLife), filepath.Join(cache, "text", "notes.txt")
 	must(t, os.WriteFile(foreign, nil, 0o600))
-	for _, path := range append(entries, foreign, filepath.Join(cache, "text", ".expired")) {
+	for _, path := range append(entries, foreign) {
 		must(t, os.Chtimes(path, old, old))
 	}
 	convert("x", "a.doc", "one", 4)
+	must(t, os.Chtimes(filepath.Join(cache, "text", ".expired"), old, old))
 	convert("x", "a.doc", "three", 5)
 	if left, _ := filepath.Glob(filepath.Join(cache, "text", "[^.]*")); len(left) != 3 {
 		t.Errorf("after expiry the cache holds %q, want one, three and the foreign file", left)

@@ -19,6 +19,9 @@ type extraction struct {
 	set *Set
 	// decodeBytes is [corpora.File.Decode].
 	decodeBytes func(b []byte, declared string) (string, error)
+	// ocr is the language of scans, or "" if they are not to be read.
+	ocr  string
+	warn func(doubt error)
 	limits
 	text   pendingText
 	fields []corpora.Field
@@ -30,7 +33,7 @@ type extraction struct {
 
 func newExtraction(s *Set, f corpora.File) *extraction {
 	return &extraction{
-		set: s, decodeBytes: f.Decode,
+		set: s, decodeBytes: f.Decode, warn: f.Warn, ocr: s.ocr.languageFor(f.OCR),
 		limits: limits{life: s.life, maxText: f.MaxText, maxUnpacked: f.MaxUnpacked, maxDepth: f.MaxDepth},
 		text:   pendingText{max: f.MaxText},
 	}
@@ -56,11 +59,15 @@ func (x *extraction) read(in input) error {
 		err = x.markdown(in.content, in.charset)
 	case rtfFile:
 		err = x.rtf(in.content)
-	case mailFile:
-		err = x.mail(in.content)
+	case mailFile, mboxMember:
+		err = x.mail(in.content, in.kind == mboxMember)
+	case emlxFile:
+		err = x.emlx(in.content)
+	case mboxIndex:
 	case mboxFile:
 		for message := range messages(in.content) {
-			if err = x.mail(message); err != nil {
+			if failure := x.mail(message, true); failure != nil && !errors.Is(failure, errDeleted) {
+				err = failure
 				break
 			}
 		}
@@ -69,9 +76,9 @@ func (x *extraction) read(in input) error {
 	case photoFile:
 		err = noText(setting.Errorf("an image in a format that OCR does not read; save it as JPEG, or name a converter with %v",
 			converterFor("EXT")))
-	case imageFile:
+	case imageFile, tiffFile:
 		err = noText(setting.Errorf("an image, not text; read it with %v", setting.OCR))
-		if x.set.ocrLanguage != "" {
+		if x.ocr != "" {
 			err = x.readWhole(in)
 		}
 	default:
@@ -93,8 +100,8 @@ func (x *extraction) readWhole(in input) error {
 	switch in.kind {
 	case convertedFile:
 		return x.convert(extension(in.name), file)
-	case imageFile:
-		return x.image(file)
+	case imageFile, tiffFile:
+		return x.image(file, in.kind == tiffFile)
 	case pdfFile:
 		return x.pdf(file)
 	case parquetFile:
@@ -118,6 +125,11 @@ func (x *extraction) attached(name string, content io.Reader, charset string) er
 	})
 }
 
+// fieldWords are how the field of an unread attachment words the settings that would read it.
+var fieldWords = map[string]string{
+	setting.Converters.Option: "extract", setting.OCR.Option: "ocr", setting.OCRLanguage.Option: "ocr-language",
+}
+
 // optional reads a part without which the document is still worth reading. Only
 // a limit or a stop is an error: any other cause is recorded in a field.
 func (x *extraction) optional(name string, read func() error) error {
@@ -130,7 +142,7 @@ func (x *extraction) optional(name string, read func() error) error {
 	if err != nil {
 		x.text.bytes = x.text.bytes[:start]
 		// A kernel may read this field, so it has one wording for programs and the command.
-		cause := name + ": " + setting.WithFlags(err)
+		cause := name + ": " + setting.Reword(err, func(option string) string { return fieldWords[option] })
 		x.fields = append(x.fields, corpora.Field{Name: "Unread-Attachment", Text: cause})
 	}
 	x.text.endLine()

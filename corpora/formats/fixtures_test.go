@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
@@ -61,7 +61,7 @@ func hasWords(t testing.TB, got, want string) {
 
 func refuses(t testing.TB, r corpora.Reader, name, content, cause string) {
 	t.Helper()
-	if doc, err := readWith(r, name, content); err == nil || !strings.Contains(setting.WithFlags(err), cause) {
+	if doc, err := readWith(r, name, content); err == nil || !strings.Contains(flags.Message(err), cause) {
 		t.Errorf("%s gave %.80q and the error %v, want one with %q", name, doc.Text, err, cause)
 	}
 }
@@ -84,7 +84,7 @@ func zipOf(entries ...string) string {
 
 // rels takes roles and targets in turn, and gives them the ids r0, r1 and so on.
 func rels(links ...string) string {
-	text := `<?xml version="1.0"?><Relationships>`
+	text := `<?xml version="1.0"?><Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
 	for i := 0; i < len(links); i += 2 {
 		text += fmt.Sprintf(`<Relationship Id="r%d" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s" Target="%s"/>`,
 			i/2, links[i], links[i+1])
@@ -113,25 +113,28 @@ func epub(first, second string, more ...string) string {
 		"b.xhtml", second, "book/z z.xhtml", first}, more...)...)
 }
 
+const sheetSpace = ` xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"`
+
 // xlsx takes shared strings, and the rows of each sheet. Its style 1 is a
-// built-in date, 2 a date of its own, and 3 a number with "days" after it.
+// built-in date, 2 a date of its own, 3 a number with "days" after it, and 4 a duration.
 func xlsx(shared string, sheets ...string) string {
 	var list string
 	var links, parts []string
 	for i, rows := range sheets {
 		rows, hidden := strings.CutPrefix(rows, "hidden")
 		state := map[bool]string{false: "visible", true: "hidden"}[hidden]
-		list += fmt.Sprintf(`<sheet name="S%d" sheetId="9" state="%s" r:id="r%d"/>`, i, state, i)
+		rows, rest, _ := strings.Cut(rows, "|") // such as merged cells
+		list += fmt.Sprintf(`<sheet name="S%d" sheetId="%d" state="%s" r:id="r%d"/>`, i, i+1, state, i)
 		links = append(links, "worksheet", fmt.Sprintf("/xl/%d.xml", i))
-		parts = append(parts, fmt.Sprintf("xl/%d.xml", i), "<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
+		parts = append(parts, fmt.Sprintf("xl/%d.xml", i), "<worksheet"+sheetSpace+"><sheetData>"+rows+"</sheetData>"+rest+"</worksheet>")
 	}
 	return zipOf(append([]string{"_rels/.rels", rels("officeDocument", "xl/workbook.xml"),
-		"xl/workbook.xml", "<workbook><sheets>" + list + "</sheets></workbook>",
-		"xl/_rels/workbook.xml.rels", rels(append(links, "sharedStrings", "strings.xml", "styles", "styles.xml")...),
-		"xl/strings.xml", "<sst>" + shared + "</sst>",
-		"xl/styles.xml", `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="dd/mm/yy\ hh:mm"/>
+		"xl/workbook.xml", "<workbook" + sheetSpace + ` xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets>` + list + "</sheets></workbook>",
+		"xl/_rels/workbook.xml.rels", rels(append(links, "sharedStrings", "sharedStrings.xml", "styles", "styles.xml")...),
+		"xl/sharedStrings.xml", "<sst" + sheetSpace + ">" + shared + "</sst>",
+		"xl/styles.xml", `<styleSheet` + sheetSpace + `><numFmts><numFmt numFmtId="164" formatCode="dd/mm/yy\ hh:mm"/>
 			<numFmt numFmtId="165" formatCode="[Red]0 &quot;days&quot;"/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
-			<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>`,
+			<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="46"/></cellXfs></styleSheet>`,
 	}, parts...)...)
 }
 

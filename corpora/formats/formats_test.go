@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
@@ -156,7 +156,7 @@ func TestMboxGivesEachMessageAndGoesOnAfterABadOne(t *testing.T) {
 		r := corpora.Reader{Unlabelled: true, Formats: testSet, MaxText: 10000}
 		for doc, err := range r.Read(strings.NewReader(strings.ReplaceAll(mbox, "\n", end)), "a.mbox") {
 			if err != nil {
-				doc.Text = setting.WithFlags(err)
+				doc.Text = flags.Message(err)
 			}
 			got = append(got, doc.ID, doc.Text)
 		}
@@ -185,9 +185,9 @@ func TestCellsAreReadAsASpreadsheetShowsThem(t *testing.T) {
 	got, err := rowsOf(xlsx(`<si><r><t>ri</t></r><r><t>ch</t></r><rPh><t>no</t></rPh></si><si><t>a_x000D_b_x005F_x000D_</t></si>`,
 		`<row r="2"><c r="A2" t="s"><v>0</v></c><c r="C2" t="s"><v>1</v></c></row><row r="3"><c r="A3" s="1"/></row>
 		<row r="4"><c><f>1+0.1</f><v>1.1000000000000001</v></c><c t="b"><v>1</v></c></row>
-		<row><c s="1"><v>45292</v></c><c s="2"><v>45292.75</v></c><c s="3"><v>7</v></c></row><row r="99"><c r="A99"/></row>`))
+		<row><c s="1"><v>45292</v></c><c s="2"><v>45292.75</v></c><c s="3"><v>7.25</v></c><c s="4"><v>1.5</v></c></row>`))
 	must(t, err)
-	want := [][]string{nil, {"rich", "", "a\rb_x000D_"}, nil, {"1.1", "TRUE", ""}, {"2024-01-01", "2024-01-01 18:00:00", "7"}}
+	want := [][]string{nil, {"rich", "", "a\rb_x000D_"}, nil, {"1.1", "TRUE", ""}, {"2024-01-01", "2024-01-01 18:00:00", "7.25", "36:00:00"}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -200,7 +200,7 @@ func TestSheetsWithTheColumnsAreOneTableAndTheOthersAreNamed(t *testing.T) {
 	outcomes := func(book string) (got []string) {
 		for doc, err := range (corpora.Reader{Formats: testSet}).Read(strings.NewReader(book), "t.xlsx") {
 			if got = append(got, fmt.Sprint(doc.Text, doc.Labels)); err != nil {
-				got[len(got)-1] = setting.WithFlags(err)
+				got[len(got)-1] = flags.Message(err)
 			}
 		}
 		return got

@@ -11,8 +11,9 @@ import (
 	"testing/iotest"
 	"unicode/utf8"
 
-	"github.com/doccls/doccls/corpora"
 	"pgregory.net/rapid"
+
+	"github.com/doccls/doccls/corpora"
 )
 
 // survives reads a file in every way, and checks what any text must be.

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"io"
 	"strings"
@@ -15,7 +16,8 @@ const multipartsPerLevel = 8
 
 // mail adds a message: the headers that people wrote, the body, and the names
 // and text of its attachments. All the outermost headers become fields.
-func (x *extraction) mail(r *bufio.Reader) error {
+// If it comes from an mbox, and is only left over there, the error is errDeleted.
+func (x *extraction) mail(r *bufio.Reader, fromMbox bool) error {
 	return x.inside(func() error {
 		r, err := x.asciiCompatible(r)
 		if err != nil {
@@ -25,6 +27,9 @@ func (x *extraction) mail(r *bufio.Reader) error {
 		h, body, err := readHeader(r)
 		if err != nil {
 			return err
+		}
+		if fromMbox && h.isDeleted() {
+			return errDeleted
 		}
 		// Raw bytes in a header are in the charset of the body, or of its first part.
 		ahead, _ := r.Peek(r.Size())
@@ -45,6 +50,26 @@ func (x *extraction) mail(r *bufio.Reader) error {
 		}
 		return x.mimePart(x.newMIMEPart(h, body, "text/plain", charset), 0)
 	})
+}
+
+// emlx adds a message as Apple Mail stores it: after a line with its length, and
+// before a property list. The length is wrong once the line ends have been changed.
+func (x *extraction) emlx(r *bufio.Reader) error {
+	r, err := x.asciiCompatible(r)
+	if err != nil {
+		return err
+	}
+	b, err := x.readAll(r)
+	if err != nil {
+		return err
+	}
+	if length, rest, _ := bytes.Cut(b, []byte("\n")); len(bytes.Trim(length, "0123456789 \r")) == 0 {
+		b = rest
+	}
+	if list := bytes.LastIndex(b, []byte("<?xml")); list >= 0 && bytes.Contains(b[list:], []byte("<plist")) {
+		b = b[:list]
+	}
+	return x.mail(bufio.NewReader(bytes.NewReader(b)), false)
 }
 
 // A mimePart is a message's body, or one part of it.
@@ -90,7 +115,7 @@ func (x *extraction) mimePart(p mimePart, nesting int) error {
 	}
 	switch {
 	case p.mediaType == "message/rfc822", p.mediaType == "message/global", p.mediaType == "message/news":
-		return x.optional(cmp.Or(name, p.mediaType), func() error { return x.mail(bufio.NewReader(p.body)) })
+		return x.optional(cmp.Or(name, p.mediaType), func() error { return x.mail(bufio.NewReader(p.body), false) })
 	case name != "":
 	case p.mediaType == "text/html":
 		return x.htmlFile(body, p.charset)

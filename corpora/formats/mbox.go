@@ -7,7 +7,26 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strconv"
+	"strings"
 )
+
+var errDeleted = errors.New("the message has been deleted")
+
+// isDeleted reports whether a message is none of its mbox's. Mail programs only
+// mark one that is deleted or moved away, until they compact the file, and IMAP
+// servers keep their own data in one.
+func (h header) isDeleted() bool {
+	const mozillaExpunged, mozillaIMAPDeleted, evolutionDeleted = 0x8, 0x200000, 0x2
+	has := func(hex string, bit uint64) bool {
+		flags, err := strconv.ParseUint(hex, 16, 32)
+		return err == nil && flags&bit != 0
+	}
+	_, evolution, _ := strings.Cut(h.get("X-Evolution"), "-")
+	return has(h.get("X-Mozilla-Status"), mozillaExpunged) || has(h.get("X-Mozilla-Status2"), mozillaIMAPDeleted) ||
+		has(evolution[:min(4, len(evolution))], evolutionDeleted) || strings.Trim(h.get("X-Status"), "AFT ") == "D" ||
+		h.get("X-IMAP") != "" && strings.HasSuffix(h.get("Subject"), "FOLDER INTERNAL DATA")
+}
 
 // isEnvelope reports whether b starts with the line that opens a message in an
 // mbox: "From ", and then a date with a time of day, or at most a sender.
@@ -37,7 +56,8 @@ func messages(r *bufio.Reader) iter.Seq[*bufio.Reader] {
 		}
 		r, message := withLineFeeds(r), bufio.NewReader(nil)
 		for {
-			m := &mboxMessage{r: r}
+			m := new(mboxMessage)
+			m.r, m.fill = r, m.nextLine
 			message.Reset(m)
 			if !yield(message) {
 				return
@@ -53,39 +73,18 @@ func messages(r *bufio.Reader) iter.Seq[*bufio.Reader] {
 // An mboxMessage reads up to the next envelope line, and undoes the quoting of
 // lines that start with "From ".
 type mboxMessage struct {
-	r          *bufio.Reader
-	line       []byte // what is left of the current line
-	midLine    bool
+	lineReader
 	afterEmpty bool // the last line was empty
 	started    bool // the message's own envelope line has been passed
 	followed   bool // another message comes next
-	err        error
-}
-
-func (m *mboxMessage) Read(p []byte) (n int, err error) {
-	for n < len(p) {
-		if len(m.line) == 0 {
-			if m.err != nil {
-				return n, m.err
-			}
-			m.nextLine()
-		}
-		copied := copy(p[n:], m.line)
-		m.line, n = m.line[copied:], n+copied
-	}
-	return n, nil
 }
 
 func (m *mboxMessage) nextLine() {
-	atStart := !m.midLine
-	if atStart && m.started && m.atEnvelope() {
+	if !m.midLine && m.started && m.atEnvelope() {
 		m.followed, m.err = true, io.EOF
 		return
 	}
-	m.line, m.err = m.r.ReadSlice('\n')
-	if m.midLine = errors.Is(m.err, bufio.ErrBufferFull); m.midLine {
-		m.err = nil
-	}
+	atStart := m.readLine()
 	m.afterEmpty = atStart && len(bytes.TrimSpace(m.line)) == 0
 	switch {
 	case !m.started && starts(m.line, "From "):

@@ -15,7 +15,8 @@ func (x *extraction) multipart(p mimePart, nesting int) error {
 	if p.mediaType == "multipart/digest" {
 		defaultType = "message/rfc822"
 	}
-	parts := &partReader{r: bufio.NewReader(p.body), delimiter: "--" + p.boundary}
+	parts := &partReader{delimiter: "--" + p.boundary}
+	parts.r, parts.fill = bufio.NewReader(p.body), parts.nextLine
 	preamble, err := x.readAll(parts)
 	switch {
 	case err != nil:
@@ -45,7 +46,10 @@ func (x *extraction) multipart(p mimePart, nesting int) error {
 			x.text.bytes = choice.keepBetter(x.text.bytes, end, part.mediaType)
 		}
 	}
-	return parts.failure
+	if errors.Is(parts.err, io.EOF) {
+		return nil
+	}
+	return parts.err
 }
 
 // alternatives chooses among parts that ought to say the same. Often the plain
@@ -85,53 +89,26 @@ func countWords(text []byte) (n int) {
 // A partReader reads up to a multipart's next delimiter (RFC 2046). Mail that
 // is cut short, or lacks its last delimiter, is common and no error.
 type partReader struct {
-	r         *bufio.Reader
+	lineReader
 	delimiter string
-	line      []byte // what is left of the current line
-	midLine   bool
-	ended     bool
-	followed  bool  // another part comes next
-	failure   error // of r
+	followed  bool // another part comes next
 }
 
 // next passes over the rest of this part, and reports whether there is another.
 func (p *partReader) next() bool {
-	_, _ = io.Copy(io.Discard, p) // An error stays in failure.
-	more := p.followed
-	p.ended, p.followed = !more, false
-	return more
-}
-
-func (p *partReader) Read(b []byte) (n int, err error) {
-	for n < len(b) {
-		switch {
-		case len(p.line) > 0:
-			copied := copy(b[n:], p.line)
-			p.line, n = p.line[copied:], n+copied
-		case p.failure != nil:
-			return n, p.failure
-		case p.ended:
-			return n, io.EOF
-		default:
-			p.nextLine()
-		}
+	_, _ = io.Copy(io.Discard, p) // An error stays in err.
+	if !p.followed {
+		return false
 	}
-	return n, nil
+	p.err, p.followed = nil, false
+	return true
 }
 
 func (p *partReader) nextLine() {
-	line, err := p.r.ReadSlice('\n')
-	atStart := !p.midLine
-	p.line, p.midLine = line, errors.Is(err, bufio.ErrBufferFull)
-	if errors.Is(err, io.EOF) {
-		p.ended = true
-	} else if !p.midLine {
-		p.failure = err
-	}
-	if !atStart || !starts(line, p.delimiter) {
+	if !p.readLine() || !starts(p.line, p.delimiter) || p.err != nil && !errors.Is(p.err, io.EOF) {
 		return
 	}
-	if rest := bytes.TrimSpace(line[len(p.delimiter):]); len(rest) == 0 || string(rest) == "--" {
-		p.line, p.ended, p.followed = nil, true, len(rest) == 0
+	if rest := bytes.TrimSpace(p.line[len(p.delimiter):]); len(rest) == 0 || string(rest) == "--" {
+		p.line, p.err, p.followed = nil, io.EOF, len(rest) == 0
 	}
 }

@@ -145,3 +145,20 @@ func TestATitleThatNamesAColumnIsNoHeader(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAMergedCellBelongsToEachOfItsRows(t *testing.T) {
+	sheet := row("text", "label", "when") + row("", "", "day") + row("late", "a") + row("lost") + row() + row("twice", "b") + row("free") +
+		`|<mergeCells><mergeCell ref="B3:B5"/><mergeCell ref="A1:A2"/><mergeCell ref="B1:B2"/><mergeCell ref="C1:D1"/></mergeCells>`
+	want := []string{"late[a]", "lost[a]", "twice[b]", "free[]"}
+	if got := outcomes(corpora.Reader{Unlabelled: true}, "t.xlsx", xlsx("", sheet)); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAHiddenSheetWithTheColumnsIsNamed(t *testing.T) {
+	table := row("text", "label") + row("late", "a")
+	got := outcomes(corpora.Reader{}, "t.xlsx", xlsx("", "hidden"+row("lookup", "list"), table, "hidden"+table))
+	if len(got) != 2 || got[0] != "late[a]" || !strings.Contains(got[1], `sheet "S2": the sheet with these columns is hidden`) {
+		t.Errorf("got %q", got)
+	}
+}

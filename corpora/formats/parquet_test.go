@@ -65,3 +65,31 @@ func TestAParquetListOfNumbersIsAVector(t *testing.T) {
 		}
 	}
 }
+
+func TestParquetColumnsThatNobodyReadsStayUnread(t *testing.T) {
+	type row struct {
+		Text, Label, Page string
+		Embedding         []float32 `parquet:",list"`
+	}
+	var written strings.Builder
+	must(t, parquet.Write(&written, []row{{"a", "x", "<p>", make([]float32, 100_000)}, {}}, parquet.Compression(&parquet.Zstd)))
+	file := written.String()
+	for i, r := range []corpora.Reader{{}, {Expected: &corpora.Expected{}}, {Expected: &corpora.Expected{}, Cells: true, Columns: []string{"page"}}} {
+		want := []string{"Page Text", "", "Page Text"}[i]
+		r.Formats, r.Unlabelled, r.MaxUnpacked = testSet, true, 100_000 // which the embedding exceeds
+		docs := 0
+		for doc, err := range r.Read(strings.NewReader(file), "t.parquet") {
+			must(t, err)
+			var names []string
+			for _, field := range doc.Fields {
+				names = append(names, field.Name)
+			}
+			if docs++; strings.Join(names, " ") != want {
+				t.Errorf("the fields are %q, want %s", names, want)
+			}
+		}
+		if docs != 2 {
+			t.Errorf("%d documents, want 2", docs)
+		}
+	}
+}

@@ -1,46 +1,84 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium"
 	pdferrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 
+	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // pdf adds the text of a PDF.
 func (x *extraction) pdf(file spooledFile) error {
 	start := len(x.text.bytes)
-	err := x.cached("pdf "+x.set.ocrLanguage, file, func() error { return x.pdfPages(file) })
+	err := x.cached("pdf "+cmp.Or(x.ocr, "without OCR"), file, func() error { return x.pdfPages(file) })
 	switch {
 	case err != nil || !x.text.isBlankFrom(start):
 		return err
-	case x.set.ocrLanguage != "":
+	case x.ocr != "":
 		return fmt.Errorf("the PDF has no text, and %w", errOCRFoundNothing)
 	}
-	return noText(setting.Errorf("the PDF has no text: it is probably a scan; read it with %v", setting.OCR))
+	return noText(setting.Errorf("the PDF has no text, or only a stamp: it is probably a scan; read it with %v", setting.OCR))
 }
 
+// A pdfPage is a page's own text and, if that is short, what else is there.
+type pdfPage struct {
+	text string
+	survey
+}
+
+func (p pdfPage) hasText() bool { return strings.TrimSpace(p.text) != "" }
+
+func (p pdfPage) hasOwnWords() bool { return p.hasText() && !p.onlyStamped() }
+
 func (x *extraction) pdfPages(file spooledFile) error {
-	var pages []string
+	var pages []pdfPage
 	err := x.withPDF(file, func(p pdfium.Pdfium, doc references.FPDF_DOCUMENT) (err error) {
-		pages, err = pageTexts(p, doc, x.maxText)
+		pages, err = x.listPages(p, doc)
 		return err
 	})
+	if x.ocr == "" && !slices.ContainsFunc(pages, pdfPage.hasOwnWords) {
+		return err
+	}
+	x.noteUnread(pages)
 	for i := 0; err == nil && i < len(pages) && !x.text.full; i++ {
-		if x.set.ocrLanguage != "" && strings.TrimSpace(pages[i]) == "" {
-			err = x.scannedPage(file, i)
-		} else {
-			x.text.addString(pages[i])
+		if page := pages[i]; x.ocr != "" && (!page.hasText() || page.worthOCR()) {
+			if err = x.scannedPage(file, i, page.hasText()); err != nil {
+				err = fmt.Errorf("page %d: %w", i+1, err)
+			}
+			x.text.endLine()
 		}
+		x.text.addString(pages[i].text)
 		x.text.endLine()
 	}
 	return err
+}
+
+// noteUnread tells of the scanned pages among typed ones, if they are not to be read.
+func (x *extraction) noteUnread(pages []pdfPage) {
+	var numbers []string
+	for i, page := range pages {
+		if x.ocr == "" && !page.hasOwnWords() && page.worthOCR() {
+			numbers = append(numbers, strconv.Itoa(i+1))
+		}
+	}
+	if numbers == nil {
+		return
+	}
+	x.fields = append(x.fields, corpora.Field{Name: "Unread-Pages", Text: strings.Join(numbers, ", ")})
+	if x.warn != nil {
+		x.warn(setting.Errorf("some of the PDF's pages are scans; such pages are left out without %v", setting.OCR))
+	}
 }
 
 // withPDF opens a PDF for the time of one call.
@@ -61,19 +99,24 @@ func (x *extraction) withPDF(file spooledFile, read func(pdfium.Pdfium, referenc
 	})
 }
 
-// pageTexts returns the text of each page, and stops once they pass room bytes.
-func pageTexts(p pdfium.Pdfium, doc references.FPDF_DOCUMENT, room int64) (pages []string, err error) {
+// listPages stops once the pages have too much text.
+func (x *extraction) listPages(p pdfium.Pdfium, doc references.FPDF_DOCUMENT) (pages []pdfPage, err error) {
 	count, err := p.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: doc})
 	if err != nil {
 		return nil, damagedPDF(err)
 	}
+	room := x.maxText
 	for i := 0; i < count.PageCount && room >= 0; i++ {
 		text, err := pageText(p, pageAt(doc, i))
 		if err != nil {
 			return nil, damagedPDF(fmt.Errorf("page %d: %w", i+1, err))
 		}
-		pages = append(pages, cleanPageText(text))
-		room -= int64(len(strings.TrimSpace(pages[i])))
+		page := pdfPage{text: cleanPageText(text)}
+		if utf8.RuneCountInString(page.text) <= maxStamp {
+			page.survey = surveyPage(p, pageAt(doc, i))
+		}
+		pages = append(pages, page)
+		room -= int64(len(strings.TrimSpace(page.text)))
 	}
 	return pages, nil
 }

@@ -44,6 +44,28 @@ func TestPDFPagesComeInOrderWithHyphenatedWordsJoined(t *testing.T) {
 	hasWords(t, read(t, "a.eml", attachment("a.pdf", file)).Text, "a.pdf café classification last")
 }
 
+type doubts []error
+
+func (d *doubts) Warn(doubt error) { *d = append(*d, doubt) }
+
+func TestScannedPagesAmongTypedOnesAreNamed(t *testing.T) {
+	const scan, stamp = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q ", "BT /F 9 Tf 400 20 Td (stamp) Tj ET"
+	set := withEngine(t, Options{CacheDir: t.TempDir()})
+	for content, want := range map[string]string{
+		pdfOf("", "", page("cover"), scan, "", scan+stamp):  "2, 4",
+		pdfOf("", "", page("cover"), "", scan+page("text")): "",
+	} {
+		for range 2 { // The cache must not hide it.
+			var told doubts
+			doc, err := readWith(corpora.Reader{Formats: set, Listener: &told}, "a.pdf", content)
+			must(t, err)
+			if got, _ := doc.Field("Unread-Pages"); got != want || (len(told) == 1) != (want != "") || !strings.HasPrefix(doc.Text, "cover") {
+				t.Errorf("got %+v and %v, want the pages %q", doc, told, want)
+			}
+		}
+	}
+}
+
 func TestALargePDFIsReadFromDisk(t *testing.T) {
 	set := withEngine(t, Options{})
 	set.inMemory = 100

@@ -21,10 +21,10 @@ type program struct {
 	env     []string // added to that of this process
 }
 
-// run adds what a program prints. The program gets a copy of the content under a
+// run adds what a program prints to out. The program gets a copy of the content under a
 // fixed name, so that a file can come from an archive or a mail, and its own name
 // is never taken for an option.
-func (x *extraction) run(p program, ext string, content io.Reader) error {
+func (x *extraction) run(p program, ext string, content io.Reader, out *pendingText) error {
 	x.set.running.RLock()
 	defer x.set.running.RUnlock()
 	if err := x.set.life.Err(); err != nil {
@@ -43,16 +43,16 @@ func (x *extraction) run(p program, ext string, content io.Reader) error {
 	if err := errors.Join(err, input.Close()); err != nil {
 		return err
 	}
-	return x.runOn(p, input.Name())
+	return x.runOn(p, input.Name(), out)
 }
 
-func (x *extraction) runOn(p program, path string) error {
+func (x *extraction) runOn(p program, path string, out *pendingText) error {
 	ctx, cancel := context.WithTimeout(x.set.life, x.set.timeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, p.command[0], p.arguments(path)...)
 	var complaint lastBytes
 	cmd.Env = append(os.Environ(), p.env...)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = programOutput{&x.text, cancel}, &complaint, time.Second
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = programOutput{out, cancel}, &complaint, time.Second
 	isolate(cmd)
 	cmd.Cancel = func() error { return killFamily(cmd.Process) }
 	err := cmd.Run()

@@ -5,6 +5,7 @@ package formats
 import (
 	"context"
 	"errors"
+	"image"
 	"io"
 	"os"
 	"path/filepath"
@@ -45,4 +46,17 @@ func TestAConverterThatIsEndedLeavesNoChildAndNoFile(t *testing.T) {
 			t.Errorf("left %v behind", left)
 		}
 	}
+}
+
+// A run of Tesseract has the whole timeout, so each page must have a run.
+func TestEachPageOfATIFFHasARunOfTesseract(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, tesseract), []byte(`#!/bin/sh
+printf '%s\t1\t1\t1\t1\t1\t0\t0\t9\t9\t96\t%s\n' 1 '' 5 run
+`), 0o700))
+	t.Setenv("PATH", dir)
+	p := image.NewGray(image.Rect(0, 0, 9, 9))
+	doc, err := readWith(corpora.Reader{Formats: New(Options{OCR: true})}, "fax.tif", tiffOf(p, p, p))
+	must(t, err)
+	hasWords(t, doc.Text, "run run run")
 }

@@ -9,10 +9,12 @@ import (
 	"path"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/doccls/doccls/corpora/internal/source"
 )
 
 // headSize is how much of a file is looked at to tell its kind.
-const headSize = 4096
+const headSize = source.HeadSize
 
 // A kind is a way of reading a file.
 type kind int
@@ -29,10 +31,14 @@ const (
 	htmlFile
 	markdownFile
 	mailFile
+	emlxFile
 	mboxFile
+	mboxMember
+	mboxIndex    // Thunderbird's, which holds no document
 	compoundFile // the container of .doc, .xls, .ppt and .msg
-	imageFile    // in a format that Tesseract reads
-	photoFile    // HEIF or AVIF
+	tiffFile
+	imageFile // in another format that Tesseract reads
+	photoFile // HEIF or AVIF
 )
 
 // An input is a file whose kind is known and of which nothing is consumed.
@@ -54,23 +60,15 @@ func (s *Set) open(name string, r io.Reader) (input, error) {
 
 // extension returns a name's extension in lower case and without its dot,
 // looking through the suffix of a compressed file.
-func extension(name string) string {
-	ext := strings.ToLower(path.Ext(name))
-	if ext == ".gz" || ext == ".zst" || ext == ".zstd" {
-		ext = strings.ToLower(path.Ext(name[:len(name)-len(ext)]))
-	}
-	return strings.TrimPrefix(ext, ".")
-}
+func extension(name string) string { return strings.TrimPrefix(source.Extension(name), ".") }
 
-func starts(b []byte, prefix string) bool {
-	return len(b) >= len(prefix) && string(b[:len(prefix)]) == prefix
-}
+func starts(b []byte, prefix string) bool { return source.HasPrefix(b, prefix) }
 
 func startsFold(b []byte, prefix string) bool {
 	return len(b) >= len(prefix) && strings.EqualFold(string(b[:len(prefix)]), prefix)
 }
 
-const utf8BOM = "\xef\xbb\xbf"
+const utf8BOM = source.ByteOrderMark
 
 // identify goes by the user's converters, then by a signature, then by the
 // extension of a format that has no signature, and last by the look of the text.
@@ -91,6 +89,8 @@ func (s *Set) identify(name string, head []byte) kind {
 		return rtfFile
 	case starts(head, "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
 		return compoundFile
+	case starts(head, "II*\x00"), starts(head, "MM\x00*"):
+		return tiffFile
 	case isImage(head):
 		return imageFile
 	case len(head) >= 12 && head[0] == 0 && (starts(head[4:], "ftyphei") || starts(head[4:], "ftypavif")):
@@ -103,6 +103,8 @@ func (s *Set) identify(name string, head []byte) kind {
 		return markdownFile
 	case "eml", "mht", "mhtml":
 		return mailFile
+	case "emlx":
+		return emlxFile
 	case "mbox", "mbx":
 		if starts(text, "From ") {
 			return mboxFile
@@ -110,6 +112,8 @@ func (s *Set) identify(name string, head []byte) kind {
 		return mailFile
 	}
 	switch {
+	case starts(text, "// <!-- <mdb:mork"):
+		return mboxIndex
 	case looksLikeHTML(text):
 		return htmlFile
 	case inMaildir(name) && isHeaderLine(text):
@@ -124,7 +128,7 @@ func (s *Set) identify(name string, head []byte) kind {
 
 func isImage(head []byte) bool {
 	const jpeg2000 = "\x00\x00\x00\x0cjP  \r\n\x87\n"
-	for _, signature := range [...]string{"\x89PNG\r\n", "\xff\xd8\xff", "GIF87a", "GIF89a", "II*\x00", "MM\x00*", jpeg2000} {
+	for _, signature := range [...]string{"\x89PNG\r\n", "\xff\xd8\xff", "GIF87a", "GIF89a", jpeg2000} {
 		if starts(head, signature) {
 			return true
 		}

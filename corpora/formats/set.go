@@ -19,7 +19,7 @@ type Options struct {
 	// needed, readable by its owner alone. A cache that cannot be written costs
 	// time, and is no error.
 	CacheDir string
-	// KeepNoText keeps only the PDF engine in CacheDir, and nothing of any file.
+	// KeepNoText uses the text that CacheDir holds, but adds none to it.
 	KeepNoText bool
 	// Timeout is the longest that one PDF or Markdown file, one run of a
 	// converter, or the OCR of one page may take. Zero means 30 seconds.
@@ -31,11 +31,12 @@ type Options struct {
 	// Converters read the files with their extensions, in place of this
 	// package. Of two for one extension, the later counts.
 	Converters []Converter
-	// OCR has the program tesseract read images, and PDF pages that have no
-	// text. See [Set.CheckOCR].
-	OCR bool
+	// OCR has the program tesseract read images, and PDF pages that are scans.
+	// It does so anyway for a model whose [corpora.Schema] has OCR, unless NoOCR is
+	// set. See [Set.CheckOCR].
+	OCR, NoOCR bool
 	// OCRLanguage is Tesseract's name for their language, such as "deu" or
-	// "eng+fra". Empty means "eng".
+	// "eng+fra". Empty means the schema's, or "eng".
 	OCRLanguage string
 }
 
@@ -54,9 +55,8 @@ type equipment struct {
 	cache      cache
 	pdf        pdfEngines
 	inMemory   int64 // a file of this size or more is spooled to disk
-	// ocrLanguage is empty if there is to be no OCR.
-	ocrLanguage string
-	running     sync.RWMutex // is read-locked for each run of a program
+	ocr        ocrSettings
+	running    sync.RWMutex // is read-locked for each run of a program
 }
 
 var _ corpora.Formats = (*Set)(nil)
@@ -67,17 +67,12 @@ func New(opts Options) *Set {
 	s := &Set{equipment: &equipment{
 		timeout:    timeout,
 		converters: slices.Clone(opts.Converters),
-		cache:      cache{dir: opts.CacheDir},
+		cache:      cache{dir: opts.CacheDir, readOnly: opts.KeepNoText},
 		pdf:        pdfEngines{cacheDir: opts.CacheDir, timeout: timeout, slowStart: opts.SlowStart},
 		inMemory:   maxInMemory,
+		ocr:        ocrSettings{always: opts.OCR, never: opts.NoOCR, language: opts.OCRLanguage},
 	}}
 	s.life, s.stop = context.WithCancel(context.Background())
-	if opts.KeepNoText {
-		s.cache.dir = ""
-	}
-	if opts.OCR {
-		s.ocrLanguage = cmp.Or(opts.OCRLanguage, defaultLanguage)
-	}
 	return s
 }
 
@@ -112,7 +107,7 @@ func (s *Set) Recognize(name string, head []byte) corpora.Shape {
 	switch s.identify(name, head) {
 	case plainFile, zipFile:
 		return corpora.Unrecognized
-	case mboxFile:
+	case mboxFile, mboxIndex:
 		return corpora.ManyDocuments
 	case workbookFile, parquetFile:
 		return corpora.Table
@@ -127,9 +122,11 @@ func (s *Set) Documents(f corpora.File) iter.Seq2[corpora.Document, error] {
 		switch {
 		case err != nil:
 			yield(corpora.Document{}, err)
+		case in.kind == mboxIndex:
 		case in.kind == mboxFile:
 			for message := range messages(in.content) {
-				if !yield(newExtraction(s, f).document(input{kind: mailFile, content: message})) {
+				doc, err := newExtraction(s, f).document(input{kind: mboxMember, content: message})
+				if !errors.Is(err, errDeleted) && !yield(doc, err) {
 					return
 				}
 			}

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/hex"
-	"errors"
 	"io"
 	"strings"
 )
@@ -15,36 +14,25 @@ import (
 func transferDecoder(name string, r io.Reader) io.Reader {
 	switch firstToken(name) {
 	case "base64":
-		return &lineDecoder{r: bufio.NewReader(r), decode: new(base64Lines).decode}
+		return decodeLines(r, new(base64Lines).decode)
 	case "quoted-printable":
 		return quotedPrintable{bufio.NewReader(r)}
 	case "x-uuencode", "uuencode", "x-uue":
-		return &lineDecoder{r: bufio.NewReader(r), decode: uudecode}
+		return decodeLines(r, uudecode)
 	}
 	return r
 }
 
-// A lineDecoder decodes a line at a time, or as much of one as its buffer holds.
-type lineDecoder struct {
-	r       *bufio.Reader
-	decode  func(out, line []byte) []byte // appends to out
-	decoded []byte
-	at      int
-	err     error
-}
-
-func (l *lineDecoder) Read(p []byte) (int, error) {
-	for l.at == len(l.decoded) {
-		if l.err != nil && !errors.Is(l.err, bufio.ErrBufferFull) {
-			return 0, l.err
-		}
-		var line []byte
-		line, l.err = l.r.ReadSlice('\n')
-		l.decoded, l.at = l.decode(l.decoded[:0], line), 0
+// decodeLines reads r through decode, which appends to out.
+func decodeLines(r io.Reader, decode func(out, line []byte) []byte) io.Reader {
+	var decoded []byte
+	l := &lineReader{r: bufio.NewReader(r)}
+	l.fill = func() {
+		l.readLine()
+		decoded = decode(decoded[:0], l.line)
+		l.line = decoded
 	}
-	n := copy(p, l.decoded[l.at:])
-	l.at += n
-	return n, nil
+	return l
 }
 
 const base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"

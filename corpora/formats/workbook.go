@@ -16,24 +16,27 @@ const (
 	maxColumns = 1 << 14
 )
 
-// A workbook is an XLSX file.
+// A workbook is an XLSX file. Its sheets are streamed. excelize reads them half
+// as fast in twice the memory, and adds 4 ms to the start of every command.
 type workbook struct {
 	*bundle
-	sheets  []sheet // the visible ones, in order
+	sheets  []sheet
 	strings []string
 	dates   dateStyles
 }
 
-type sheet struct{ name, part string }
+type sheet struct {
+	name, part string
+	hidden     bool
+}
 
 // openWorkbook reads what the sheets share. maxStrings bounds their text.
 func (b *bundle) openWorkbook(main string, links []relation, maxStrings int64) (*workbook, error) {
 	w, parts := &workbook{bundle: b}, partsByID(links)
 	err := b.scan(main, func(s *xmlScanner) error {
 		if s.opens("sheet") {
-			if a := s.attrs(":id", "state", "name"); a[1] == "" || a[1] == "visible" {
-				w.sheets = append(w.sheets, sheet{a[2], parts[a[0]]})
-			}
+			a := s.attrs(":id", "state", "name")
+			w.sheets = append(w.sheets, sheet{a[2], parts[a[0]], a[1] != "" && a[1] != "visible"})
 		} else if s.opens("workbookpr") {
 			w.dates.from1904, _ = strconv.ParseBool(s.attrs("date1904")[0])
 		}
@@ -66,12 +69,14 @@ func (b *bundle) openWorkbook(main string, links []relation, maxStrings int64) (
 func (b *bundle) workbookText(main string, links []relation) error {
 	w, err := b.openWorkbook(main, links, b.x.maxMarkup())
 	for i := 0; err == nil && i < len(w.sheets); i++ {
-		err = w.rows(w.sheets[i].part, b.x.addRow)
+		if !w.sheets[i].hidden {
+			err = w.rows(w.sheets[i].part, b.x.addRow)
+		}
 	}
 	return err
 }
 
-// workbookRows emits the rows of all the visible sheets.
+// workbookRows emits the rows of all the sheets.
 func (x *extraction) workbookRows(file spooledFile, emit func(corpora.Row) error) error {
 	b, err := x.openBundle(file)
 	if err != nil {
@@ -86,7 +91,13 @@ func (x *extraction) workbookRows(file spooledFile, emit func(corpora.Row) error
 	}
 	w, err := b.openWorkbook(main, links, x.maxUnpacked)
 	for i := 0; err == nil && i < len(w.sheets); i++ {
-		err = w.rows(w.sheets[i].part, func(cells []string) error { return emit(corpora.Row{Sheet: w.sheets[i].name, Cells: cells}) })
+		var merged merges
+		s := w.sheets[i]
+		if merged, err = b.mergesIn(s.part); err == nil {
+			err = w.rows(s.part, func(cells []string) error {
+				return emit(corpora.Row{Sheet: s.name, Hidden: s.hidden, Cells: merged.fill(cells)})
+			})
+		}
 	}
 	return err
 }

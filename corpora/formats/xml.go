@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -34,14 +33,7 @@ const (
 
 // tokenizer reads markup in UTF-8, or in UTF-16 with a byte-order mark.
 func (x *extraction) tokenizer(r io.Reader) *html.Tokenizer {
-	buffered := bufio.NewReader(r)
-	r = buffered
-	if mark, _ := buffered.Peek(3); starts(mark, "\xff\xfe") || starts(mark, "\xfe\xff") {
-		r = transform.NewReader(buffered, unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder())
-	} else if starts(mark, utf8BOM) {
-		_, _ = buffered.Discard(len(utf8BOM))
-	}
-	tokens := html.NewTokenizer(r)
+	tokens := html.NewTokenizer(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	tokens.SetMaxBuf(int(x.maxMarkup()))
 	return tokens
 }

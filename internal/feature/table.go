@@ -2,9 +2,10 @@ package feature
 
 import (
 	"context"
+	"slices"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/feature/weigh"
 )
@@ -15,29 +16,42 @@ type Table struct {
 	// Leaf is the leaf's number. The tables of a leaf share their Weighting.
 	Leaf int
 	// Field is the field that it reads, or "" for the text.
-	Field  string
+	Field string
+	// Row gives the coordinates. It is nil for n-grams, which the rest describes.
+	Row    Row
 	Source grams.Source
-	// Order is the n-grams' length, or 0 for coordinates.
+	// Order is the n-grams' length.
 	Order int
 	// Masks, unless nil, make each n-gram one feature for each of them.
 	Masks     []grams.Mask
 	Weighting weigh.Weighting
 }
 
-// Numeric reports whether the table holds coordinates.
-func (t *Table) Numeric() bool { return t.Order == 0 }
+// A Row is a way to take numeric coordinates from a document, or from one of its
+// fields. Rows that are equal give the same ones.
+type Row interface {
+	// Coordinates returns them by ascending index. It may build them in room.
+	Coordinates(doc *document.Document, field string, room *[]document.Component) []document.Component
+	// In reports whether the document has such a row.
+	In(doc *document.Document, field string) bool
+}
 
 // Binary reports whether every term frequency in the table is 1.
 func (t *Table) Binary() bool { return t.Weighting.TF == weigh.Binary }
 
 // SameSymbols reports whether two tables cut the same text in the same way.
 func (t *Table) SameSymbols(other *Table) bool {
-	return !t.Numeric() && !other.Numeric() && t.Field == other.Field && t.Source == other.Source
+	return t.Row == nil && other.Row == nil && t.Field == other.Field && t.Source == other.Source
+}
+
+// sameWords reports whether two tables find the same words in the same text, to count them or their characters.
+func (t *Table) sameWords(other *Table) bool {
+	return t.Row == nil && other.Row == nil && t.Field == other.Field && t.Source.Words() == other.Source.Words()
 }
 
 // Text returns a document's field, or its text if the name is "". A field
 // that the document lacks is empty.
-func Text(doc *corpora.Document, field string) string {
+func Text(doc *document.Document, field string) string {
 	if field == "" {
 		return doc.Text
 	}
@@ -84,4 +98,25 @@ func UnseenSquares(tables []Table, documents int) []float64 {
 		squares[t.Leaf] = s * s
 	}
 	return squares
+}
+
+// Telling reports, for each table, whether it counts in the share of a document that
+// a model knows. Words and pairs of words do. Characters are known in any text of the
+// language, so they count only for a kernel that has nothing else.
+func Telling(tables []Table) []bool {
+	isWords := func(t Table) bool { return t.Row == nil && !t.Source.Chars && t.Order <= 2 }
+	telling, words := make([]bool, len(tables)), slices.ContainsFunc(tables, isWords)
+	for i, t := range tables {
+		telling[i] = isWords(t) || !words && t.Row == nil
+	}
+	return telling
+}
+
+// KnownShare returns the share of so many occurrences of n-grams that are known. Half of
+// one more is added, so that a word or two say less than a page.
+func KnownShare(known, occurrences int) float64 {
+	if occurrences == 0 {
+		return 1
+	}
+	return (float64(known) + 0.5) / float64(occurrences+1)
 }

@@ -5,6 +5,10 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/doccls/doccls/internal/base/simd"
 )
 
 // A Calibration turns scores, one for each class, into probabilities.
@@ -64,29 +68,15 @@ func (c Calibration) Shift(scores, room []float64) []float64 {
 
 // Softmax writes the probabilities of exclusive classes to p, and returns β, and the best score within ±1.
 func (c Calibration) Softmax(scores, p []float64) (beta, level float64) {
-	best, sum := scores[Best(scores)], 0.0
+	best := scores[Best(scores)]
 	level = min(max(best, -1), 1)
 	beta = math.Exp(c.Sharpness + float64(c.Slope*level))
-	for i, s := range scores {
-		p[i] = math.Exp(beta * (s - best))
-		sum += p[i]
-	}
-	for i := range scores {
-		p[i] /= sum
-	}
+	floats.Scale(1/simd.Exponentials(p, scores, best, beta), p[:len(scores)])
 	return beta, level
 }
 
 // Best returns the position of the first greatest value.
-func Best(values []float64) int {
-	best := 0
-	for i, v := range values {
-		if v > values[best] {
-			best = i
-		}
-	}
-	return best
-}
+func Best(values []float64) int { return simd.Greatest(values) }
 
 // Top returns the positions of the k greatest values, the greatest first and
 // equals in their order. k is at least 1.

@@ -14,8 +14,8 @@ type HeldOut struct {
 
 // Threshold returns the lowest confidence from which the answers are, with 90%
 // certainty, right at least as often as precision, and the share of documents
-// that reach it.
-func (h HeldOut) Threshold(precision float64) (confidence, coverage float64, ok bool) {
+// that reach it. It is no lower than the held-out confidences that reach least.
+func (h HeldOut) Threshold(precision, least float64) (confidence, coverage float64, ok bool) {
 	const z = 1.2816 // the normal distribution's 90th percentile
 	right := 0.0
 	for i, a := range h.Answers {
@@ -24,7 +24,7 @@ func (h HeldOut) Threshold(precision float64) (confidence, coverage float64, ok 
 		}
 		// A threshold cannot part equal confidences.
 		level := math.Abs(float64(a))
-		if a == 0 || i+1 < len(h.Answers) && math.Abs(float64(h.Answers[i+1])) == level {
+		if a == 0 || level < least || i+1 < len(h.Answers) && math.Abs(float64(h.Answers[i+1])) == level {
 			continue
 		}
 		n := float64(i + 1)

@@ -13,7 +13,7 @@ func TestThresholdStopsWhereErrorsBegin(t *testing.T) {
 		}
 	}
 	// Precision is exactly 0.9 at 625 answers; the margin for chance costs a few.
-	if confidence, coverage, ok := h.Threshold(0.9); !ok || coverage < 0.59 || coverage >= 0.625 || math.Abs(confidence-(1-coverage/2)) > 1e-3 {
+	if confidence, coverage, ok := h.Threshold(0.9, 0); !ok || coverage < 0.59 || coverage >= 0.625 || math.Abs(confidence-(1-coverage/2)) > 1e-3 {
 		t.Errorf("got %v, covering %v, %v", confidence, coverage, ok)
 	}
 }

@@ -1,7 +1,9 @@
 package model
 
 import (
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
+	"github.com/doccls/doccls/internal/kernel/copies"
+	"github.com/doccls/doccls/internal/kernel/embedding"
 	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
@@ -9,39 +11,47 @@ import (
 type Model struct {
 	Kernel  expr.Node
 	Options Options
+	// Encoders are those that the kernel names.
+	Encoders []embedding.Identity
 	// Schema says how the training data was read.
-	Schema corpora.Schema
+	Schema document.Schema
 	// Lossy says that weights were pruned and quantised.
-	Lossy bool
+	Lossy     bool
+	Documents int
+	Sizes     expr.Sizes
+	Scorer    Scorer
+	Outcomes  []Outcome
+	Head      Head
+	// Familiarity is nil where too few documents were held out to tell.
+	Familiarity *Familiarity
+	// Trained remembers the labelled documents that the machines learned from.
+	Trained copies.Sketch
+}
+
+// A Head says what the machines' scores mean: [Classes], or a [Regression].
+//
+//sumtype:decl
+type Head interface {
+	// Machines returns the name of each machine: the label or the target that it learns.
+	Machines() []string
+	isHead()
+}
+
+// Classes are the head of a model that gives labels.
+type Classes struct {
 	// Labels are in byte order, and Counts gives the training documents of each.
-	Labels      []string
-	Counts      []int
+	Labels []string
+	Counts []int
+	// Multi says that a document may have several.
 	Multi       bool
-	Documents   int
-	Sizes       expr.Sizes
-	Scorer      Scorer
-	Outcomes    []Outcome
 	Calibration Calibration
 	HeldOut     HeldOut
-	// Regression is nil for a model of classes. With it there are no Labels.
-	Regression *Regression
 }
 
-// Machines returns the number of the model's machines.
-func (m *Model) Machines() int {
-	if m.Regression != nil {
-		return 1
-	}
-	return Machines(len(m.Labels), m.Multi)
-}
+func (*Classes) isHead() {}
 
-// MachineName returns the label that a machine learns, or the name of a regression's target.
-func (m *Model) MachineName(machine int) string {
-	if m.Regression != nil {
-		return m.Schema.Target
-	}
-	return m.Labels[machine]
-}
+// Machines implements Head.
+func (c *Classes) Machines() []string { return c.Labels[:Machines(len(c.Labels), c.Multi)] }
 
 // Options are the settings of training that shape the result.
 type Options struct {

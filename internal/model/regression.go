@@ -1,14 +1,26 @@
 package model
 
-// A Regression is what a model of numbers has in place of labels and a calibration.
-// Its one machine answers in standard units.
+import "errors"
+
+// ErrNoClasses is a regression, where a model of classes is needed.
+var ErrNoClasses = errors.New("the model is a regression: it predicts a number, and has no classes")
+
+// A Regression is the head of a model that predicts a number. Its one machine
+// answers in standard units.
 type Regression struct {
+	// Target is the name of the number.
+	Target string
 	Units
 	// Radius is how far the 90% interval reaches on each side of a value.
 	Radius float64
 	// HeldOut is how the documents fared from which the Radius comes.
 	HeldOut Errors
 }
+
+func (*Regression) isHead() {}
+
+// Machines implements Head.
+func (g *Regression) Machines() []string { return []string{g.Target} }
 
 // Units are the mean and the standard deviation of the training targets.
 type Units struct{ Mean, Deviation float64 }

@@ -3,7 +3,7 @@ package model
 import (
 	"context"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 )
 
 // An Outcome describes one trained machine.
@@ -31,12 +31,20 @@ const (
 	Empty
 )
 
+// A Reading is what a scorer made of a document.
+type Reading struct {
+	Evidence Evidence
+	// Known is the share of the document that the model has met, from 0 to 1. It is
+	// 1 where the kernel has no features to count.
+	Known float64
+}
+
 // A Scorer is a trained set of machines. It is safe for concurrent use.
 type Scorer interface {
 	// Score writes each machine's decision value to scores. It stops when ctx ends.
-	Score(ctx context.Context, doc corpora.Document, scores []float64) (Evidence, error)
+	Score(ctx context.Context, doc document.Document, scores []float64) (Reading, error)
 	// Explain is Score, and also returns the means to explain a value.
-	Explain(ctx context.Context, doc corpora.Document, scores []float64) (Evidence, Explainer, error)
+	Explain(ctx context.Context, doc document.Document, scores []float64) (Reading, Explainer, error)
 	// Features returns the number of distinct features stored.
 	Features() int
 	// Bytes returns the scorer as its package's Decode reads it.
@@ -57,7 +65,7 @@ type Explanation struct {
 // decision value.
 type Contribution struct {
 	// Text is an n-gram as the document first spells it, a coordinate's index,
-	// or a support vector's key.
+	// a support vector's key, or an encoder's name.
 	Text string
 	// Field is the field that holds the n-gram, or "" for the document's text.
 	Field string
@@ -65,5 +73,7 @@ type Contribution struct {
 	Spans [][2]int
 	// SupportVector says that Text is a support vector's key.
 	SupportVector bool
-	Value         float64
+	// Encoder says that Text names an encoder, and Value is all that its vector adds.
+	Encoder bool
+	Value   float64
 }

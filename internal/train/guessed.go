@@ -4,7 +4,7 @@ import (
 	"context"
 	"iter"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/plan"
@@ -27,25 +27,25 @@ type Lesson struct {
 }
 
 // OnGuesses learns a model from true and guessed labels.
-func OnGuesses(ctx context.Context, g Guesses, job Job) (Result, error) {
-	result, err := job.run(ctx, g)
-	result.Outlook.Recipes = 1 // There is no race.
-	return result, err
-}
+func OnGuesses(ctx context.Context, g Guesses, job Job) (Result, error) { return job.run(ctx, g) }
 
 // Census describes all the documents.
 func (g Guesses) Census() *plan.Census { return g.All.census }
 
-func (g Guesses) sample(context.Context, Job) (*Dataset, error) { return g.Labelled, nil }
-
-// extract takes the first plan, since a race would be judged by guesses.
-func (g Guesses) extract(ctx context.Context, plans []plan.Plan, _ bool) (extraction, plan.Plan, error) {
-	_, p, err := g.All.extract(ctx, plans[:1], false)
-	if err != nil {
-		return nil, p, err
+// sample returns the true labels, which are too few to choose on unless that was asked for.
+func (g Guesses) sample(_ context.Context, job Job, _ plan.Plan, _ plan.Search) (*Dataset, error) {
+	if job.Auto {
+		return g.Labelled, nil
 	}
-	lesson, answers, err := g.Guess(ctx, p)
-	return onGuesses{g, p, lesson, answers}, p, err
+	return nil, nil
+}
+
+func (g Guesses) extract(ctx context.Context, c choice, _ bool) (extraction, error) {
+	if _, err := g.All.sample(ctx, Job{}, c.Plan, plan.Search{}); err != nil {
+		return nil, err
+	}
+	lesson, answers, err := g.Guess(ctx, c.Plan)
+	return onGuesses{g, c.Plan, lesson, answers}, err
 }
 
 // onGuesses is the extraction of Guesses.
@@ -56,10 +56,15 @@ type onGuesses struct {
 	answers calibrate.Answers
 }
 
-func (x onGuesses) holdOut(context.Context) (calibrate.Answers, error) { return x.answers, nil }
+func (x onGuesses) holdOut(context.Context) (calibrate.Answers, *calibrate.Latest, error) {
+	return x.answers, nil, nil
+}
+
+func (onGuesses) abreast() bool { return false }
 
 func (x onGuesses) fitAll(ctx context.Context, m *model.Model) (err error) {
-	m.Documents, m.Counts = len(x.lesson.Docs), x.Labelled.Counts(x.Labelled.All())
+	m.Documents, m.Head = len(x.lesson.Docs), x.Labelled.census.Head("")
+	m.Trained = x.Labelled.census.Sketch.Trimmed(x.plan.Prints)
 	m.Sizes, err = x.All.corpus.Sizes(ctx, x.plan.Kernel)
 	if err != nil {
 		return err
@@ -79,9 +84,9 @@ func (d *Dataset) Relabel(classes []int32) *Dataset {
 	return &other
 }
 
-// Read visits a stream's documents to its end, and returns its *corpora.SkipErrors.
-func (job Job) Read(ctx context.Context, docs iter.Seq2[corpora.Document, error], visit func(corpora.Document)) (skipped []error, err error) {
-	return each(ctx, docs, job.Stage("reading"), func(doc corpora.Document) error {
+// Read visits a stream's documents to its end, and returns its *document.SkipErrors.
+func (job Job) Read(ctx context.Context, docs iter.Seq2[document.Document, error], visit func(document.Document)) (skipped []error, err error) {
+	return each(ctx, docs, job.Stage("reading"), func(doc document.Document) error {
 		visit(doc)
 		return nil
 	})

@@ -7,62 +7,77 @@ import (
 	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/dual"
 	"github.com/doccls/doccls/internal/train/plan"
+	"github.com/doccls/doccls/internal/train/problem"
 )
 
 // Census describes the documents.
 func (d *Dataset) Census() *plan.Census { return d.census }
 
-func (d *Dataset) sample(context.Context, Job) (*Dataset, error) { return d, nil }
+// sample refuses a plan that cannot be afforded, before any time goes to a choice.
+func (d *Dataset) sample(ctx context.Context, _ Job, p plan.Plan, _ plan.Search) (*Dataset, error) {
+	if p.Form == nil {
+		return d, dual.Check(ctx, p.Kernel, d.docs, d.Targets, p.Settings)
+	}
+	return d, nil
+}
 
-// extract races the plans if they leave a choice. It refuses a plan that cannot be
-// afforded, and indexes the n-grams of one that can.
-func (d *Dataset) extract(ctx context.Context, plans []plan.Plan, _ bool) (_ extraction, _ plan.Plan, err error) {
-	x := inMemory{data: d, plan: plans[0]}
-	if x.plan.Form == nil {
-		err = dual.Check(ctx, x.plan.Kernel, d.docs, d.Targets, x.plan.Settings)
+// extract indexes the plan's n-grams.
+func (d *Dataset) extract(ctx context.Context, c choice, holdOut bool) (extraction, error) {
+	x := inMemory{data: d, choice: c, halves: problem.NewMeter(c.Settings.Progress).Tasks(2)}
+	if c.Form == nil {
+		return x, nil
 	}
-	if err == nil && !settled(plans) {
-		x.raced = d.raceSplits(x.plan, d.All())
-		x.plan, x.trial, err = d.race(ctx, plans, x.raced)
+	// Several held-out fits fill the threads among themselves.
+	oneLeft := len(c.splits)-len(c.tried) == 1
+	if c.splits == nil {
+		oneLeft = d.task.wanted(d, c.Plan, d.All()) <= len(d.docs)/foldsOf(len(d.docs))
 	}
-	if err == nil && x.plan.Form != nil {
-		err = d.corpus.Index(ctx, x.plan.Form.Leaves)
-	}
-	return x, x.plan, err
+	x.together = holdOut && oneLeft && d.abreast(c.Plan) > 1
+	return x, d.corpus.Index(ctx, c.Form.Leaves)
 }
 
 // inMemory is the extraction of a Dataset.
 type inMemory struct {
 	data *Dataset
-	plan plan.Plan
-	// raced are the splits on which a race has tried the plan, with that trial.
-	raced []Split
-	trial Trial
+	choice
+	// halves take the progress of the held-out fits, and of the final one.
+	halves   []func(share float64)
+	together bool
 }
 
-func (x inMemory) holdOut(ctx context.Context) (calibrate.Answers, error) {
-	splits := x.data.calibrationSplits(x.plan, x.data.All())
-	trials, err := x.data.Try(ctx, x.half(0), splits[min(len(x.raced), len(splits)):]...)
-	if err != nil {
-		return calibrate.Answers{}, err
+func (x inMemory) abreast() bool { return x.together }
+
+func (x inMemory) holdOut(ctx context.Context) (calibrate.Answers, *calibrate.Latest, error) {
+	if x.splits == nil {
+		x.splits = x.data.calibrationSplits(x.Plan, x.data.All(), 0)
 	}
-	x.trial.Append(trials[0].Answers)
-	return x.trial.Answers, nil
+	trials, err := x.data.Try(ctx, x.half(0), x.splits[len(x.tried):]...)
+	if err != nil {
+		return calibrate.Answers{}, nil, err
+	}
+	x.trial.add(nil, trials[0])
+	answers, err := x.data.Recognise(ctx, x.half(0), x.trial, x.splits...)
+	if err != nil {
+		return answers, nil, err
+	}
+	return x.data.againstLatest(ctx, x.half(0), answers)
 }
 
 func (x inMemory) fitAll(ctx context.Context, m *model.Model) (err error) {
-	if m.Sizes, err = x.data.corpus.Sizes(ctx, x.plan.Kernel); err != nil {
+	if m.Sizes, err = x.data.corpus.Sizes(ctx, x.Kernel); err != nil {
 		return err
 	}
 	m.Scorer, m.Outcomes, err = x.data.Fit(ctx, x.half(1), x.data.All())
 	return err
 }
 
-// half returns the plan with its progress counted as the first (0) or the
-// second (1) half of the whole.
+// half returns the plan for the held-out fits (0) or the final one (1), with
+// their share of the progress and of the threads.
 func (x inMemory) half(which int) plan.Plan {
-	const steps = 500
-	p, whole := x.plan, x.plan.Settings.Progress
-	p.Settings.Progress = func(done, total int) { whole(which*steps+done*steps/max(1, total), 2*steps) }
+	p := x.Plan
+	p.Settings.Progress = func(done, total int) { x.halves[which](float64(done) / float64(max(1, total))) }
+	if x.together {
+		p.Settings.Threads = (p.Settings.Threads + which) / 2
+	}
 	return p
 }

@@ -2,7 +2,6 @@ package train
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/model"
@@ -21,33 +20,33 @@ func (s onShards) Census() *plan.Census { return s.census }
 
 // sample returns as many documents as could be trained on in the job's memory,
 // and at most half.
-func (s onShards) sample(ctx context.Context, job Job) (*Dataset, error) {
-	p, err := job.resolve(job.Recipe, s.census)
-	if err != nil {
-		return nil, err
+func (s onShards) sample(ctx context.Context, job Job, p plan.Plan, search plan.Search) (*Dataset, error) {
+	if len(search.Rounds) == 0 {
+		return nil, nil
 	}
 	share := float64(job.Memory) / float64(shard.Need(s.census, p))
 	if job.Auto {
 		share /= 8 // the search also indexes characters
+	} else {
+		share /= 2 // there is room for a rival
 	}
 	docs, err := shard.Sample(ctx, s.store, min(0.5, share), job.Seed)
 	if err != nil {
 		return nil, err
 	}
 	data, err := NewDataset(docs, job.Threads)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errSmallSample, err)
+	if err == nil {
+		err = data.GroupBy(job.Schema.Group)
+	}
+	if err != nil && job.Auto {
+		return nil, setting.Errorf("too few documents fit in this memory to search on; raise %v: %w", setting.Memory, err)
 	}
 	return data, nil
 }
 
-var errSmallSample = setting.Errorf("too few documents fit in this memory to search on; raise %v", setting.Memory)
-
-// extract takes the first plan: each further one would cost all the passes again.
-func (s onShards) extract(ctx context.Context, plans []plan.Plan, holdOut bool) (extraction, plan.Plan, error) {
-	p := plans[0]
-	fitter, err := shard.NewFitter(ctx, s.store, s.census, p, holdOut)
-	return sharded{fitter, s.census, p.Settings.Threads}, p, err
+func (s onShards) extract(ctx context.Context, c choice, holdOut bool) (extraction, error) {
+	fitter, err := shard.NewFitter(ctx, s.store, s.census, c.Plan, holdOut)
+	return sharded{fitter, s.census, c.Settings.Threads}, err
 }
 
 // sharded is the extraction of documents on shards.
@@ -57,18 +56,21 @@ type sharded struct {
 	threads int
 }
 
-func (x sharded) holdOut(ctx context.Context) (calibrate.Answers, error) {
+func (x sharded) holdOut(ctx context.Context) (calibrate.Answers, *calibrate.Latest, error) {
 	held := x.fitter.Held
-	targets := TargetsOf(held, x.census.Labels(), x.census.Multi)
+	targets := taskOf(x.census.Head("")).targets(held)
 	if len(held) == 0 {
-		return calibrate.Answers{Targets: targets}, nil
+		return calibrate.Answers{Targets: targets}, nil, nil
 	}
 	scorer, err := x.fitter.FitWithoutHeld(ctx)
 	if err != nil {
-		return calibrate.Answers{}, err
+		return calibrate.Answers{}, nil, err
 	}
-	return Score(ctx, scorer, held, targets, x.threads)
+	answers, err := Score(ctx, scorer, held, targets, x.threads)
+	return answers, nil, err
 }
+
+func (sharded) abreast() bool { return false }
 
 func (x sharded) fitAll(ctx context.Context, m *model.Model) (err error) {
 	m.Kernel, m.Sizes = x.fitter.Kernel, x.fitter.Sizes

@@ -3,8 +3,12 @@ package train
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/kernel/copies"
+	"github.com/doccls/doccls/internal/kernel/embedding"
+	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/modelfile"
 	"github.com/doccls/doccls/internal/model/weights"
@@ -18,24 +22,15 @@ const mostAnswers = 10_000
 // that the order of a solver which stops early would decide the answers.
 const tinyTolerance = 0.01
 
-// resolve returns the first plan for the job's model, given the recipe that was
-// chosen for it.
-func (job Job) resolve(chosen plan.Recipe, census *plan.Census) (plan.Plan, error) {
-	p, err := chosen.Resolve(census.Shape())
-	if err != nil {
+// plan returns the plan for a candidate's model. A kernel that the job names stays
+// exact, and one that was chosen for text is pruned and quantised.
+func (job Job) plan(c plan.Candidate, census *plan.Census) (plan.Plan, error) {
+	p, err := job.Plan(c, census.Shape())
+	p.Answers, p.Prints, p.Settings.Progress = mostAnswers, copies.MostPrints, job.Stage("training")
+	if err != nil || p.Form == nil {
 		return p, err
 	}
-	return job.compress(p, census)
-}
-
-// compress settles how exact a plan's weights are: a kernel that the job names
-// stays exact, and one that was chosen for text alone is pruned and quantised.
-func (job Job) compress(p plan.Plan, census *plan.Census) (plan.Plan, error) {
-	p.Answers = mostAnswers
-	if p.Form == nil {
-		return p, nil
-	}
-	if job.Kernel != "" || job.Schema.Vector != "" || census.Shape().Numeric {
+	if job.Kernel != "" || census.Shape().Numeric {
 		p.Settings.Tolerance = cmp.Or(job.Tolerance, job.Method().WeightTolerance)
 	} else {
 		p.Compression.Lossy = true
@@ -46,7 +41,7 @@ func (job Job) compress(p plan.Plan, census *plan.Census) (plan.Plan, error) {
 	if job.MaxSize == 0 {
 		return p, nil
 	}
-	p.Answers = int(min(mostAnswers, job.MaxSize/200))
+	p.Answers, p.Prints = int(min(mostAnswers, job.MaxSize/200)), int(min(copies.MostPrints, job.MaxSize/200))
 	rest := sizeBesideWeights(census, p)
 	if rest >= job.MaxSize {
 		return p, errTooSmall(job.MaxSize, rest)
@@ -58,16 +53,11 @@ func (job Job) compress(p plan.Plan, census *plan.Census) (plan.Plan, error) {
 // sizeBesideWeights returns the bytes of the model's file that cannot be pruned.
 func sizeBesideWeights(census *plan.Census, p plan.Plan) int64 {
 	m := describe(census, p)
-	m.Outcomes, m.HeldOut.Answers = make([]model.Outcome, census.Machines()), make([]float32, p.Answers)
-	if m.Regression != nil {
-		m.HeldOut.Answers = nil
+	m.Outcomes, m.Head = make([]model.Outcome, census.Machines()), taskOf(m.Head).largest(p)
+	for _, leaf := range expr.Embeddings(p.Kernel) {
+		m.Encoders = append(m.Encoders, embedding.Identity{Name: leaf.Encoder, Checksum: strings.Repeat(" ", 128)})
 	}
-	if m.Multi {
-		m.Calibration.Curves = make([]model.Curve, len(m.Labels))
-	} else if p.Balanced {
-		m.Calibration.Offsets = make([]float64, len(m.Labels))
-	}
-	m.Calibration.Balanced = p.Balanced
+	m.Familiarity = &model.Familiarity{Floors: make([]float64, max(1, len(census.Counts)))}
 	return int64(len(modelfile.Encode(m)))
 }
 

@@ -11,11 +11,11 @@ import (
 // A Split is documents to train on, and others to test on. Both ascend.
 type Split struct{ Train, Test []int }
 
-// strata groups exact copies, and lists the groups by the rarest class of
+// strata lists the groups by the rarest class of
 // their first document, in the order of docs.
 func (d *Dataset) strata(docs []int) [][][]int {
 	originals, counts := d.originals(), d.Counts(docs)
-	strata := make([][][]int, len(d.Labels)+1)
+	strata := make([][][]int, d.Targets.Classes+1)
 	type place struct{ stratum, group int }
 	places := make(map[int]place, len(docs))
 	for i, doc := range docs {
@@ -23,7 +23,7 @@ func (d *Dataset) strata(docs []int) [][][]int {
 			strata[p.stratum][p.group] = append(strata[p.stratum][p.group], doc)
 			continue
 		}
-		rarest := len(d.Labels) // for documents with no label
+		rarest := d.Targets.Classes // for documents with no label
 		for j, c := range d.Targets.Of[doc] {
 			if j == 0 || counts[c] < counts[rarest] {
 				rarest = int(c)
@@ -35,8 +35,8 @@ func (d *Dataset) strata(docs []int) [][][]int {
 	return strata
 }
 
-// Folds deals the documents into k folds at random, each class evenly and exact
-// copies together. It returns each fold's documents in ascending order.
+// Folds deals the documents into k folds at random, each class evenly and each
+// group together. It returns each fold's documents in ascending order.
 func (d *Dataset) Folds(docs []int, k int, seed uint64) [][]int {
 	folds, next := make([][]int, k), 0
 	for c, groups := range d.strata(docs) {
@@ -83,7 +83,7 @@ func (d *Dataset) runs(docs []int, k int) [][]int {
 	return folds
 }
 
-// HoldOut sets aside about a share of each class at random, exact copies
+// HoldOut sets aside about a share of each class at random, each group
 // together, but never a whole class. For one seed, a
 // larger share holds out all that a smaller one does.
 func (d *Dataset) HoldOut(docs []int, share float64, seed uint64) Split {
@@ -114,16 +114,11 @@ func (d *Dataset) Leaving(docs, fold []int) Split {
 	return Split{slices.DeleteFunc(slices.Clone(docs), func(doc int) bool { return held[doc] }), fold}
 }
 
-// Around is Leaving, but a document stays in training if its class would
-// otherwise have nothing to train on.
+// Around is Leaving, but a document stays in training if it is a class line, or
+// if its class would otherwise have nothing to train on.
 func (d *Dataset) Around(docs, fold []int) Split {
-	if d.census.Regression() { // an outlier may be alone on its side of the mean, and its error counts
-		return d.Leaving(docs, fold)
-	}
-	all, inside := d.Counts(docs), d.Counts(fold)
-	return d.Leaving(docs, slices.DeleteFunc(slices.Clone(fold), func(doc int) bool {
-		return slices.ContainsFunc(d.Targets.Of[doc], func(c int32) bool { return inside[c] == all[c] })
-	}))
+	first, _ := slices.BinarySearch(fold, d.named)
+	return d.Leaving(docs, d.task.testable(d, docs, fold[first:]))
 }
 
 // Usable reports whether both sides hold documents.
@@ -138,44 +133,42 @@ const (
 	tinyData, tinyFolds = 200, 10
 )
 
+func foldsOf(documents int) int { return max(leastFolds, documents/mostHeld) }
+
 // calibrationSplits holds out one fold after another, until they are enough to
-// calibrate on. Where all are needed they are [Dataset.runs], which take no seed.
+// calibrate on, and hold atLeast answers. Where many are needed they are [Dataset.runs], which take no seed.
 // Otherwise they are dealt at random, since a single run is no fair sample.
-func (d *Dataset) calibrationSplits(p plan.Plan, docs []int) []Split {
-	enough, mostTrained := raceAnswers, len(docs)
-	switch {
-	case p.Form == nil: // the cost of kernel rows is quadratic, so settle for less
-		mostTrained = max(2000, len(docs)/3)
-		if !d.census.Regression() { // an interval rests on the few largest errors
-			enough = rowAnswers
-		}
-	case d.Targets.Multi, d.census.Regression(): // each class needs a threshold of its own, and an interval its tail
-		enough = mostHeld
-	case len(docs) <= mostHeld && d.census.Bytes <= smallText:
-		enough = len(docs)
-	}
-	if p.Balanced { // the small classes decide, and few of the answers are theirs
-		enough = min(10*enough, mostAnswers)
-	}
-	k := max(leastFolds, len(docs)/mostHeld)
-	if len(docs) < tinyData && p.Form != nil {
-		// Where it can, a fold takes one document of each class, so that none is
-		// trained on fewer than the others for being tested.
-		k = min(max(k, len(docs)/d.Targets.Classes), tinyFolds)
+func (d *Dataset) calibrationSplits(p plan.Plan, docs []int, atLeast int) []Split {
+	enough := max(atLeast, d.task.wanted(d, p, docs))
+	k := foldsOf(len(docs))
+	// Where it can, a fold takes one document of each class, so that none is
+	// trained on fewer than the others for being tested.
+	switch each := len(docs) / d.Targets.Classes; {
+	case p.Form == nil:
+	case 2 <= each && each < leastFolds && len(docs) <= mostHeld && d.Targets.Machines() > 1 && !d.census.Shape().Multi:
+		k = each
+	case len(docs) < tinyData:
+		k = min(max(k, each), tinyFolds)
 	}
 	var folds [][]int
-	if enough >= len(docs) {
+	if enough >= len(docs) || atLeast > plan.UsualAnswers {
 		folds = d.runs(docs, k)
 	} else {
 		folds = d.Folds(docs, k, p.Settings.Seed)
 	}
 	splits := firstSplits(d.crossValidation(docs, folds), enough)
 	for i, s := range splits {
-		if len(s.Train) > mostTrained {
-			splits[i].Train = d.HoldOut(s.Train, 1-float64(mostTrained)/float64(len(s.Train)), p.Settings.Seed).Train
-		}
+		splits[i] = d.affordable(p, s, len(docs))
 	}
 	return splits
+}
+
+// affordable thins out the training side of a split of so many documents, if the plan's cost is quadratic.
+func (d *Dataset) affordable(p plan.Plan, s Split, docs int) Split {
+	if most := max(2000, docs/3); p.Form == nil && len(s.Train) > most {
+		s.Train = d.HoldOut(s.Train, 1-float64(most)/float64(len(s.Train)), p.Settings.Seed).Train
+	}
+	return s
 }
 
 // crossValidation yields the splits that test on each fold in turn.
@@ -199,4 +192,14 @@ func firstSplits(splits iter.Seq[Split], documents int) (first []Split) {
 		}
 	}
 	return first
+}
+
+// sortedByTarget reports whether a regression's targets rise or fall along the groups.
+func (d *Dataset) sortedByTarget(groups [][]int) bool {
+	rises, falls := false, false
+	for g := 1; g < len(groups) && d.Targets.Values != nil; g++ {
+		step := d.Targets.Values[groups[g][0]] - d.Targets.Values[groups[g-1][0]]
+		rises, falls = rises || step > 0, falls || step < 0
+	}
+	return rises != falls
 }

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/dev/testenv"
+	"github.com/doccls/doccls/internal/model/modelfile"
 	"github.com/doccls/doccls/internal/train/plan"
 )
 
@@ -57,6 +59,34 @@ func TestFoldsAreStratified(t *testing.T) {
 	}
 }
 
+func TestFitsSideBySideGiveTheModelOfFitsInTurn(t *testing.T) {
+	var want []byte
+	for _, threads := range []int{1, 2, 5} {
+		d, reached := dataset(t, testenv.Texts(1, mostHeld+100, 10), 10), 0.0
+		job := Job{Recipe: plan.Recipe{Kernel: "norm(words(1, idf=1, contrast=1))", Threads: threads}, Progress: func(stage string, done, total int) {
+			if share := float64(done) / float64(total); stage == "training" {
+				if share < reached {
+					t.Errorf("progress falls from %v to %v", reached, share)
+				}
+				reached = share
+			}
+		}}
+		p, _ := job.Resolve(d.census.Shape())
+		if x, err := d.extract(t.Context(), choice{Plan: p}, true); err != nil || x.abreast() != (threads > 1) {
+			t.Fatalf("%d threads: the fits do not run as they should: %v", threads, err)
+		}
+		result, err := job.run(t.Context(), d)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := modelfile.Encode(result.Model)
+		if threads > 1 && !bytes.Equal(got, want) || reached != 1 {
+			t.Errorf("%d threads: another model, or progress ends at %v", threads, reached)
+		}
+		want = got
+	}
+}
+
 // Trials score extracted rows with the solver's weights. Their plain twin makes
 // a model, which reads the documents again.
 func TestTrialsInPlaceScoreAsTheirModelsDo(t *testing.T) {
@@ -75,6 +105,10 @@ func TestTrialsInPlaceScoreAsTheirModelsDo(t *testing.T) {
 		plain, err := d.tryModels(context.Background(), p, s)
 		if err != nil {
 			t.Fatal(err)
+		}
+		answers, err := d.Recognise(context.Background(), p, fast[0], s)
+		if err != nil || !slices.Equal(answers.Shares, plain[0].Shares) {
+			t.Fatalf("the known shares are %v, want %v: %v", answers.Shares, plain[0].Shares, err)
 		}
 		for doc, row := range plain[0].Rows {
 			if !slices.EqualFunc(row.Scores, fast[0].Rows[doc].Scores, func(a, b float64) bool { return math.Abs(a-b) < 1e-4 }) {

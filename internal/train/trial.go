@@ -3,11 +3,14 @@ package train
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
+	"github.com/doccls/doccls/internal/feature/grams"
+	"github.com/doccls/doccls/internal/kernel/embedding"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/dual"
@@ -30,18 +33,21 @@ type Trial struct {
 	Bytes    int64
 	// Elapsed is the trial's share of the time, without the extraction that trials share.
 	Elapsed time.Duration
+
+	// stored is by split, where the Answers have no Shares yet.
+	stored []linear.Stored
 }
 
 // Try fits the plan to each split's training documents and scores its test
 // documents. It returns one trial for each of the plan's Cs. Everything that is
 // learned comes from the training side alone.
+//
+// Before calls that run side by side, call [Dataset.Embed].
 func (d *Dataset) Try(ctx context.Context, p plan.Plan, splits ...Split) ([]Trial, error) {
-	// Fits on explicit weights run side by side, unless memory is bounded. One
-	// on kernel rows, or of many classes, keeps all threads busy alone.
-	together := 1
-	if p.Form != nil && p.Settings.Memory == 0 && !d.Targets.Many() {
-		together = max(1, min(p.Settings.Threads, len(splits)))
+	if err := d.Embed(ctx, embedding.Of(p.Kernel), nil); err != nil {
+		return nil, err
 	}
+	together := max(1, min(d.abreast(p), len(splits)))
 	one := p
 	one.Settings.Threads, one.Settings.Progress = p.Settings.Threads/together, nil
 	bySplit := make([][]Trial, len(splits))
@@ -64,20 +70,29 @@ func (d *Dataset) Try(ctx context.Context, p plan.Plan, splits ...Split) ([]Tria
 	return trials, nil
 }
 
+// abreast returns how many fits of a plan may run side by side. Those on explicit weights
+// do, unless memory is bounded. One on kernel rows, or of many classes, keeps all threads busy alone.
+func (d *Dataset) abreast(p plan.Plan) int {
+	if p.Form == nil || p.Settings.Memory > 0 || d.Targets.Many() {
+		return 1
+	}
+	return p.Settings.Threads
+}
+
 // add pools the trial of one more split.
 func (t *Trial) add(docs []int, other Trial) {
 	t.Docs = append(t.Docs, docs...)
 	t.Append(other.Answers)
 	t.Converged = t.Converged && other.Converged
 	t.Features, t.Bytes = max(t.Features, other.Features), max(t.Bytes, other.Bytes)
-	t.Elapsed += other.Elapsed
+	t.Elapsed, t.stored = t.Elapsed+other.Elapsed, append(t.stored, other.stored...)
 }
 
 func (d *Dataset) try(ctx context.Context, p plan.Plan, s Split) ([]Trial, error) {
 	switch {
 	case len(s.Train) == 0:
 		return nil, plan.ErrNoDocuments
-	case p.Form == nil && d.census.Regression():
+	case p.Form == nil && d.Targets.Values != nil:
 		return d.tryTogether(ctx, p, s)
 	// Pruning to a size can cost accuracy, which only the pruned model shows.
 	case p.Form == nil || p.Compression.MaxSize > 0:
@@ -123,7 +138,7 @@ func (d *Dataset) tryTogether(ctx context.Context, p plan.Plan, s Split) ([]Tria
 	trials := make([]Trial, len(p.Cs))
 	features, bytes := scorer.Features(), int64(len(scorer.Bytes()))
 	for step := range trials {
-		answers := calibrate.Answers{Known: byC.Known, Targets: d.Targets.Subset(s.Test)}
+		answers := calibrate.Answers{Known: byC.Known, Shares: byC.Shares, Targets: d.Targets.Subset(s.Test)}
 		for _, row := range byC.Rows {
 			answers.Rows = append(answers.Rows, calibrate.Row{Scores: []float64{row.Scores[step], 0}})
 		}
@@ -146,7 +161,7 @@ func (d *Dataset) tryInPlace(ctx context.Context, p plan.Plan, s Split) ([]Trial
 	if err != nil {
 		return nil, err
 	}
-	test, err := fold.Test(ctx, s.Test, p.Settings, p.Cs)
+	test, err := fold.Test(ctx, s.Test, p.Settings, p.Cs, p.Compression.Lossy)
 	if err != nil {
 		return nil, err
 	}
@@ -162,11 +177,41 @@ func (d *Dataset) tryInPlace(ctx context.Context, p plan.Plan, s Split) ([]Trial
 			return nil, err
 		}
 		trials[step] = Trial{
-			Answers: answers, Converged: test.Converged[step], Features: features,
+			Answers: answers, Converged: test.Converged[step], Features: features, stored: test.Stored[step:][:1],
 			Bytes: int64(features) * int64(12+4*machines), Elapsed: time.Since(start) / time.Duration(len(trials)),
 		}
 	}
 	return trials, nil
+}
+
+// Recognise returns the answers of a plan's trial on some splits, with their Shares, which trials on
+// explicit weights leave out. Of much text it measures an even sample.
+func (d *Dataset) Recognise(ctx context.Context, p plan.Plan, t Trial, splits ...Split) (calibrate.Answers, error) {
+	const leastDocuments, enoughBytes = 500, 1 << 20
+	a := t.Answers
+	if t.stored == nil {
+		return a, nil
+	}
+	wanted := max(leastDocuments, enoughBytes*int64(len(d.docs))/max(1, d.census.Bytes))
+	stride, first := max(1, len(a.Rows)/int(min(wanted, int64(len(a.Rows))))), 0
+	a.Shares = slices.Repeat([]float64{math.NaN()}, len(a.Rows))
+	for n, s := range splits {
+		var docs, places []int
+		for i, doc := range s.Test {
+			if grams.Mix(uint64(doc))%uint64(stride) == 0 {
+				docs, places = append(docs, doc), append(places, first+i)
+			}
+		}
+		shares, err := d.corpus.KnownShares(ctx, p.Form, t.stored[n], docs, p.Settings.Threads)
+		if err != nil {
+			return a, err
+		}
+		for i, place := range places {
+			a.Shares[place] = shares[i]
+		}
+		first += len(s.Test)
+	}
+	return a, nil
 }
 
 // Fit returns the plan's machines for some of the documents.
@@ -191,21 +236,30 @@ func (d *Dataset) fold(ctx context.Context, p plan.Plan, docs []int) (*linear.Fo
 	return fold, nil
 }
 
+// answersOf returns a model's answers for some documents, which it gives their embeddings.
+func (job Job) answersOf(ctx context.Context, m *model.Model, docs []document.Document) (calibrate.Answers, error) {
+	encoders, threads := embedding.Of(m.Kernel, m.Encoders...), parallel.Threads(job.Threads)
+	if err := encoders.Attach(ctx, docs, threads, job.Stage("encoding")); err != nil {
+		return calibrate.Answers{}, err
+	}
+	return Score(ctx, m.Scorer, docs, taskOf(m.Head).targets(docs), threads)
+}
+
 // Score returns a scorer's answers for documents whose classes are t.
-func Score(ctx context.Context, scorer model.Scorer, docs []corpora.Document, t problem.Targets, threads int) (calibrate.Answers, error) {
+func Score(ctx context.Context, scorer model.Scorer, docs []document.Document, t problem.Targets, threads int) (calibrate.Answers, error) {
 	return score(ctx, scorer, docs, t, false, threads)
 }
 
 // score is Score, with all as in [calibrate.Rows].
-func score(ctx context.Context, scorer model.Scorer, docs []corpora.Document, t problem.Targets, all bool, threads int) (calibrate.Answers, error) {
-	known := make([]bool, len(docs))
+func score(ctx context.Context, scorer model.Scorer, docs []document.Document, t problem.Targets, all bool, threads int) (calibrate.Answers, error) {
+	known, shares := make([]bool, len(docs)), make([]float64, len(docs))
 	rows, err := calibrate.Rows(ctx, len(docs), t, all, threads, func(i int, scores []float64) error {
-		evidence, err := scorer.Score(ctx, docs[i], scores)
+		read, err := scorer.Score(ctx, docs[i], scores)
 		if err != nil {
 			return fmt.Errorf("%s: %w", plan.Name(&docs[i], i), err)
 		}
-		known[i] = evidence == model.Known
+		known[i], shares[i] = read.Evidence == model.Known, read.Known
 		return nil
 	})
-	return calibrate.Answers{Rows: rows, Known: known, Targets: t}, err
+	return calibrate.Answers{Rows: rows, Known: known, Shares: shares, Targets: t}, err
 }

@@ -3,11 +3,11 @@ package audit
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/render"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/kernel/copies"
 )
@@ -16,6 +16,7 @@ import (
 // check that was not made is null.
 type Report struct {
 	Documents  int           `json:"documents"`
+	NoLabel    int           `json:"no_label,omitempty"` // rows that were left out
 	Suspects   []suspectName `json:"suspects"`
 	Duplicates []pair        `json:"duplicates"`
 	Leaks      []pair        `json:"leaks"`
@@ -113,17 +114,10 @@ func (r *Report) AddSuspects(data []corpora.Document, suspects []Suspect) {
 	}
 }
 
-// Write writes every finding, but in a table only the top few of each kind
+// Print writes every finding, but in a table only the top few of each kind
 // unless top is 0.
-func (r *Report) Write(w io.Writer, format output.Format, top int) error {
-	switch format {
-	case output.FormatJSON:
-		return output.JSON(w, r)
-	case output.FormatCSV:
-		return r.rows().Write(w, format)
-	}
-	_, err := io.WriteString(w, r.text(top))
-	return err
+func (r *Report) Print(s render.Screen, top int) error {
+	return render.Print(s, r, r.rows, func() string { return r.text(top) })
 }
 
 func (r *Report) rows() *output.Table {

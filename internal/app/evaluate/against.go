@@ -8,6 +8,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	stored "github.com/doccls/doccls/internal/model"
 )
 
 // Significance is the p-value below which a difference is not put down to chance.
@@ -30,16 +31,19 @@ type Against struct {
 // Compare is [Model] with Against filled in. oldDocs are the same documents, with
 // the text that the old model reads.
 func Compare(ctx context.Context, model, old *classifier.Model, docs, oldDocs []corpora.Document, opts classifier.EvaluateOptions) (Evaluation, error) {
+	if old.Info().Regression != nil {
+		return Evaluation{}, fmt.Errorf("the old model: %w", stored.ErrNoClasses)
+	}
 	var before, after []bool
 	var ids []string
-	opts.Each = func(r classifier.Result, right bool) { after, ids = append(after, right), append(ids, r.ID) }
+	opts.Each = func(r classifier.Decision, right bool) { after, ids = append(after, right), append(ids, r.ID) }
 	e, err := Model(ctx, model, corpora.Slice(docs), opts)
 	if err != nil {
 		return e, err
 	}
 	opts.MaxScores = 1 // The old model's ranking is not shown.
-	opts.Each = func(_ classifier.Result, right bool) { before = append(before, right) }
-	m, err := old.EvaluateWith(ctx, corpora.Slice(oldDocs), opts)
+	opts.Each = func(_ classifier.Decision, right bool) { before = append(before, right) }
+	m, err := old.Evaluate(ctx, corpora.Slice(oldDocs), opts)
 	if err != nil {
 		return e, fmt.Errorf("the old model: %w", err)
 	}
@@ -66,12 +70,18 @@ func errUnlike(documents, oldDocuments int) error {
 
 // Verdict says in a sentence whether the new model is better.
 func (a *Against) Verdict() string {
-	switch {
-	case a.Fixed+a.Broken == 0:
+	if a.Fixed+a.Broken == 0 {
 		return "The two models get the same documents right."
-	case a.P >= Significance:
+	}
+	return Verdict(a.Fixed, a.Broken)
+}
+
+// Verdict says what follows if the new model does better on some documents, and worse on others.
+func Verdict(better, worse int) string {
+	switch {
+	case SignTest(better, worse) >= Significance:
 		return "These documents cannot tell which model is better: the difference may be chance."
-	case a.Fixed > a.Broken:
+	case better > worse:
 		return "The new model is better, by more than chance explains."
 	}
 	return "The new model is worse, by more than chance explains."

@@ -8,8 +8,10 @@ import (
 	"io"
 	"iter"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/alloc"
 )
 
 // parts are a data set's documents. The test split comes as a function, so that
@@ -21,8 +23,8 @@ type parts struct {
 
 func (r run) load(ctx context.Context, d config.Data) (p parts, err error) {
 	reader := r.Reader
-	reader.Schema, reader.Encoding, reader.SkipBadRows = &r.design.schema, d.Encoding, d.SkipBadRows
-	reader.Threads, reader.Cells = r.design.threads, d.GroupColumn != ""
+	reader.Schema, reader.Encoding, reader.SkipBadRows = new(schemaOf(d, reader)), d.Encoding, d.SkipBadRows
+	reader.Threads, reader.Cells, reader.Columns = r.design.threads, d.GroupColumn != "", []string{d.GroupColumn} // to name the columns if that is none
 	trainDocs, testDocs := reader.Open(d.Train...), reader.Open(d.Test...)
 	if d.Demo {
 		trainDocs, testDocs = corpora.Demo()
@@ -30,20 +32,12 @@ func (r run) load(ctx context.Context, d config.Data) (p parts, err error) {
 	if p.train, err = r.collect(ctx, d.Name, trainDocs); err != nil {
 		return p, err
 	}
-	if d.TestShare > 0 {
-		var aside []corpora.Document
-		if p.train, aside, err = r.part(p.train, d.TestShare, d.GroupColumn); err != nil {
-			return p, err
-		}
-		if len(aside) == 0 {
-			return p, fmt.Errorf(`%d documents, or their groups, are too few to set a test split aside; add some, or raise "test_share"`, len(p.train))
-		}
-		testDocs = corpora.Slice(aside)
+	var aside []corpora.Document
+	if p.train, aside, err = (Part{d.TestShare, d.Sample}).Of(p.train, classifier.Options{Schema: r.design.schema, Seed: r.design.Seed[0], Threads: r.design.threads}); err != nil {
+		return p, err
 	}
-	if 0 < d.Sample && d.Sample < len(p.train) {
-		if p.train, _, err = r.part(p.train, 1-float64(d.Sample)/float64(len(p.train)), ""); err != nil {
-			return p, err
-		}
+	if d.TestShare > 0 {
+		testDocs = corpora.Slice(aside)
 	}
 	if len(d.Validation) > 0 {
 		p.validation, err = r.collect(ctx, d.Name, reader.Open(d.Validation...))
@@ -74,23 +68,36 @@ func (r run) collect(ctx context.Context, name string, docs iter.Seq2[corpora.Do
 	return all, nil
 }
 
-// part sets a share of each class aside, with duplicates on one side, and the
-// groups of a column if one is named.
-func (r run) part(docs []corpora.Document, share float64, column string) (kept, aside []corpora.Document, err error) {
-	data, _, err := r.design.dataset(docs, column)
-	if err != nil {
-		return nil, nil, err
-	}
-	s := data.HoldOut(data.All(), share, r.design.Seed[0])
-	return pick(docs, s.Train), pick(docs, s.Test), nil
+// A Part says which documents of a data set are trained on: those that are left beside
+// the test split, and of those a sample. The zero Part has all.
+type Part struct {
+	TestShare float64
+	Sample    int
 }
 
-func pick[T any](all []T, indices []int) []T {
-	picked := make([]T, len(indices))
-	for k, i := range indices {
-		picked[k] = all[i]
+// Of returns the documents to train on, and the test split. Each has its share of every class, with
+// duplicates on one side. The test split has whole groups. Of opts it reads Schema.Group, Seed and Threads.
+func (p Part) Of(docs []corpora.Document, opts classifier.Options) (training, test []corpora.Document, err error) {
+	holdOut := func(share float64, column string) (aside []corpora.Document, err error) {
+		data, _, err := dataset(docs, column, opts.Threads)
+		if err != nil {
+			return nil, err
+		}
+		s := data.HoldOut(data.All(), share, opts.Seed)
+		docs, aside = alloc.Pick(docs, s.Train), alloc.Pick(docs, s.Test)
+		return aside, nil
 	}
-	return picked
+	if p.TestShare > 0 {
+		if test, err = holdOut(p.TestShare, opts.Schema.Group); err != nil {
+			return nil, nil, err
+		} else if len(test) == 0 {
+			return nil, nil, fmt.Errorf(`%d documents, or their groups, are too few to set a test split aside; add some, or raise "test_share"`, len(docs))
+		}
+	}
+	if 0 < p.Sample && p.Sample < len(docs) {
+		_, err = holdOut(1-float64(p.Sample)/float64(len(docs)), "")
+	}
+	return docs, test, err
 }
 
 // describe hashes what a learner can see of the documents, in their order. How

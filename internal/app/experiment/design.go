@@ -18,14 +18,12 @@ import (
 	"github.com/doccls/doccls/internal/train/plan"
 )
 
-const defaultKernel = "default"
-
 // A design is an experiment file with its defaults written out, and without the
 // settings that only say which means to use.
 type design struct {
 	config.File
 	threads int
-	memory  int64
+	memory  bytesize.Size
 	// schema is that of the data set at hand.
 	schema corpora.Schema
 }
@@ -40,11 +38,11 @@ func newDesign(f *config.File, opts Options) (design, error) {
 		if err != nil {
 			return design{}, f.Errorf("memory", "%w", err)
 		}
-		p.memory = int64(size)
+		p.memory = size
 	}
 	p.Schema, p.Threads, p.Memory = "", 0, ""
 	p.Title = cmp.Or(p.Title, "Experiment")
-	p.Kernel = orDefault(p.Kernel, defaultKernel)
+	p.Kernel = orDefault(p.Kernel, plan.DefaultKernel)
 	p.Loss = orDefault(p.Loss, learner.Default().Loss)
 	p.Seed = orDefault(p.Seed, 0)
 	if splitsAny(f) {
@@ -55,6 +53,7 @@ func newDesign(f *config.File, opts Options) (design, error) {
 	p.Data = slices.Clone(p.Data)
 	for i := range p.Data {
 		d, r := &p.Data[i], opts.Reader
+		d.GroupColumn = cmp.Or(d.GroupColumn, f.GroupColumn)
 		schema := schemaOf(*d, r)
 		d.TextColumn, d.TextColumns = oneOrSeveral(schema.Text)
 		d.LabelColumn, d.LabelColumns = oneOrSeveral(schema.Labels)
@@ -86,9 +85,10 @@ func schemaOf(d config.Data, r corpora.Reader) (schema corpora.Schema) {
 		}
 		return nil
 	}
-	schema.Text = first(schema.Text, []string{r.TextColumn}, d.TextColumns, []string{d.TextColumn})
-	schema.Labels = first(schema.Labels, []string{r.LabelColumn}, d.LabelColumns, []string{d.LabelColumn})
+	schema.Text = first(schema.Text, d.TextColumns, []string{d.TextColumn})
+	schema.Labels = first(schema.Labels, d.LabelColumns, []string{d.LabelColumn})
 	schema.Target, schema.Vector = cmp.Or(schema.Target, d.TargetColumn), cmp.Or(schema.Vector, d.VectorColumn)
+	schema.Group = d.GroupColumn
 	return schema
 }
 
@@ -112,6 +112,14 @@ func checkFile(f *config.File) error {
 		return f.Errorf("max_size", trainOnly)
 	case f.Unlabelled != nil:
 		return f.Errorf("unlabelled", trainOnly)
+	case f.Teacher != "":
+		return f.Errorf("teacher", trainOnly)
+	case f.Classes != "":
+		return f.Errorf("classes", trainOnly)
+	case f.Embed != "":
+		return f.Errorf("embed", "only doccls train takes this key; to compare an encoder, write embed(%q) in a kernel", f.Embed)
+	case f.TimeColumn != "":
+		return f.Errorf("time_column", trainOnly)
 	case f.Validate != nil:
 		return f.Errorf("validate", trainOnly+`, or give a data set its own "validation"`)
 	case !splitsAny(f) && f.Validation != config.Validation{}:
@@ -191,11 +199,8 @@ func (p design) path(family Candidate) []float64 {
 
 // options returns the settings with which to train a candidate.
 func (p design) options(c Candidate) classifier.Options {
-	opts := classifier.Options{Learner: classifier.Learner(c.Learner), Seed: p.Seed[0], Balanced: p.Balanced, Threads: p.threads, Memory: p.memory}
-	opts.Schema = p.schema
-	if c.Kernel != defaultKernel {
-		opts.Kernel = c.Kernel
-	}
+	opts := classifier.Options{Learner: classifier.Learner(c.Learner), Seed: p.Seed[0], Balanced: p.Balanced, Threads: p.threads, Memory: int64(p.memory)}
+	opts.Schema, opts.Kernel = p.schema, plan.KernelNamed(c.Kernel)
 	method := c.method()
 	opts.Loss = classifier.Loss(c.Loss)
 	if method.TakesC {

@@ -17,10 +17,11 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/flags"
+	"github.com/doccls/doccls/internal/app/input"
+	"github.com/doccls/doccls/internal/app/outfile"
 	"github.com/doccls/doccls/internal/app/report"
-	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/output"
-	"github.com/doccls/doccls/internal/base/setting"
 )
 
 // Options are what an experiment needs beside its file. None changes a result.
@@ -32,6 +33,8 @@ type Options struct {
 	Version string
 	// Reader reads the data. A data set's own settings fill its empty fields.
 	Reader corpora.Reader
+	// ReaderFlags are the words that give "doccls train" those settings of Reader that no data set has.
+	ReaderFlags []string
 	// Threads, if not 0, overrules the file.
 	Threads int
 
@@ -56,7 +59,17 @@ func Run(ctx context.Context, file *config.File, opts Options) (*Results, error)
 	if err != nil {
 		return nil, err
 	}
-	j, err := openJournal(opts.Dir, p.fingerprint(opts.Version))
+	version := opts.Version
+	for _, family := range p.families() { // Trials with other weights are not resumed.
+		encoders, err := p.recipe(task{family: family}, 0).Encoders().Identities(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range encoders {
+			version += " " + e.Checksum
+		}
+	}
+	j, err := openJournal(opts.Dir, p.fingerprint(version))
 	if err != nil {
 		return nil, err
 	}
@@ -75,18 +88,33 @@ func Run(ctx context.Context, file *config.File, opts Options) (*Results, error)
 	}
 	for _, out := range []struct {
 		name  string
+		kind  outfile.Kind
 		write func(io.Writer) error
-	}{{"report.html", page.Write}, {"results.csv", results.WriteCSV}, {"results.json", results.writeJSON}} {
-		if err := atomicfile.Write(filepath.Join(r.Dir, out.name), out.write); err != nil {
+	}{{"report.html", outfile.Page, page.Write}, {"results.csv", outfile.Text, results.writeCSV}, {"results.json", outfile.JSON, results.writeJSON}} {
+		if err := r.file(out.name, out.kind, p.Data...).Write(out.write); err != nil {
 			return nil, err
 		}
 	}
 	return results, nil
 }
 
+// file is an output that is made from these data sets. The journal shows that its
+// folder, and so its name, is this experiment's.
+func (r run) file(name string, kind outfile.Kind, from ...config.Data) outfile.File {
+	f := outfile.File{Path: filepath.Join(r.Dir, name), Kinds: []outfile.Kind{kind}}
+	for _, d := range from {
+		f.From = slices.Concat(f.From, d.Train, d.Validation, d.Test)
+	}
+	return f
+}
+
 func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, report.Section, error) {
 	result := DataSet{Name: data.Name}
 	r.design.schema = schemaOf(data, r.Reader)
+	hasFolders := func(path string) bool { return input.MayHoldFolders(r.Reader, path) }
+	if r.design.schema.Depth > 1 && !slices.ContainsFunc(data.Train, hasFolders) {
+		r.design.schema.Depth = 0 // As in train, a table's labels are no paths.
+	}
 	parts, err := r.load(ctx, data)
 	if err != nil {
 		return result, report.Section{}, err
@@ -108,6 +136,7 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, report.Sec
 		Model: r.design.fileName("best", data, ".model"), Answers: r.design.fileName("answers", data, ".csv"),
 		Fit: Fit{FittedKernel: info.Kernel, FittedC: info.C, Features: info.Features, Bytes: info.Size, Seconds: time.Since(began).Seconds()},
 	}
+	result.Winner.Command = r.command(data, result.Winner)
 	if !result.Winner.method().TakesC {
 		result.Winner.FittedC = 0
 	}
@@ -127,12 +156,12 @@ func (r run) dataSet(ctx context.Context, data config.Data) (DataSet, report.Sec
 	}
 	tested, answers, err := testWinner(ctx, model, test, &result)
 	if err == nil {
-		err = atomicfile.Write(filepath.Join(r.Dir, result.Winner.Answers), answers)
+		err = r.file(result.Winner.Answers, outfile.Text, data).Write(answers)
 	}
 	if err != nil {
 		return result, report.Section{}, err
 	}
-	return result, tested, model.Save(filepath.Join(r.Dir, result.Winner.Model))
+	return result, tested, r.file(result.Winner.Model, outfile.Model, data).Copy(model)
 }
 
 // testClasses gives result the winner's scores on the test split. It returns the
@@ -142,7 +171,7 @@ func (r run) testClasses(ctx context.Context, model *classifier.Model, test []co
 	if err != nil {
 		return report.Section{}, nil, err
 	}
-	result.Winner.Scores, result.Winner.Interval = testScores(study.Metrics), study.Interval
+	result.Winner.Scores, result.Winner.Interval = scoresOf(study.Metrics), study.Interval
 	result.Baseline.Test = always(result.Baseline.Label, test)
 	return report.Section{Study: study}, func(w io.Writer) error { return writeAnswers(w, test, study.Answers) }, nil
 }
@@ -164,13 +193,14 @@ func (r run) compare(ctx context.Context, d config.Data, parts parts, result *Da
 	if err != nil {
 		return err
 	}
-	if data.Census().Regression() {
+	if data.Targets.Values != nil {
 		result.Baseline = meanBaseline(parts.train, heldOut(docs, splits))
 	} else {
 		largest := largestClass(parts.train)
 		result.Baseline = Baseline{Label: largest, Validation: always(largest, heldOut(docs, splits))}
 	}
 	result.Trials, result.Ranking, err = r.validate(ctx, d.Name, data, splits, len(parts.train))
+	copy(parts.train, docs) // They have their embeddings now.
 	return err
 }
 
@@ -183,7 +213,7 @@ func (r run) train(ctx context.Context, name string, c Candidate, docs []corpora
 		return nil, fmt.Errorf("training the winner on %s: %w", output.Count(len(docs), "document"), err)
 	}
 	for _, warning := range model.Warnings() {
-		r.Note(fmt.Sprintf("warning: %s: %s", name, setting.WithFlags(warning)))
+		r.Note(fmt.Sprintf("warning: %s: %s", name, flags.Message(warning)))
 	}
 	return model, nil
 }

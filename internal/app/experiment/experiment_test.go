@@ -213,7 +213,7 @@ func TestSavedModelHasTheWinnersTestFigures(t *testing.T) {
 	path, dir := setUp(t, rows(24, 1, true), grid), t.TempDir()
 	winner := must(run(t.Context(), path, dir)).DataSets[0].Winner
 	model := must(classifier.LoadFile(filepath.Join(dir, winner.Model)))
-	got := must(model.Evaluate(t.Context(), corpora.Open(filepath.Join(filepath.Dir(path), "test.jsonl")), 1))
+	got := must(model.Evaluate(t.Context(), corpora.Open(filepath.Join(filepath.Dir(path), "test.jsonl")), classifier.EvaluateOptions{Threads: 1}))
 	if got.Accuracy != winner.Accuracy || got.ECE != winner.ECE || model.Info().Kernel != winner.FittedKernel {
 		t.Errorf("the model gives %+v, the results say %+v", got, winner)
 	}
@@ -326,14 +326,15 @@ func TestResultsKeepFormatVersion1(t *testing.T) {
 	}
 }
 
-// The golden journal has none of the ranking measures. It must never be edited.
+// The golden journal is of splits that parted near copies. It must never be edited.
 func TestAJournalOfVersion1Resumes(t *testing.T) {
 	path, dir := filepath.Join(t.TempDir(), "x.yaml"), t.TempDir()
 	write(t, path, "data: {demo: true}\nkernel: [norm(words(1)), norm(chars(3))]\nvalidation: {folds: 2}")
 	golden := string(must(os.ReadFile("testdata/journal-v1.jsonl")))
 	write(t, filepath.Join(dir, "journal.jsonl"), golden)
 	best := must(run(t.Context(), path, dir, func(o *experiment.Options) { o.Version = "(devel)" })).DataSets[0].Ranking[0]
-	if best.Accuracy != 0.665 || best.ROCAUC != nil || contents(dir)["journal.jsonl"] != golden {
-		t.Errorf("the trials were not taken from the journal: %+v", best)
+	want := must(run(t.Context(), path, t.TempDir())).DataSets[0].Ranking[0]
+	if best.Accuracy != want.Accuracy || best.ROCAUC == nil || !strings.HasPrefix(contents(dir)["journal.jsonl"], golden) {
+		t.Errorf("got %+v, want %+v", best, want)
 	}
 }

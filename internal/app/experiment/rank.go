@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/internal/app/evaluate"
-	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 // A standing gathers one candidate's outcomes.
@@ -46,7 +46,7 @@ func rank(outcomes []outcome, documents int, metric Metric) []Rank {
 		s.Scores, s.Spread, s.Seconds = summary(s.trials), spread(s.trials, metric), s.Seconds/float64(len(s.trials))
 		s.Documents = distinct
 		if !metric.ofValues() {
-			s.Interval = report.Wilson(s.Accuracy, distinct)
+			s.Interval = metrics.Wilson(s.Accuracy, distinct)
 		}
 	}
 	slices.SortStableFunc(standings, func(a, b *standing) int { return cmp.Compare(metric.merit(b.Scores), metric.merit(a.Scores)) })

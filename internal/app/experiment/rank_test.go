@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/config"
-	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 func TestHolmStepsDownAndStaysMonotone(t *testing.T) {
@@ -29,7 +29,7 @@ func TestRankPairsDocumentsAndCountsEachOnce(t *testing.T) {
 	}
 	got := rank(outcomes, 9, accuracy)
 	want := Rank{Candidate: Candidate{Kernel: "a"}, Scores: Scores{Accuracy: 0.25, MacroF1: 0.8},
-		Interval: report.Wilson(0.25, 4), Documents: 4, Better: 1, Worse: 3, P: got[1].P}
+		Interval: metrics.Wilson(0.25, 4), Documents: 4, Better: 1, Worse: 3, P: got[1].P}
 	if got[0].Kernel != "b" || !reflect.DeepEqual(got[1], want) || math.Abs(got[1].P-10.0/16) > 1e-12 {
 		t.Errorf("got %+v", got)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train"
 	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/metrics"
@@ -42,7 +43,7 @@ func (m Metric) merit(s Scores) float64 {
 	return m.Of(s)
 }
 
-func valueScores(e classifier.Errors) Scores {
+func valueScores(e model.Errors) Scores {
 	return Scores{RMSE: &e.RMSE, MAE: &e.MAE, Pearson: &e.Pearson, Spearman: &e.Spearman}
 }
 
@@ -64,7 +65,7 @@ func (p *design) settleKind(f *config.File) error {
 	switch {
 	case slices.ContainsFunc(p.Data, func(d config.Data) bool { return hasTarget(d) != regression }):
 		return f.Errorf("data", `either every data set has a "target_column", or none`)
-	case MetricNamed(p.Metric).ofValues() != regression:
+	case metricNamed(p.Metric).ofValues() != regression:
 		return f.Errorf("metric", "%s %s", p.Metric, remedy)
 	case regression && p.Balanced:
 		return f.Errorf("balanced", "this %s", remedy)

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/doccls/doccls/config"
-	"github.com/doccls/doccls/internal/app/report"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/train/learner"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 // formatVersion is that of results.json. Within a version, fields may be added
@@ -109,7 +109,7 @@ type Trial struct {
 type Rank struct {
 	Candidate
 	Scores
-	Interval report.Interval `json:"interval"`
+	Interval metrics.Interval `json:"interval"`
 	// Documents were held out at least once.
 	Documents int `json:"documents"`
 	// Better and Worse count the documents that this candidate got right more
@@ -130,8 +130,10 @@ type Winner struct {
 	// Model and Answers are the names of files beside results.json.
 	Model   string `json:"model"`
 	Answers string `json:"answers"`
+	// Command trains the bytes of Model again, if it is run where the experiment was.
+	Command string `json:"command,omitempty"`
 	Scores
-	Interval report.Interval `json:"interval"`
+	Interval metrics.Interval `json:"interval"`
 	// Coverage is the share of a regression's test documents that lie within their interval.
 	Coverage *float64 `json:"coverage,omitempty"`
 	Fit
@@ -152,8 +154,10 @@ func indented(f config.File) string {
 	return text.String()
 }
 
-// WriteCSV writes one row for each trial, and one for each winner's test.
-func (r *Results) WriteCSV(w io.Writer) error {
+func (r *Results) writeCSV(w io.Writer) error { return r.table().Write(w, output.FormatCSV) }
+
+// table has one row for each trial, and one for each winner's test.
+func (r *Results) table() *output.Table {
 	columns := []string{"data", "split", "kernel", "learner", "loss", "c", "seed", "fold", "share",
 		"train_documents", "held_documents", "accuracy", "macro_f1", "micro_f1", "ece",
 		"fitted_kernel", "fitted_c", "features", "bytes", "seconds", "converged", "train_sha256", "version"}
@@ -194,5 +198,5 @@ func (r *Results) WriteCSV(w io.Writer) error {
 		add("test", Trial{Candidate: d.Winner.Candidate, Seed: d.Winner.Seed, Share: 1, TrainDocuments: d.Train.Documents,
 			HeldDocuments: d.Test.Documents, Scores: d.Winner.Scores, Fit: d.Winner.Fit}, "")
 	}
-	return table.Write(w, output.FormatCSV)
+	return table
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train/metrics"
 )
 
@@ -31,20 +32,10 @@ type Scores struct {
 	Spearman *float64 `json:"spearman,omitempty"`
 }
 
-func testScores(m classifier.Metrics) Scores {
+func scoresOf(m classifier.Metrics) Scores {
 	s := Scores{Accuracy: m.Accuracy, MacroF1: m.MacroF1, MicroF1: m.MicroF1, ECE: m.ECE}
-	s.setSeparation((*metrics.Separation)(m.Separation))
+	s.setSeparation(m.Separation)
 	for _, at := range m.At {
-		s.setAt(metrics.AtK(at))
-	}
-	return s
-}
-
-func trialScores(m metrics.Metrics, ranking *metrics.Ranking) Scores {
-	s := Scores{Accuracy: m.Accuracy, MacroF1: m.MacroF1, MicroF1: m.MicroF1, ECE: m.ECE}
-	_, overall := ranking.Separations()
-	s.setSeparation(overall)
-	for _, at := range ranking.At() {
 		s.setAt(at)
 	}
 	return s
@@ -74,7 +65,7 @@ func summary(outcomes []outcome) Scores {
 		return stat.Mean(slices.DeleteFunc(values, math.IsNaN), nil)
 	}
 	if outcomes[0].Misses != nil {
-		return valueScores(classifier.Errors{RMSE: mean(rmse.Of), MAE: mean(mae.Of), Pearson: mean(pearson.Of), Spearman: mean(spearman.Of)})
+		return valueScores(model.Errors{RMSE: mean(rmse.Of), MAE: mean(mae.Of), Pearson: mean(pearson.Of), Spearman: mean(spearman.Of)})
 	}
 	right, answers := 0, 0
 	for _, o := range outcomes {
@@ -139,13 +130,13 @@ func orNaN(x *float64) float64 {
 	return *x
 }
 
-// MetricNamed returns the metric of a checked experiment file.
-func MetricNamed(key string) Metric {
+// metricNamed returns the metric of a checked experiment file.
+func metricNamed(key string) Metric {
 	return allMetrics[slices.IndexFunc(allMetrics, func(m Metric) bool { return m.Key == key })]
 }
 
-// AlwaysShown reports whether tables have a column for the metric in any case.
-func (m Metric) AlwaysShown() bool { return m.Key == accuracy.Key || m.Key == macroF1.Key }
+// alwaysShown reports whether tables have a column for the metric in any case.
+func (m Metric) alwaysShown() bool { return m.Key == accuracy.Key || m.Key == macroF1.Key }
 
 // A Spread says how the metric moves from seed to seed.
 type Spread struct {

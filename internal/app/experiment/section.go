@@ -27,18 +27,21 @@ func (p design) section(data config.Data, d DataSet, s report.Section) report.Se
 	if len(p.Seed) > 1 {
 		validation += fmt.Sprintf(", under %d seeds", len(p.Seed))
 	}
-	metric := MetricNamed(p.Metric)
-	s.Name, s.Notes = d.Name, d.Caveats()
+	metric := metricNamed(p.Metric)
+	if s.TrainedOn() {
+		d.TestInTrain = 0 // The verdict says more of that.
+	}
+	s.Name, s.Notes, s.Model, s.Command = d.Name, d.Caveats(), d.Winner.Model, d.Winner.Command
 	s.Method = fmt.Sprintf("%s ranked by %s in %s, with %s. Only the winner met the test split.",
 		output.Count(len(d.Ranking), "candidate"), metric.Name, validation, output.Count(d.Train.Documents, "training document"))
 	s.Baseline = report.Baseline{Label: d.Baseline.Label, Accuracy: d.Baseline.Validation.Accuracy, MacroF1: d.Baseline.Validation.MacroF1}
-	if !metric.AlwaysShown() || len(p.Seed) > 1 {
+	if !metric.alwaysShown() || len(p.Seed) > 1 {
 		s.Metric = metric.Name
 	}
 	drawn := map[Candidate]bool{}
 	for _, r := range d.Ranking {
 		s.Ranking = append(s.Ranking, report.Rank{Kernel: r.Kernel, Learner: r.Method(),
-			Accuracy: r.Accuracy, MacroF1: r.MacroF1, Interval: r.Interval, P: r.P, Seconds: r.Seconds, Metric: r.Shown(metric)})
+			Accuracy: r.Accuracy, MacroF1: r.MacroF1, Interval: r.Interval, P: r.P, Seconds: r.Seconds, Metric: r.shown(metric)})
 		if c := curve(d.Trials, r.Candidate); len(c.Points) > 1 && !drawn[r.family()] && len(s.Curves) < maxCurves {
 			drawn[r.family()] = true // with its best C
 			s.Curves = append(s.Curves, c)
@@ -47,8 +50,8 @@ func (p design) section(data config.Data, d DataSet, s report.Section) report.Se
 	return s
 }
 
-// Shown returns the metric's value for a reader, with its spread over the seeds.
-func (r Rank) Shown(metric Metric) string {
+// shown returns the metric's value for a reader, with its spread over the seeds.
+func (r Rank) shown(metric Metric) string {
 	shown := fmt.Sprintf("%.3f", metric.Of(r.Scores))
 	if r.Spread != nil {
 		shown += fmt.Sprintf(" ± %.3f", r.Spread.SD)

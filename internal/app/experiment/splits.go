@@ -9,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/train"
 )
@@ -28,7 +29,7 @@ func (p design) splits(d config.Data, docs []corpora.Document, training int) (*t
 	if training < len(docs) {
 		column = "" // There is nothing left to deal.
 	}
-	data, groups, err := p.dataset(docs, column)
+	data, groups, err := dataset(docs, column, p.threads)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,30 +60,20 @@ func (p design) splits(d config.Data, docs []corpora.Document, training int) (*t
 
 // dataset returns docs ready to be split, and the number of their groups. With
 // no column, each document is its own.
-func (p design) dataset(docs []corpora.Document, column string) (data *train.Dataset, groups int, err error) {
-	data, err = train.NewDataset(docs, p.threads)
+func dataset(docs []corpora.Document, column string, threads int) (data *train.Dataset, groups int, err error) {
+	data, err = train.NewDataset(docs, threads)
 	if err != nil || column == "" {
 		return data, len(docs), err
 	}
 	keys := make([]string, len(docs))
 	for i, doc := range docs {
-		keys[i] = strings.TrimSpace(valueOf(doc, column))
+		key, _ := doc.Field(column)
+		keys[i] = strings.TrimSpace(key)
 	}
 	if !slices.ContainsFunc(keys, func(key string) bool { return key != "" }) {
 		return nil, 0, fmt.Errorf(`"group_column": no training document has a value for %q; the first has %s`, column, columnsOf(docs[0]))
 	}
 	return data, data.Group(keys), nil
-}
-
-// valueOf returns a row's cell of any type, or another document's field.
-func valueOf(doc corpora.Document, column string) string {
-	if doc.Record != nil {
-		if cell, ok := doc.Record.Cell(column); ok {
-			return cell.Text()
-		}
-	}
-	text, _ := doc.Field(column)
-	return text
 }
 
 func columnsOf(doc corpora.Document) string {
@@ -106,5 +97,5 @@ func heldOut(docs []corpora.Document, splits []split) []corpora.Document {
 		held = append(held, s.held...)
 	}
 	slices.Sort(held)
-	return pick(docs, slices.Compact(held))
+	return alloc.Pick(docs, slices.Compact(held))
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/train"
 	"github.com/doccls/doccls/internal/train/calibrate"
@@ -81,7 +82,7 @@ func judge(data *train.Dataset, s train.Split, fit train.Trial, balanced bool) (
 		for i := 1 - half; i < len(held); i += 2 {
 			others = append(others, i)
 		}
-		scores, targets := pick(fit.Rows, others), data.Targets.Subset(pick(held, others))
+		scores, targets := alloc.Pick(fit.Rows, others), data.Targets.Subset(alloc.Pick(held, others))
 		if balanced {
 			calibrations[half] = calibrate.Balance(scores, targets, data.Counts(s.Train))
 		} else {
@@ -115,5 +116,5 @@ func judge(data *train.Dataset, s train.Split, fit train.Trial, balanced bool) (
 			right[i] = '1'
 		}
 	}
-	return trialScores(tally.Result(), ranking), string(right)
+	return scoresOf(tally.Result().Ranked(ranking, data.Labels)), string(right)
 }

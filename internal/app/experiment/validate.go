@@ -3,6 +3,7 @@ package experiment
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"sync"
@@ -22,7 +23,9 @@ type task struct {
 }
 
 func (t task) key(data string) string {
-	return fmt.Sprintf("%s: %s, C in %v, seed %d, fold %d, share %v", data, t.family, t.cs, t.seed, t.fold, t.share)
+	// Which documents a fold holds is part of it, so that trials on other splits are never mixed in.
+	held := crc32.ChecksumIEEE(fmt.Append(nil, t.held))
+	return fmt.Sprintf("%s: %s, C in %v, seed %d, fold %d (%x), share %v", data, t.family, t.cs, t.seed, t.fold, held, t.share)
 }
 
 // validate tries every candidate, and ranks them.
@@ -43,7 +46,7 @@ func (r run) validate(ctx context.Context, name string, data *train.Dataset, spl
 	if err != nil {
 		return nil, nil, err
 	}
-	metric := MetricNamed(r.design.Metric)
+	metric := metricNamed(r.design.Metric)
 	ranking := rank(outcomes, len(data.Targets.Of), metric)
 	if math.IsNaN(metric.Of(ranking[0].Scores)) {
 		return nil, nil, fmt.Errorf(`%s needs held-out documents with a label and without it; add some, or change "metric"`, metric.Name)
@@ -93,6 +96,12 @@ func (r run) resuming(name string, tasks []task) string {
 func (r run) perform(ctx context.Context, name, stage string, data *train.Dataset, tasks []task) ([]outcome, error) {
 	stage = name + ": " + stage
 	left := slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return r.journal.outcomes(t.key(name)) != nil })
+	for _, t := range left {
+		encoding := func(done, total int) { r.Progress(name+": encoding", done, total) }
+		if err := data.Embed(ctx, r.design.recipe(t, 0).Encoders(), encoding); err != nil {
+			return nil, err
+		}
+	}
 	total := countTrials(tasks)
 	done := total - countTrials(left)
 	r.Progress(stage, done, total)

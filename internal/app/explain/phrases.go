@@ -14,12 +14,12 @@ import (
 // lie in just those words add to a score.
 type Phrase struct {
 	// Text is as the document first spells it, with each run of white space as one space.
-	Text  string
-	Field string
-	Value float64
-	// InText is false for a coordinate or a support vector.
-	InText bool
-	place  int // orders equal values, which is cheaper than a stable sort
+	Text  string `json:"text"`
+	Field string `json:"field,omitempty"`
+	// Kind is empty for words, and otherwise "coordinate", "encoder" or "support vector".
+	Kind  string  `json:"kind,omitempty" enum:"coordinate,encoder,support vector"`
+	Value float64 `json:"value"`
+	place int     // orders equal values, which is cheaper than a stable sort
 }
 
 // Phrases gathers the contributions of the n-grams under the words that they
@@ -31,7 +31,7 @@ func (l Layout) Phrases() []Phrase {
 	var key []byte
 	for _, c := range l.contributions {
 		if len(c.Spans) == 0 {
-			phrases = append(phrases, Phrase{Text: c.Text, Field: c.Field, Value: c.Value, place: len(phrases)})
+			phrases = append(phrases, Phrase{Text: c.Text, Field: c.Field, Kind: kindOf(c), Value: c.Value, place: len(phrases)})
 			continue
 		}
 		text, f := FieldText(l.doc, c.Field), l.fields[c.Field]
@@ -44,13 +44,28 @@ func (l Layout) Phrases() []Phrase {
 			p, ok := positions[string(key)]
 			if !ok {
 				p, positions[string(key)] = len(phrases), len(phrases)
-				phrases = append(phrases, Phrase{Text: strings.Join(strings.Fields(written), " "), Field: c.Field, InText: true, place: p})
+				phrases = append(phrases, Phrase{Text: strings.Join(strings.Fields(written), " "), Field: c.Field, place: p})
 			}
 			phrases[p].Value += c.Value / float64(len(c.Spans))
 		}
 	}
 	slices.SortFunc(phrases, func(a, b Phrase) int { return cmp.Or(cmp.Compare(b.Value, a.Value), a.place-b.place) })
 	return phrases
+}
+
+// Sides returns the top phrases that count for a score and against it, the strongest first.
+func (l Layout) Sides(top int) (pro, con []Phrase) {
+	phrases := l.Phrases()
+	pro, con = []Phrase{}, []Phrase{}
+	for i := range min(top, len(phrases)) {
+		if p := phrases[i]; p.Value > 0 {
+			pro = append(pro, p)
+		}
+		if p := phrases[len(phrases)-1-i]; p.Value < 0 {
+			con = append(con, p)
+		}
+	}
+	return pro, con
 }
 
 // appendKey appends what the spellings of one phrase have in common.

@@ -21,6 +21,9 @@ const sampleSize, leastOfAClass = 2000, 100
 type Class struct {
 	Label string `json:"label"`
 	Grams []Gram `json:"grams"`
+	// Encoder is what any encoders add to the class's score, and Rest what all else but the bias adds, on average.
+	Encoder float64 `json:"encoder,omitempty"`
+	Rest    float64 `json:"-"`
 }
 
 // A Gram is an n-gram that counts for a class. Runs of characters count
@@ -65,8 +68,9 @@ func Strongest(ctx context.Context, model *classifier.Model, docs []corpora.Docu
 		if info.Regression != nil {
 			explained, sign = "", float64(1-2*c)
 		}
-		grams, err := sum(ctx, model, explained, sign, members[label], max(leastOfAClass, sampleSize/len(classes)))
-		classes[c] = Class{Label: label, Grams: append([]Gram{}, grams[:min(top, len(grams))]...)}
+		class, err := sum(ctx, model, explained, sign, members[label], max(leastOfAClass, sampleSize/len(classes)))
+		class.Label, class.Grams = label, append([]Gram{}, class.Grams[:min(top, len(class.Grams))]...)
+		classes[c] = class
 		return err
 	})
 	return classes, err
@@ -86,35 +90,42 @@ func classesOf(info classifier.Info, doc corpora.Document) []string {
 
 // sum returns the n-grams that count for label in n of docs, or with a sign of −1
 // against it, strongest first.
-func sum(ctx context.Context, model *classifier.Model, label string, sign float64, docs []*corpora.Document, n int) ([]Gram, error) {
+func sum(ctx context.Context, model *classifier.Model, label string, sign float64, docs []*corpora.Document, n int) (class Class, _ error) {
 	type name struct{ field, text string }
 	position := map[name]int{}
 	var grams []Gram
 	n = min(n, len(docs))
 	for i := range n {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return class, err
 		}
 		doc := docs[i*len(docs)/n]
-		explanation, err := model.ExplainWith(ctx, *doc, options(*doc, label))
+		explanation, err := model.Explain(ctx, *doc, options(*doc, label))
 		if errors.Is(err, classifier.ErrNoAnswer) {
 			continue
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", doc.ID, err)
+			return class, fmt.Errorf("%s: %w", doc.ID, err)
 		}
 		for _, phrase := range LayOut(*doc, explanation.Contributions).Phrases() {
+			weight := sign * phrase.Value / float64(n)
+			if phrase.Kind == "encoder" {
+				class.Encoder += weight
+				continue
+			}
+			class.Rest += weight
 			key := name{phrase.Field, strings.ToLower(phrase.Text)}
 			p, ok := position[key]
 			if !ok {
 				p, position[key] = len(grams), len(grams)
 				grams = append(grams, Gram{Text: key.text, Field: key.field})
 			}
-			grams[p].Weight += sign * phrase.Value / float64(n)
+			grams[p].Weight += weight
 			grams[p].Documents++
 		}
 	}
 	grams = slices.DeleteFunc(grams, func(g Gram) bool { return g.Weight <= 0 })
 	slices.SortStableFunc(grams, func(a, b Gram) int { return cmp.Compare(b.Weight, a.Weight) })
-	return grams, nil
+	class.Grams = grams
+	return class, nil
 }

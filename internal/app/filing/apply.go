@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 var errChanged = errors.New("it changed or went away during the sort")
@@ -18,7 +20,7 @@ func (t *Target) Apply(ctx context.Context, p *Plan) error {
 	if err != nil {
 		return err
 	}
-	j := &journal{copy: p.copy, inbox: inbox, created: t.created}
+	j := &journal.Journal{Copy: p.copy, Labelled: p.labelled, Inbox: inbox, Created: t.created}
 	var moves []*Move
 	for i := range p.Moves {
 		m := &p.Moves[i]
@@ -26,7 +28,7 @@ func (t *Target) Apply(ctx context.Context, p *Plan) error {
 			return err
 		}
 		if m.Err == nil {
-			m.Err = j.add(p.inbox, *m)
+			m.Err = addEntry(j, p.inbox, *m)
 		}
 		if m.Err == nil {
 			moves = append(moves, m)
@@ -42,43 +44,43 @@ func (t *Target) Apply(ctx context.Context, p *Plan) error {
 	return r.fileAll(ctx, false, func(i int, err error) { moves[i].Err, moves[i].done = err, err == nil })
 }
 
-func (j *journal) add(in *Inbox, m Move) error {
+func addEntry(j *journal.Journal, in *Inbox, m Move) error {
 	root := in.target
 	if m.unsure {
 		root = in.review
 	}
-	content, errRead := fingerprintOf(m.From)
+	content, errRead := journal.FingerprintOf(m.From)
 	from, errFrom := filepath.Rel(in.dir, m.From)
 	to, errTo := filepath.Rel(root, m.To)
 	if err := errors.Join(errRead, errFrom, errTo); err != nil {
 		return err
 	}
-	e := entry{fingerprint: content, from: filepath.ToSlash(from), to: filepath.ToSlash(to), unsure: m.unsure}
-	if !isBelow(e.from) || !isBelow(e.to) {
+	e := journal.Entry{Fingerprint: content, From: filepath.ToSlash(from), To: filepath.ToSlash(to), Unsure: m.unsure}
+	if !journal.IsBelow(e.From) || !journal.IsBelow(e.To) {
 		return errors.New("its name is not allowed on this system")
 	}
-	if whole, watched := in.batch[e.from]; watched && whole != content.stamp {
+	if whole, watched := in.batch[e.From]; watched && whole != content.Stamp {
 		return errChanged
 	}
-	if m.unsure && j.review == "" {
+	if m.unsure && j.Review == "" {
 		review, err := recordFolder(in.target, in.review)
 		if err != nil {
 			return err
 		}
-		j.review, j.reviewCreated = review, countMissing(in.review)
+		j.Review, j.ReviewCreated = review, countMissing(in.review)
 	}
-	j.addFolder(in.target, path.Dir(e.to))
-	j.entries = append(j.entries, e)
+	addFolder(j, in.target, path.Dir(e.To))
+	j.Entries = append(j.Entries, e)
 	return nil
 }
 
 // addFolder lists a folder of the target if it is missing, after those above it.
-func (j *journal) addFolder(target, folder string) {
-	if folder == "." || exists(filepath.Join(target, filepath.FromSlash(folder))) || slices.Contains(j.folders, folder) {
+func addFolder(j *journal.Journal, target, folder string) {
+	if folder == "." || exists(filepath.Join(target, filepath.FromSlash(folder))) || slices.Contains(j.Folders, folder) {
 		return
 	}
-	j.addFolder(target, path.Dir(folder))
-	j.folders = append(j.folders, folder)
+	addFolder(j, target, path.Dir(folder))
+	j.Folders = append(j.Folders, folder)
 }
 
 // Resume finishes the last sort if it was stopped, and returns the moves that
@@ -90,7 +92,7 @@ func (t *Target) Resume(ctx context.Context) (moves []Move, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if !r.unfinished() {
+	if !r.Unfinished() {
 		return nil, r.log.Close()
 	}
 	lock, err := r.lockInbox()
@@ -107,15 +109,18 @@ func (t *Target) Resume(ctx context.Context) (moves []Move, err error) {
 
 // fileAll files the pending entries, and closes the journal.
 func (r *run) fileAll(ctx context.Context, resumed bool, report func(i int, err error)) error {
-	for i := range r.entries {
-		if r.entries[i].state != pending {
+	for i := range r.Entries {
+		if r.Entries[i].State != journal.Pending {
 			continue
 		}
 		err := ctx.Err()
+		if err == nil && !exists(r.log.Name()) {
+			err = errAway(r.dir)
+		}
 		if err == nil {
-			failure, outcome := r.file(i, resumed), filed
+			failure, outcome := r.file(i, resumed), journal.Filed
 			if failure != nil {
-				outcome = settled
+				outcome = journal.Settled
 			}
 			report(i, failure)
 			err = r.record(i, outcome)
@@ -125,7 +130,7 @@ func (r *run) fileAll(ctx context.Context, resumed bool, report func(i int, err 
 		}
 	}
 	// A sort that moved nothing must not hide the one before it from Undo.
-	if !slices.ContainsFunc(r.entries, func(e entry) bool { return e.state == filed }) {
+	if !slices.ContainsFunc(r.Entries, func(e journal.Entry) bool { return e.State == journal.Filed }) {
 		return r.discard()
 	}
 	return r.close()
@@ -133,7 +138,7 @@ func (r *run) fileAll(ctx context.Context, resumed bool, report func(i int, err 
 
 // file brings one entry into its class folder, or else leaves it in the inbox.
 func (r *run) file(i int, resumed bool) error {
-	e := r.entries[i]
+	e := r.Entries[i]
 	from, to := r.paths(i)
 	if err := r.checkWay(i); err != nil {
 		return err
@@ -146,8 +151,8 @@ func (r *run) file(i int, resumed bool) error {
 	}
 	if resumed {
 		_ = os.Remove(r.partial(i, to))
-		if e.heldBy(to) {
-			if r.copy || !e.untouched(from) || !e.heldBy(from) {
+		if e.HeldBy(to) {
+			if r.Copy || !e.Untouched(from) || !e.HeldBy(from) {
 				return nil
 			}
 			return r.finishMove(from, to)
@@ -157,10 +162,10 @@ func (r *run) file(i int, resumed bool) error {
 			return nil
 		}
 	}
-	if !e.untouched(from) {
+	if !e.Untouched(from) {
 		return errChanged
 	}
-	if r.copy {
+	if r.Copy {
 		return r.copyFile(i, from, to)
 	}
 	return r.moveFile(i, from, to)
@@ -168,14 +173,14 @@ func (r *run) file(i int, resumed bool) error {
 
 // discard removes the journal, and the folders made for it that are empty.
 func (r *run) discard() error {
-	removeEmpty(r.reviewDir, r.reviewCreated)
-	for _, folder := range slices.Backward(r.folders) {
+	removeEmpty(r.reviewDir, r.ReviewCreated)
+	for _, folder := range slices.Backward(r.Folders) {
 		r.step()
 		if checkWay(r.dir, folder) == nil {
 			removeEmpty(filepath.Join(r.dir, filepath.FromSlash(folder)), 1)
 		}
 	}
-	r.Target.created = r.journal.created
+	r.created = r.Created
 	r.step()
 	return errors.Join(r.pruneUnfiled(), r.log.Close(), os.Remove(r.log.Name()))
 }

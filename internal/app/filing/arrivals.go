@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 const (
@@ -25,7 +27,7 @@ type arrivals struct {
 }
 
 type arrival struct {
-	stamp
+	journal.Stamp
 	// due is when it is to be sorted if it stays as it is; zero once that is done.
 	due time.Time
 	// reported is the action and reason that were last reported for it.
@@ -52,8 +54,8 @@ func (a *arrivals) look(now time.Time, enter func(dir string)) error {
 		// A folder that cannot be listed counts as a file, so that it is reported once.
 		if info, err := e.Info(); err == nil {
 			found[name] = a.files[name]
-			if found[name] == nil || found[name].stamp != stampOf(info) {
-				found[name] = &arrival{stamp: stampOf(info), due: now.Add(a.settle)}
+			if found[name] == nil || found[name].Stamp != journal.StampOf(info) {
+				found[name] = &arrival{Stamp: journal.StampOf(info), due: now.Add(a.settle)}
 			}
 		}
 		return nil
@@ -66,8 +68,8 @@ func (a *arrivals) look(now time.Time, enter func(dir string)) error {
 
 // batch returns files that are due. While others are about to be, it holds them
 // back a little, so that what arrived together is filed, and undone, together.
-func (a *arrivals) batch(now time.Time) map[string]stamp {
-	due, overdue, coming := make(map[string]stamp), false, false
+func (a *arrivals) batch(now time.Time) map[string]journal.Stamp {
+	due, overdue, coming := make(map[string]journal.Stamp), false, false
 	for _, name := range slices.Sorted(maps.Keys(a.files)) {
 		f := a.files[name]
 		switch {
@@ -76,10 +78,10 @@ func (a *arrivals) batch(now time.Time) map[string]stamp {
 			coming = coming || f.due.Sub(now) <= a.settle
 		case len(due) == maxBatch:
 			return due
-		case a.inbox.unfinished(name) || openForWriting(a.inbox.Path(name)):
+		case a.inbox.unfinished(name):
 			f.due = now.Add(a.settle)
 		default:
-			due[name], overdue = f.stamp, overdue || now.Sub(f.due) >= a.settle/2
+			due[name], overdue = f.Stamp, overdue || now.Sub(f.due) >= a.settle/2
 		}
 	}
 	if coming && !overdue {
@@ -99,7 +101,7 @@ func (a *arrivals) next() (first time.Time) {
 }
 
 // sorted notes what came of a batch, and returns the outcomes that are news.
-func (a *arrivals) sorted(now time.Time, batch map[string]stamp, outcomes []Outcome) (news []Outcome) {
+func (a *arrivals) sorted(now time.Time, batch map[string]journal.Stamp, outcomes []Outcome) (news []Outcome) {
 	byPath := make(map[string]*arrival, len(batch))
 	for name := range batch {
 		a.files[name].due, byPath[a.inbox.Path(name)] = time.Time{}, a.files[name]
@@ -108,7 +110,7 @@ func (a *arrivals) sorted(now time.Time, batch map[string]stamp, outcomes []Outc
 		f := byPath[o.ID]
 		switch {
 		case f == nil:
-		case o.Err != nil && !f.matches(o.ID):
+		case o.Err != nil && !f.Matches(o.ID):
 			// It was not whole after all, or has been taken away. The next look will tell.
 			f.due = now.Add(a.settle)
 			continue

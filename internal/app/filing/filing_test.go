@@ -125,13 +125,13 @@ func (j job) plan() (*Plan, error) {
 }
 
 // byFirstWord stands in for a model.
-func byFirstWord(_ context.Context, inbox fs.FS) (results []classifier.Result, err error) {
+func byFirstWord(_ context.Context, inbox fs.FS) (results []classifier.Decision, err error) {
 	err = fs.WalkDir(inbox, ".", func(name string, e fs.DirEntry, err error) error {
 		if err != nil || e.IsDir() {
 			return err
 		}
 		text, err := fs.ReadFile(inbox, name)
-		r := classifier.Result{ID: name, Err: err}
+		r := classifier.Decision{ID: name, Err: err}
 		label, _, _ := strings.Cut(string(text), " ")
 		switch {
 		case err != nil:

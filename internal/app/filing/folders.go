@@ -9,12 +9,16 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/doccls/doccls/internal/document/archive"
 )
 
 // Folders says which folder of the target each label of a model has. No two
 // labels share one. The zero Folders gives any label its escaped name.
 type Folders struct {
 	byLabel map[string]string // slash-separated paths
+	// dated says that folders of years and months may lie in and among those.
+	dated bool
 }
 
 // NewFolders returns the folders for these labels. If they are paths, a slash
@@ -41,7 +45,7 @@ func foldersOn(system string, labels []string, paths bool) Folders {
 	labels = slices.Sorted(slices.Values(labels))
 	slices.SortStableFunc(labels, func(a, b string) int { return strings.Count(a, "%") - strings.Count(b, "%") })
 
-	f, taken := Folders{make(map[string]string)}, make(map[string]bool)
+	f, taken := Folders{make(map[string]string), paths && !archive.HasDates(labels)}, make(map[string]bool)
 	give := func(label, folder string) bool {
 		free := !taken[identity(folder)]
 		if free {
@@ -67,10 +71,12 @@ func (f Folders) of(label string) string {
 	return folderName(label, runtime.GOOS == "windows")
 }
 
-// Path returns where a label's folder is, or would be, in the target at dir.
-func (f Folders) Path(dir, label string) string {
-	plan := (&Inbox{target: dir}).newPlan(false, Folders{})
-	return filepath.Join(dir, filepath.FromSlash(plan.spelled(f.of(label))))
+// Paths returns where a label's folders are, or would be, in the target at dir.
+func (f Folders) Paths(dir, label string) (paths []string) {
+	for _, folder := range (&Inbox{target: dir}).newPlan(false, f).foldersOf(label) {
+		paths = append(paths, filepath.Join(dir, filepath.FromSlash(folder.String())))
+	}
+	return slices.Compact(paths)
 }
 
 // holdClass reports whether a folder of the target is a class's, or lies above one.

@@ -7,6 +7,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // An Inbox is a folder of files to be sorted into a target folder. As an
@@ -17,7 +20,7 @@ type Inbox struct {
 	review      string // where unsure files go, or ""
 	// batch, unless nil, is all that the inbox shows: files, as they were when they
 	// were found whole, and the folders on the way to them.
-	batch map[string]stamp
+	batch map[string]journal.Stamp
 }
 
 // openInbox checks that the job's inbox is a folder, and that its other folders
@@ -25,7 +28,7 @@ type Inbox struct {
 func (j Job) openInbox() (*Inbox, error) {
 	info, err := os.Stat(j.Inbox)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", j.Inbox, cause(err))
+		return nil, fmt.Errorf("%s: %w", j.Inbox, atomicfile.Cause(err))
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s: the inbox must be a folder", j.Inbox)
 	}
@@ -46,13 +49,13 @@ func (j Job) openInbox() (*Inbox, error) {
 }
 
 // only returns the inbox as if it had just these files.
-func (in *Inbox) only(files map[string]stamp) *Inbox {
+func (in *Inbox) only(files map[string]journal.Stamp) *Inbox {
 	part := *in
-	part.batch = make(map[string]stamp)
+	part.batch = make(map[string]journal.Stamp)
 	for name, s := range files {
 		part.batch[name] = s
 		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-			part.batch[folder] = stamp{}
+			part.batch[folder] = journal.Stamp{}
 		}
 	}
 	return &part

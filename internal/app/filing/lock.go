@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+
+	"github.com/doccls/doccls/internal/base/atomicfile"
 )
 
 // ErrBusy marks the refusal of a lock that another process holds.
@@ -40,10 +43,20 @@ func lockInbox(dir string, copying bool) (inboxLock, error) {
 			held.release()
 			return nil, fmt.Errorf("%s: another doccls is sorting or watching this inbox; %w", dir, ErrBusy)
 		case folder == resolved: // One above that cannot be opened is no inbox of this user's.
-			return nil, fmt.Errorf("%s: %w", dir, cause(err))
+			return nil, fmt.Errorf("%s: %w", dir, atomicfile.Cause(err))
 		}
 	}
 	return held, nil
+}
+
+// holds reports whether the inbox is locked, and has not been made anew since.
+func (l inboxLock) holds() bool { return len(l) > 0 && isCurrent(l[0]) }
+
+// isCurrent reports whether the file that is locked still has its name.
+func isCurrent(lock *flock.Flock) bool {
+	held, errHeld := lock.Stat()
+	named, errNamed := os.Stat(lock.Path())
+	return errHeld == nil && errNamed == nil && os.SameFile(held, named)
 }
 
 func (l inboxLock) release() {
@@ -57,5 +70,5 @@ func (r *run) lockInbox() (inboxLock, error) {
 	if r.lockedInbox != "" && (placeIn(r.lockedInbox, r.inboxDir) != "" || placeIn(r.inboxDir, r.lockedInbox) != "") {
 		return nil, nil
 	}
-	return lockInbox(r.inboxDir, r.copy)
+	return lockInbox(r.inboxDir, r.Copy)
 }

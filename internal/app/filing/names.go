@@ -9,6 +9,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // maxName is the longest name, in bytes, that the usual file systems take.
@@ -22,7 +25,7 @@ func folderName(label string, windows bool) string {
 	if windows {
 		forbidden = `/\<>:"|?*`
 	}
-	name := percentEncode(label, func(at int, r rune) bool {
+	name := journal.PercentEncode(label, func(at int, r rune) bool {
 		return strings.ContainsRune(forbidden, r) || unicode.IsControl(r) || at == 0 && r == '.' ||
 			windows && (at == 0 && isDevice(label) || at == len(label)-1 && (r == '.' || r == ' '))
 	})
@@ -30,27 +33,9 @@ func folderName(label string, windows bool) string {
 		return "%"
 	}
 	if len(name) > maxName {
-		return fmt.Sprintf("%s~%08x", truncate(name, maxName-9), crc32.ChecksumIEEE([]byte(label)))
+		return fmt.Sprintf("%s~%08x", output.Head(name, maxName-9), crc32.ChecksumIEEE([]byte(label)))
 	}
 	return name
-}
-
-// percentEncode writes %XX for the bytes that are not UTF-8, and for those of
-// each character that escaped picks.
-func percentEncode(s string, escaped func(at int, r rune) bool) string {
-	var out []byte
-	for at := 0; at < len(s); {
-		r, size := utf8.DecodeRuneInString(s[at:])
-		encode := escaped(at, r) || r == utf8.RuneError && size == 1
-		for end := at + size; at < end; at++ {
-			if encode {
-				out = fmt.Appendf(out, "%%%02X", s[at])
-			} else {
-				out = append(out, s[at])
-			}
-		}
-	}
-	return string(out)
 }
 
 // isDevice reports whether Windows takes a name for a device.
@@ -77,18 +62,7 @@ func numbered(name string, n int) string {
 		ext = ""
 	}
 	suffix := fmt.Sprintf(" (%d)%s", n, ext)
-	return truncate(strings.TrimSuffix(name, ext), maxName-len(suffix)) + suffix
-}
-
-// truncate cuts s to at most n bytes, between characters.
-func truncate(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	for n > 0 && !utf8.RuneStart(s[n]) {
-		n--
-	}
-	return s[:n]
+	return output.Head(strings.TrimSuffix(name, ext), maxName-len(suffix)) + suffix
 }
 
 // folded is the same for two names that any file system takes for one.

@@ -27,9 +27,9 @@ type Outcome struct {
 func resumed(m Move) Outcome { return Outcome{ID: m.From, Action: "resume", Destination: &m.To} }
 
 // outcome joins the answer for a file with what the plan made of it.
-func (p *Plan) outcome(result classifier.Result, m Move) Outcome {
+func (p *Plan) outcome(result classifier.Decision, m Move) Outcome {
 	o := Outcome{ID: m.From, Action: "stay", Reason: string(result.Reason), DuplicateOf: m.twin, Err: result.Err}
-	if result.Reason == "" || result.Reason == classifier.LowConfidence {
+	if result.Scored() {
 		o.Confidence = &result.Confidence
 	}
 	if result.Reason == "" {

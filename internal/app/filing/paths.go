@@ -7,6 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // realPath returns an absolute path with no link in it.
@@ -74,7 +77,7 @@ func findFolder(target, recorded string) (string, error) {
 // are one folder, and "" if dir lies elsewhere.
 func placeIn(root, dir string) string {
 	place, err := recordFolder(root, dir)
-	if err != nil || place != "." && !isBelow(place) {
+	if err != nil || place != "." && !journal.IsBelow(place) {
 		return ""
 	}
 	return place
@@ -98,7 +101,7 @@ func checkFolder(dir string) error {
 	info, err := os.Lstat(dir)
 	switch {
 	case err != nil:
-		return fmt.Errorf("%s: %w", dir, cause(err))
+		return fmt.Errorf("%s: %w", dir, atomicfile.Cause(err))
 	case info.Mode()&fs.ModeSymlink != 0:
 		return fmt.Errorf("%s is a link, which is not followed", dir)
 	case !info.IsDir():
@@ -112,4 +115,15 @@ func removeEmpty(dir string, n int) {
 	for ; n > 0 && checkFolder(dir) == nil && os.Remove(dir) == nil; n-- {
 		dir = filepath.Dir(dir)
 	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -11,6 +11,9 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // The reasons why a file that could be moved is not.
@@ -40,9 +43,11 @@ type Plan struct {
 
 	inbox                *Inbox
 	copy, duplicatesStay bool
+	labelled             bool // by a person
 	folders              Folders
 	twins                twins
 	spellings            map[string]map[string]string // each folder's subfolders, by their names in NFC
+	classFolders         map[string][]datedFolder     // by label
 	taken                map[string]bool              // the folded paths that have been given out
 	used                 map[string]int               // how many of "a.txt", "a (2).txt" and so on are not free
 }
@@ -50,7 +55,7 @@ type Plan struct {
 // newPlan returns an empty plan to move the inbox's files, or to copy them.
 func (in *Inbox) newPlan(copying bool, folders Folders) *Plan {
 	p := &Plan{
-		inbox: in, copy: copying, folders: folders,
+		inbox: in, copy: copying, folders: folders, classFolders: make(map[string][]datedFolder),
 		spellings: make(map[string]map[string]string), taken: make(map[string]bool), used: make(map[string]int),
 	}
 	// No file may take the name of a class folder that has yet to be made.
@@ -65,7 +70,11 @@ func (in *Inbox) newPlan(copying bool, folders Folders) *Plan {
 // add plans for the inbox's file with this name to go into a label's folder.
 func (p *Plan) add(name, label string) {
 	p.addMove(Move{From: p.inbox.Path(name)}, func() (string, error) {
-		folder := p.spelled(p.folders.of(label))
+		info, err := journal.RegularFile(p.inbox.Path(name))
+		if err != nil {
+			return "", err
+		}
+		folder := p.folderFor(label, info.ModTime())
 		return filepath.Join(p.inbox.target, filepath.FromSlash(folder)), checkWay(p.inbox.target, folder)
 	})
 }
@@ -101,7 +110,7 @@ func (p *Plan) twinOf(from string) (string, error) {
 	if len(places) == 0 {
 		return "", nil
 	}
-	if info, err := regularFile(from); err == nil && p.copy {
+	if info, err := journal.RegularFile(from); err == nil && p.copy {
 		// Copying the same inbox again must not double what was copied.
 		if i := slices.IndexFunc(places, func(at place) bool { return at.isCopyOf(info) }); i >= 0 {
 			return places[i].path, errFiledAlready
@@ -117,10 +126,7 @@ func (p *Plan) twinOf(from string) (string, error) {
 func (p *Plan) spelled(folder string) string {
 	dir, names := p.inbox.target, strings.Split(folder, "/")
 	for i, name := range names {
-		if p.spellings[dir] == nil {
-			p.spellings[dir] = spellingsIn(dir)
-		}
-		if existing, ok := p.spellings[dir][name]; ok {
+		if existing, ok := p.subfolders(dir)[name]; ok {
 			names[i] = existing
 		}
 		dir = filepath.Join(dir, names[i])
@@ -128,8 +134,13 @@ func (p *Plan) spelled(folder string) string {
 	return strings.Join(names, "/")
 }
 
-func spellingsIn(dir string) map[string]string {
+// subfolders returns the names of those in dir, by their spelling in NFC.
+func (p *Plan) subfolders(dir string) map[string]string {
+	if known, ok := p.spellings[dir]; ok {
+		return known
+	}
 	spellings := make(map[string]string)
+	p.spellings[dir] = spellings
 	entries, _ := os.ReadDir(dir) // it may not exist yet
 	for _, e := range entries {
 		name := norm.NFC.String(e.Name())
@@ -142,7 +153,7 @@ func spellingsIn(dir string) map[string]string {
 
 // freeName gives out a path in dir for the file at from.
 func (p *Plan) freeName(from, dir string) (string, error) {
-	if _, err := regularFile(from); err != nil {
+	if _, err := journal.RegularFile(from); err != nil {
 		return "", err
 	}
 	if sameFile(dir, filepath.Dir(from)) {
@@ -154,7 +165,7 @@ func (p *Plan) freeName(from, dir string) (string, error) {
 		_, err := os.Lstat(to)
 		switch {
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
-			return "", fmt.Errorf("cannot look into %s: %w", dir, cause(err))
+			return "", fmt.Errorf("cannot look into %s: %w", dir, atomicfile.Cause(err))
 		case err != nil && !p.taken[folded(to)]:
 			p.taken[folded(to)] = true
 			return to, nil

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // newJournal is the name of a journal until its plan is safely on disk.
@@ -17,14 +18,14 @@ const newJournal = "new.tmp"
 // A run is a journal that is being carried out or undone.
 type run struct {
 	*Target
-	*journal
+	*journal.Journal
 	number              int
 	log                 *os.File
 	inboxDir, reviewDir string
 }
 
 // begin writes j as the target's next journal.
-func (t *Target) begin(j *journal) (*run, error) {
+func (t *Target) begin(j *journal.Journal) (*run, error) {
 	last, err := lastJournal(t.dir)
 	if err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func (t *Target) begin(j *journal) (*run, error) {
 		return nil, err
 	}
 	t.step()
-	_, err = file.Write(j.encodePlan())
+	_, err = file.Write(j.EncodePlan())
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return nil, fmt.Errorf("writing the journal: %w", err)
 	}
@@ -64,15 +65,15 @@ func (t *Target) reopen() (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, length, err := parseJournal(b)
+	j, length, err := journal.Parse(b)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	r := &run{Target: t, journal: j, number: number}
-	if r.inboxDir, err = findFolder(t.dir, j.inbox); err != nil {
+	r := &run{Target: t, Journal: j, number: number}
+	if r.inboxDir, err = findFolder(t.dir, j.Inbox); err != nil {
 		return nil, err
 	}
-	if r.reviewDir, err = findFolder(t.dir, j.review); err != nil {
+	if r.reviewDir, err = findFolder(t.dir, j.Review); err != nil {
 		return nil, err
 	}
 	if length < len(b) {
@@ -86,36 +87,36 @@ func (t *Target) reopen() (*run, error) {
 
 // paths returns an entry's places in the inbox and where it is filed.
 func (r *run) paths(i int) (inInbox, filedAt string) {
-	e, root := r.entries[i], r.dir
-	if e.unsure {
+	e, root := r.Entries[i], r.dir
+	if e.Unsure {
 		root = r.reviewDir
 	}
-	return filepath.Join(r.inboxDir, filepath.FromSlash(e.from)), filepath.Join(root, filepath.FromSlash(e.to))
+	return filepath.Join(r.inboxDir, filepath.FromSlash(e.From)), filepath.Join(root, filepath.FromSlash(e.To))
 }
 
 // checkWay refuses to file an entry through a link.
 func (r *run) checkWay(i int) error {
-	if r.entries[i].unsure {
+	if r.Entries[i].Unsure {
 		return checkWay(r.reviewDir, ".")
 	}
-	return checkWay(r.dir, path.Dir(r.entries[i].to))
+	return checkWay(r.dir, path.Dir(r.Entries[i].To))
 }
 
 // partial names the copy of an entry that is being written beside path.
 func (r *run) partial(i int, path string) string {
-	return filepath.Join(filepath.Dir(path), fmt.Sprintf(".doccls-%d-%d-%x.tmp", r.number, i+1, r.entries[i].digest[:4]))
+	return filepath.Join(filepath.Dir(path), fmt.Sprintf(".doccls-%d-%d-%x.tmp", r.number, i+1, r.Entries[i].Digest[:4]))
 }
 
 // record notes an entry's new state. It does not wait for the disk: a line that
 // is lost leaves the entry to be judged by its hash.
-func (r *run) record(i int, s state) error {
-	r.entries[i].state = s
+func (r *run) record(i int, s journal.State) error {
+	r.Entries[i].State = s
 	return r.append(string(s), strconv.Itoa(i+1))
 }
 
 func (r *run) append(words ...string) error {
 	r.step()
-	if _, err := r.log.Write(appendLine(nil, words...)); err != nil {
+	if _, err := r.log.Write(journal.AppendLine(nil, words...)); err != nil {
 		return fmt.Errorf("writing the journal: %w", err)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package filing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 // A Job says which folder to sort, where to, and how.
 type Job struct {
 	Inbox, Into string
+	// IntoWasLearned says that Into is the training data, and so cannot be new.
+	IntoWasLearned bool
 	// UnsureInto, if not empty, takes the files that the model is unsure of.
 	UnsureInto string
 	// Apply carries the plan out. Without it nothing changes.
@@ -26,9 +29,11 @@ type Job struct {
 // A Judge says where files belong. It may be a model, or a person.
 type Judge struct {
 	Folders Folders
+	// Guesses says that it is a model, so that what it files is not learned from.
+	Guesses bool
 	// Answer returns results whose IDs are names in the inbox. Files that it does
 	// not mention are left alone.
-	Answer func(ctx context.Context, inbox fs.FS) ([]classifier.Result, error)
+	Answer func(ctx context.Context, inbox fs.FS) ([]classifier.Decision, error)
 }
 
 // Sort finishes a sort that was stopped, files the inbox under one journal, and
@@ -39,7 +44,7 @@ func (j Job) Sort(ctx context.Context, judge Judge) ([]Outcome, error) {
 		return nil, err
 	}
 	defer lock.release()
-	if err := inbox.checkReview(judge.Folders); err != nil {
+	if err := cmp.Or(j.checkPresent(), inbox.checkReview(judge.Folders)); err != nil {
 		return nil, err
 	}
 	// A class folder may be sorted on purpose, to find what was misfiled.
@@ -86,7 +91,7 @@ func (j Job) sort(ctx context.Context, inbox *Inbox, judge Judge) (outcomes []Ou
 	if err != nil {
 		return outcomes, err
 	}
-	if j.Apply {
+	if plan.labelled = !judge.Guesses; j.Apply {
 		if err := target.listUnfiled(plan); err != nil {
 			return outcomes, err
 		}
@@ -114,7 +119,7 @@ func (j Job) resume(ctx context.Context, target *Target) (outcomes []Outcome, er
 
 // plan has one move for each result. It takes the answer from an empty file,
 // which may only hold a name for what is to come.
-func (j Job) plan(ctx context.Context, inbox *Inbox, folders Folders, results []classifier.Result) (*Plan, error) {
+func (j Job) plan(ctx context.Context, inbox *Inbox, folders Folders, results []classifier.Decision) (*Plan, error) {
 	var whole []string
 	for i, r := range results {
 		info, err := inbox.Stat(r.ID)
@@ -133,7 +138,7 @@ func (j Job) plan(ctx context.Context, inbox *Inbox, folders Folders, results []
 	plan := inbox.newPlan(j.Copy, folders)
 	plan.twins, plan.duplicatesStay = twins, j.DuplicatesStay
 	for _, r := range results {
-		unsure := r.Reason == classifier.LowConfidence || r.Reason == classifier.NoEvidence
+		unsure := r.Scored() || r.Reason == classifier.NoEvidence
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()

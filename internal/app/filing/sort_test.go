@@ -15,7 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/doccls/doccls/classifier"
-	"github.com/doccls/doccls/internal/base/unfiled"
+	"github.com/doccls/doccls/internal/document/archive"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // inFolder makes the test work in a new folder, and returns the usual job there.
@@ -26,7 +27,7 @@ func inFolder(t *testing.T, content files) Job {
 	return Job{Inbox: "inbox", Into: "out", Apply: true, Warn: func(err error) { t.Errorf("warned: %v", err) }}
 }
 
-func judgeOf(labels ...string) Judge { return Judge{NewFolders(labels, true), byFirstWord} }
+func judgeOf(labels ...string) Judge { return Judge{NewFolders(labels, true), true, byFirstWord} }
 
 // brief gives an outcome's name, its action or else reason, and its twin.
 func brief(o Outcome) string {
@@ -82,7 +83,7 @@ func TestNoTwoLabelsShareAFolder(t *testing.T) {
 		f, seen := foldersOn("darwin", labels, rapid.Bool().Draw(t, "paths")), map[string]bool{}
 		for _, label := range labels {
 			folder := f.of(label)
-			if seen[folded(folder)] || !isBelow(folder) || strings.Contains("/"+folder, "/.") {
+			if seen[folded(folder)] || !journal.IsBelow(folder) || strings.Contains("/"+folder, "/.") {
 				t.Fatalf("%q has the folder %q", label, folder)
 			}
 			seen[folded(folder)] = true
@@ -142,7 +143,7 @@ func TestFoldersOfWaitingFilesAreListedButClassFoldersAreNot(t *testing.T) {
 	j.Inbox, j.Warn = "out/rent", func(err error) { warning = err }
 	sorts(t, j, judgeOf("tax", "rent"), "out/rent/b stay inbox_is_class", "out/rent/c move")
 	says(t, fmt.Sprint(warning), "learned as a class")
-	if listed, err := unfiled.Read("out"); !slices.Equal(listed, []string{"in", "to/review"}) {
+	if listed, err := archive.ReadUnfiled("out"); !slices.Equal(listed, []string{"in", "to/review"}) {
 		t.Errorf("listed %q, %v", listed, err)
 	}
 	_, err := j.Sort(t.Context(), judgeOf("tax", "to/review"))
@@ -153,7 +154,7 @@ func TestAnInboxIsSortedByOneAtATime(t *testing.T) {
 	j := inFolder(t, files{"inbox/sub/a": "tax 1", "other/b": "tax 2"})
 	sorts(t, j, judgeOf("tax"), "inbox/sub/a move")
 	j.Inbox, j.Into = "inbox", "second"
-	sorts(t, j, Judge{Answer: func(context.Context, fs.FS) ([]classifier.Result, error) {
+	sorts(t, j, Judge{Answer: func(context.Context, fs.FS) ([]classifier.Decision, error) {
 		for inbox, refused := range map[string]bool{"inbox": true, "inbox/sub": true, ".": true, "other": false} {
 			_, err := Job{Inbox: inbox, Into: "third", Apply: true}.Sort(t.Context(), judgeOf("tax"))
 			if errors.Is(err, ErrBusy) != refused {
@@ -166,4 +167,33 @@ func TestAnInboxIsSortedByOneAtATime(t *testing.T) {
 		return nil, nil
 	}})
 	says(t, job{target: "out"}.mustUndo(t))
+}
+
+// The files' time is in February 2001.
+func TestAFileGoesIntoItsClassesFolderForItsTime(t *testing.T) {
+	for want, c := range map[string]struct{ label, folders string }{
+		"tax/2001":          {"tax", "tax/2000 tax/2001 tax/2002/01"},
+		"tax/2001/02":       {"tax", "tax/1999 tax/2000/11 tax/2000/12"},
+		"tax/2001/february": {"tax", "tax/2001/february tax/2001/march"},
+		"tax/2001/Feb":      {"tax", "tax/2001/Jan"},
+		"tax/2001-02":       {"tax", "tax/2000-12"},
+		"2001/tax":          {"tax", "2000/tax 2001/rent"},
+		"tax/2001/receipts": {"tax/receipts", "tax/2000/receipts tax/2000/letters"},
+		"tax":               {"tax", "tax/2000-2001 tax/forms/2001 rent/2001"},
+		"tax/new":           {"tax/new", "tax/2001"},
+		"tax/2000":          {"tax/2000", "tax/2000/01 tax/2001"}, // by a model that has such classes
+	} {
+		j := inFolder(t, files{"inbox/a": c.label + " 1"})
+		for folder := range strings.FieldsSeq(c.folders) {
+			must(t, os.MkdirAll("out/"+folder, 0o777))
+		}
+		before, judge := snapshot(t, "."), judgeOf(c.label)
+		sorts(t, j, judge, "inbox/a move")
+		equal(t, contents(t, "out"), files{want + "/a": c.label + " 1"})
+		if paths := judge.Folders.Paths("out", c.label); !slices.Contains(paths, filepath.Join("out", want)) {
+			t.Errorf("%s is not among %q", want, paths)
+		}
+		says(t, job{target: "out"}.mustUndo(t))
+		equal(t, snapshot(t, "."), before)
+	}
 }

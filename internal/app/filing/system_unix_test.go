@@ -84,6 +84,7 @@ func TestUndoFindsTheInboxOfATargetBehindALink(t *testing.T) {
 }
 
 func TestSortCrossesRealFileSystems(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir()) // where the other file system is noted
 	other, err := os.MkdirTemp("/dev/shm", "doccls-test-")
 	if err != nil {
 		t.Skip("needs /dev/shm as a second file system")

@@ -7,16 +7,16 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
-	"strings"
 
 	"github.com/gofrs/flock"
 
-	"github.com/doccls/doccls/internal/base/unfiled"
+	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/document/archive"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // stateFolder is the folder in a target that holds its journals and its lock.
-const stateFolder = unfiled.Folder
+const stateFolder = archive.StateFolder
 
 // ErrNothingToUndo says that a folder has no journal.
 var ErrNothingToUndo = errors.New("no sort to undo")
@@ -46,7 +46,7 @@ func Create(dir string) (*Target, error) {
 		err = t.takeLock()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, cause(err))
+		return nil, fmt.Errorf("%s: %w", dir, atomicfile.Cause(err))
 	}
 	return t, nil
 }
@@ -54,7 +54,7 @@ func Create(dir string) (*Target, error) {
 // Open locks a folder that has been sorted into.
 func Open(dir string) (*Target, error) {
 	if _, err := os.Stat(dir); err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, cause(err))
+		return nil, fmt.Errorf("%s: %w", dir, atomicfile.Cause(err))
 	}
 	if _, err := os.Lstat(filepath.Join(dir, stateFolder)); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", dir, ErrNothingToUndo)
@@ -67,20 +67,21 @@ func (t *Target) takeLock() error {
 	if err := os.Mkdir(state, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	t.lock = flock.New(filepath.Join(state, "lock"), flock.SetPermissions(0o666))
-	locked, err := t.lock.TryLock()
-	if err != nil {
+	// NFS gives an exclusive lock only on a file that is open for writing. Another
+	// user's file may have to be locked without that.
+	var locked bool
+	var err error
+	for _, access := range []int{os.O_RDWR, os.O_RDONLY} {
+		t.lock = flock.New(filepath.Join(state, "lock"), flock.SetFlag(os.O_CREATE|access), flock.SetPermissions(0o666))
+		if locked, err = t.lock.TryLock(); !errors.Is(err, fs.ErrPermission) {
+			break
+		}
+	}
+	// Its last holder may have removed the file after it was opened here.
+	if err != nil || locked && isCurrent(t.lock) {
 		return err
 	}
-	if locked {
-		// Its last holder may have removed the file after it was opened here.
-		held, errHeld := t.lock.Stat()
-		named, errNamed := os.Stat(t.lock.Path())
-		if errHeld == nil && errNamed == nil && os.SameFile(held, named) {
-			return nil
-		}
-		_ = t.lock.Unlock()
-	}
+	_ = t.lock.Unlock()
 	return fmt.Errorf("another doccls is sorting into this folder or undoing a sort; %w", ErrBusy)
 }
 
@@ -105,16 +106,13 @@ func (t *Target) Close() error {
 func lastJournal(dir string) (last int, err error) {
 	entries, err := os.ReadDir(filepath.Join(dir, stateFolder))
 	for _, e := range entries {
-		n, _ := strconv.Atoi(strings.TrimSuffix(e.Name(), ".journal"))
-		if e.Name() == filepath.Base(journalPath(dir, n)) {
-			last = max(last, n)
-		}
+		last = max(last, journal.Number(e.Name()))
 	}
 	return last, err
 }
 
 func journalPath(dir string, number int) string {
-	return filepath.Join(dir, stateFolder, fmt.Sprintf("%06d.journal", number))
+	return filepath.Join(dir, stateFolder, journal.Name(number))
 }
 
 // Unfinished reports whether the last sort into dir was stopped before its end.
@@ -122,6 +120,6 @@ func journalPath(dir string, number int) string {
 func Unfinished(dir string) bool {
 	number, _ := lastJournal(dir)
 	b, _ := os.ReadFile(journalPath(dir, number))
-	j, _, err := parseJournal(b)
-	return err == nil && j.unfinished()
+	j, _, err := journal.Parse(b)
+	return err == nil && j.Unfinished()
 }

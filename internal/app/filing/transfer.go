@@ -1,7 +1,6 @@
 package filing
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/doccls/doccls/internal/base/atomicfile"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // makeFolder makes a folder and those above it, and waits for the disk, so that
@@ -25,7 +25,7 @@ func (r *run) makeFolder(dir string) error {
 		return err
 	}
 	if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("cannot make %s: %w", dir, cause(err))
+		return fmt.Errorf("cannot make %s: %w", dir, atomicfile.Cause(err))
 	}
 	return atomicfile.SyncFolder(above)
 }
@@ -38,14 +38,14 @@ func (r *run) moveFile(i int, from, to string) error {
 	if !errors.Is(err, errCrossDevice) {
 		return namingError(to, err)
 	}
-	before, err := regularFile(from)
+	before, err := journal.RegularFile(from)
 	if err != nil {
 		return err
 	}
 	if err := r.copyFile(i, from, to); err != nil {
 		return err
 	}
-	if !stampOf(before).untouched(from) {
+	if !journal.StampOf(before).Untouched(from) {
 		if !exists(from) {
 			return nil // The copy is all that is left of it.
 		}
@@ -58,7 +58,7 @@ func namingError(to string, err error) error {
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("another file has taken the name %s", to)
 	} else if err != nil {
-		return fmt.Errorf("cannot put it at %s: %w", to, cause(err))
+		return fmt.Errorf("cannot put it at %s: %w", to, atomicfile.Cause(err))
 	}
 	return nil
 }
@@ -82,7 +82,7 @@ func (r *run) removeTwin(file, kept string) error {
 	}
 	r.step()
 	if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot remove it from %s: %w", filepath.Dir(file), cause(err))
+		return fmt.Errorf("cannot remove it from %s: %w", filepath.Dir(file), atomicfile.Cause(err))
 	}
 	return nil
 }
@@ -92,7 +92,7 @@ func (r *run) removeTwin(file, kept string) error {
 func (r *run) copyFile(i int, from, to string) error {
 	source, err := os.Open(from)
 	if err != nil {
-		return cause(err)
+		return atomicfile.Cause(err)
 	}
 	defer source.Close() //nolint:errcheck // It was only read.
 	partial := r.partial(i, to)
@@ -102,7 +102,7 @@ func (r *run) copyFile(i int, from, to string) error {
 		return namingError(to, err)
 	}
 	r.step()
-	err = errors.Join(fill(file, source, r.entries[i].digest), file.Close())
+	err = errors.Join(fill(file, source, r.Entries[i].Digest), file.Close())
 	if err == nil {
 		r.step()
 		err = r.rename(partial, to)
@@ -113,20 +113,21 @@ func (r *run) copyFile(i int, from, to string) error {
 	return namingError(to, err)
 }
 
-// fill copies the bytes, permissions and modification time of source.
-func fill(file, source *os.File, want digest) error {
+// fill copies the bytes, attributes, permissions and modification time of source.
+func fill(file, source *os.File, want journal.Digest) error {
 	info, err := source.Stat()
 	if err != nil {
 		return err
 	}
-	hash := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(file, hash), source); err != nil {
+	got, _, err := journal.DigestOf(io.TeeReader(source, file))
+	if err != nil {
 		return err
 	}
-	if digest(hash.Sum(nil)) != want {
+	if got != want {
 		return errChanged
 	}
 	// Not every user may give a file away, nor every file system keep modes.
+	copyAttributes(file, source)
 	copyOwner(file, info)
 	_ = file.Chmod(info.Mode().Perm())
 	return errors.Join(os.Chtimes(file.Name(), time.Time{}, info.ModTime()), file.Sync())

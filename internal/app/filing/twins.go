@@ -11,15 +11,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/doccls/doccls/internal/base/unfiled"
+	"github.com/doccls/doccls/internal/document/archive"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // Twins know where else the bytes of an inbox's files are. They come from a look
 // at the archive as it is, so they hold whatever the user has moved or renamed,
 // and nothing is kept from one sort to the next.
 type twins struct {
-	digests map[string]digest // by path, of the inbox's files that may have a twin
-	places  map[digest][]place
+	digests map[string]journal.Digest // by path, of the inbox's files that may have a twin
+	places  map[journal.Digest][]place
 }
 
 // A place is a file of the archive, or one that a plan will put there.
@@ -50,10 +51,10 @@ func sampleOf(path string, size int64) (s sample, ok bool) {
 // opens only files of the same size, and hashes only those with the same sample.
 // What cannot be read is no twin.
 func (in *Inbox) findTwins(ctx context.Context, names []string) (twins, error) {
-	t := twins{make(map[string]digest), make(map[digest][]place)}
+	t := twins{make(map[string]journal.Digest), make(map[journal.Digest][]place)}
 	sizes, wanted := make(map[int64]bool), make(map[sample][]string)
 	for _, name := range names {
-		info, err := regularFile(in.Path(name))
+		info, err := journal.RegularFile(in.Path(name))
 		if err != nil || ctx.Err() != nil {
 			continue
 		}
@@ -73,8 +74,8 @@ func (in *Inbox) findTwins(ctx context.Context, names []string) (twins, error) {
 		if !ok || wanted[s] == nil {
 			return
 		}
-		if f, err := fingerprintOf(path); err == nil {
-			met[s], t.places[f.digest] = true, append(t.places[f.digest], place{path: path, modified: f.modified})
+		if f, err := journal.FingerprintOf(path); err == nil {
+			met[s], t.places[f.Digest] = true, append(t.places[f.Digest], place{path: path, modified: f.Modified})
 		}
 	})
 	for _, places := range t.places {
@@ -88,8 +89,8 @@ func (in *Inbox) findTwins(ctx context.Context, names []string) (twins, error) {
 			if err := ctx.Err(); err != nil {
 				return t, err
 			}
-			if f, err := fingerprintOf(path); err == nil {
-				t.digests[path] = f.digest
+			if f, err := journal.FingerprintOf(path); err == nil {
+				t.digests[path] = f.Digest
 			}
 		}
 	}
@@ -121,13 +122,13 @@ func (p place) isCopyOf(original fs.FileInfo) bool {
 	if match := nameNumber.FindStringSubmatch(name); match != nil {
 		n, _ = strconv.Atoi(match[1])
 	}
-	return !p.planned && (p.modified == stampOf(original).modified || name == original.Name() || name == numbered(original.Name(), n))
+	return !p.planned && (p.modified == journal.StampOf(original).Modified || name == original.Name() || name == numbered(original.Name(), n))
 }
 
 // walkArchive visits the files that have been filed or wait for review. It leaves
 // out inboxes, hidden folders and a file server's bins.
 func (in *Inbox) walkArchive(ctx context.Context, visit func(path string, info fs.FileInfo)) error {
-	listed, err := unfiled.Read(in.target)
+	listed, err := archive.ReadUnfiled(in.target)
 	if err != nil {
 		return err
 	}

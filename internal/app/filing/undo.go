@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // A change is something done to a file since the sort. Unlike an obstacle such
@@ -42,15 +44,15 @@ func (t *Target) Undo(ctx context.Context) (u Undone, err error) {
 		return u, errors.Join(err, r.log.Close())
 	}
 	defer lock.release()
-	u.Copies = r.copy
-	resumed := r.undoing
+	u.Copies = r.Copy
+	resumed := r.Undoing
 	if !resumed {
 		if err := errors.Join(r.append("undo"), r.log.Sync()); err != nil {
 			return u, errors.Join(err, r.close())
 		}
 	}
-	for i := range r.entries {
-		if r.entries[i].state == settled {
+	for i := range r.Entries {
+		if r.Entries[i].State == journal.Settled {
 			continue
 		}
 		if err := ctx.Err(); err != nil {
@@ -62,7 +64,7 @@ func (t *Target) Undo(ctx context.Context) (u Undone, err error) {
 		}
 		if _, changed := errors.AsType[change](failure); failure != nil && !changed && !errors.Is(failure, errNeverMoved) {
 			u.Blocked++
-		} else if err := r.record(i, settled); err != nil {
+		} else if err := r.record(i, journal.Settled); err != nil {
 			return u, errors.Join(err, r.close())
 		}
 	}
@@ -74,21 +76,21 @@ func (t *Target) Undo(ctx context.Context) (u Undone, err error) {
 
 // restore takes one entry out of its class folder.
 func (r *run) restore(i int, resumed bool) error {
-	e := r.entries[i]
+	e := r.Entries[i]
 	home, filedAt := r.paths(i)
 	_ = os.Remove(r.partial(i, home))
 	_ = os.Remove(r.partial(i, filedAt))
-	now, err := fingerprintOf(filedAt)
-	intact := err == nil && now.digest == e.digest
+	now, err := journal.FingerprintOf(filedAt)
+	intact := err == nil && now.Digest == e.Digest
 	gone := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 	switch {
-	case e.state == pending && !intact && (gone || exists(home)):
+	case e.State == journal.Pending && !intact && (gone || exists(home)):
 		return errNeverMoved
-	case gone && e.heldBy(home):
+	case gone && e.HeldBy(home):
 		return nil
 	case gone:
 		return change("it has been moved or removed since the sort")
-	case err != nil && !errors.Is(err, errIrregular):
+	case err != nil && !errors.Is(err, journal.ErrIrregular):
 		return err
 	case !intact:
 		return change("it has changed since the sort")
@@ -97,10 +99,10 @@ func (r *run) restore(i int, resumed bool) error {
 		return err
 	}
 	switch {
-	case (r.copy || e.state == pending || resumed && e.untouched(home)) && e.heldBy(home):
+	case (r.Copy || e.State == journal.Pending || resumed && e.Untouched(home)) && e.HeldBy(home):
 		// A copy, or a move in either direction that was stopped half way.
 		return r.removeTwin(filedAt, home)
-	case r.copy:
+	case r.Copy:
 		return change(fmt.Sprintf("its original %s has changed or gone since the sort", home))
 	}
 	if err := r.makeFolder(filepath.Dir(home)); err != nil {

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/doccls/doccls/internal/base/output"
-	"github.com/doccls/doccls/internal/base/unfiled"
+	"github.com/doccls/doccls/internal/document/archive"
+	"github.com/doccls/doccls/internal/document/journal"
 )
 
 // checkNoClass refuses a folder of files that wait, if it was learned as a class.
@@ -24,7 +25,7 @@ func (in *Inbox) checkNoClass(dir string, folders Folders) error {
 // data at root. A folder that lies elsewhere, or is "", has none.
 func PatternsIn(root string, folders ...string) (patterns []string) {
 	for _, dir := range folders {
-		if dir != "" && isBelow(placeIn(root, dir)) {
+		if dir != "" && journal.IsBelow(placeIn(root, dir)) {
 			patterns = append(patterns, literalGlob(filepath.ToSlash(root)+"/"+placeIn(root, dir)))
 		}
 	}
@@ -50,27 +51,27 @@ func (t *Target) listUnfiled(p *Plan) error {
 	if exists(p.inbox.review) || slices.ContainsFunc(p.Moves, func(m Move) bool { return m.unsure }) {
 		waiting = append(waiting, p.inbox.review)
 	}
-	listed, err := unfiled.Read(t.dir)
+	listed, err := archive.ReadUnfiled(t.dir)
 	known := len(listed)
 	for _, dir := range waiting {
 		place := placeIn(t.dir, dir)
-		if isBelow(place) && !p.folders.holdClass(place) && !slices.Contains(listed, place) {
+		if journal.IsBelow(place) && !p.folders.holdClass(place) && !slices.Contains(listed, place) {
 			listed = append(listed, place)
 		}
 	}
 	if err != nil || len(listed) == known {
 		return err
 	}
-	return unfiled.Write(t.dir, listed)
+	return archive.WriteUnfiled(t.dir, listed)
 }
 
 // pruneUnfiled takes the folders that are gone off the list.
 func (t *Target) pruneUnfiled() error {
-	listed, err := unfiled.Read(t.dir)
+	listed, err := archive.ReadUnfiled(t.dir)
 	known := len(listed)
 	listed = slices.DeleteFunc(listed, func(place string) bool { return !exists(filepath.Join(t.dir, filepath.FromSlash(place))) })
 	if len(listed) == known {
 		return err
 	}
-	return unfiled.Write(t.dir, listed)
+	return archive.WriteUnfiled(t.dir, listed)
 }

@@ -21,9 +21,10 @@ func isTemporary(name string) bool {
 		slices.Contains(temporaryEndings, strings.ToLower(path.Ext(name)))
 }
 
-// unfinished reports whether a file of the inbox shows by its name, or that of a
-// folder, that it is not whole. aria2 writes under the final name, and keeps a
-// control file beside it meanwhile.
+// unfinished reports whether a file of the inbox is open for writing, or shows by
+// its name or that of a folder that it is not whole. aria2 writes under the final
+// name, and keeps a control file beside it meanwhile.
 func (in *Inbox) unfinished(name string) bool {
-	return slices.ContainsFunc(strings.Split(name, "/"), isTemporary) || exists(in.Path(name)+".aria2")
+	return slices.ContainsFunc(strings.Split(name, "/"), isTemporary) || exists(in.Path(name)+".aria2") ||
+		openForWriting(in.Path(name))
 }

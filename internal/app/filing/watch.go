@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/doccls/doccls/internal/base/atomicfile"
 )
 
 // A Watch says how to keep an inbox sorted.
@@ -47,22 +49,32 @@ func (j Job) Watch(ctx context.Context, w Watch) error {
 	if err != nil {
 		return err
 	}
-	defer lock.release()
-	events, err := fsnotify.NewWatcher()
-	if err != nil {
-		return fmt.Errorf("cannot watch %s: %w", j.Inbox, err)
+	s := &watcher{
+		Job: j, pace: w, arrivals: arrivals{inbox: inbox, settle: w.Settle, applying: j.Apply},
+		lock: lock, landmarks: map[string]landmark{}, notice: func(string) {},
 	}
-	defer events.Close() //nolint:errcheck // It was only read.
-	s := &watcher{Job: j, pace: w, arrivals: arrivals{inbox: inbox, settle: w.Settle, applying: j.Apply}, events: events}
+	defer func() { s.lock.release() }()
+	var changed <-chan struct{}
+	if events, err := newNotifier(); err != nil {
+		j.Warn(fmt.Errorf("the system will not report changes (%w), so %s is looked at every %v", err, j.Inbox, w.Poll))
+	} else {
+		defer events.Close() //nolint:errcheck // It was only read.
+		// A folder that the system will not watch is still polled.
+		changed, s.notice = changes(events), func(dir string) { _ = events.Add(dir) }
+	}
 
 	// An empty batch finishes a stopped sort, and shows that the target can be used.
-	judge, _ := w.Judge()
-	outcomes, err := j.sort(ctx, inbox.only(nil), judge)
+	var outcomes []Outcome
+	away := s.checkDrives()
+	if judge, _ := w.Judge(); away == nil {
+		outcomes, err = j.sort(ctx, inbox.only(nil), judge)
+	}
 	if err != nil && !errors.Is(err, ErrBusy) {
 		return err
 	}
 	w.Started()
-	for changed := changes(events); ; {
+	s.complain(away)
+	for {
 		if err := w.Report(outcomes); err != nil {
 			return err
 		}
@@ -78,13 +90,18 @@ func (j Job) Watch(ctx context.Context, w Watch) error {
 
 type watcher struct {
 	Job
-	pace     Watch
-	arrivals arrivals
-	events   *fsnotify.Watcher
-	looked   time.Time     // when the last look began
-	took     time.Duration // how long it took
-	trouble  string        // what the last round failed with
+	pace      Watch
+	arrivals  arrivals
+	lock      inboxLock
+	landmarks map[string]landmark // by the folder that they stand for
+	notice    func(dir string)    // asks for events from a folder
+	looked    time.Time           // when the last look began
+	took      time.Duration       // how long it took
+	trouble   string              // what the last round failed with
 }
+
+// newNotifier fails when the user has run out of inotify instances, and in tests.
+var newNotifier = fsnotify.NewWatcher
 
 // changes turns any number of events into one signal.
 func changes(events *fsnotify.Watcher) <-chan struct{} {
@@ -136,17 +153,27 @@ func (s *watcher) round(ctx context.Context) ([]Outcome, error) {
 	if isNew {
 		s.arrivals.reconsider(s.looked)
 	}
-	// A folder that the system will not watch is still polled.
-	err := s.arrivals.look(s.looked, func(dir string) { _ = s.events.Add(dir) })
+	if s.Apply && !s.lock.holds() {
+		s.lock.release()
+		var err error
+		if s.lock, err = lockInbox(s.arrivals.inbox.dir, s.Copy); err != nil {
+			return nil, err
+		}
+	}
+	err := s.arrivals.look(s.looked, s.notice)
 	s.took = time.Since(s.looked)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Inbox, cause(err))
+		return nil, fmt.Errorf("%s: %w", s.Inbox, atomicfile.Cause(err))
 	}
 	batch := s.arrivals.batch(s.looked)
 	if len(batch) == 0 {
 		return nil, nil
 	}
+	if err := s.checkDrives(); err != nil {
+		return nil, err
+	}
 	outcomes, err := s.sort(ctx, s.arrivals.inbox.only(batch), judge)
+	_ = s.checkDrives() // The batch may have made the first folders.
 	if errors.Is(err, ErrBusy) {
 		return nil, nil // The files are still due.
 	} else if err != nil {

@@ -1,17 +1,18 @@
 package filter
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"os"
-	"path/filepath"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/input"
+	"github.com/doccls/doccls/internal/app/render"
+	"github.com/doccls/doccls/internal/base/output"
 )
 
 // A Job is a way to filter.
@@ -21,12 +22,15 @@ type Job struct {
 	Reader  corpora.Reader
 	Inputs  input.Opener
 	Stdout  io.Writer
+	// Settings is a hash of all that decides a row's way: the model, the rule, and how
+	// rows are read. A shard is passed over only if its outputs were made under the same.
+	Settings string
 	// Skipped is told why a row could not be read. That row is among the rest.
 	Skipped func(error)
 	// Progress is told now and then how many rows are done.
 	Progress func(rows int)
 
-	counts Counts
+	total, counts Counts // of the tasks that are done, and of the present one
 }
 
 // Counts say what a job did.
@@ -36,39 +40,60 @@ type Counts struct {
 	Rest int `json:"rest"`
 	// Unreadable rows are counted among the rest too.
 	Unreadable int `json:"unreadable"`
-	// Finished is how many shards were passed over. Their rows are not counted.
+	// Finished is how many shards were passed over. Their rows count as they did then.
 	Finished int `json:"finished_shards"`
+	// Unfamiliar counts the rows that are unlike the training documents, kept or not.
+	Unfamiliar     int `json:"unfamiliar,omitempty"`
+	UnfamiliarKept int `json:"unfamiliar_kept,omitempty"`
+}
+
+// Print writes the counts for a program. People get them on standard error.
+func (c Counts) Print(s render.Screen) error {
+	table := output.NewTable("rows", "kept", "rest", "unreadable", "finished_shards")
+	table.Add(output.Int(c.Rows), output.Int(c.Kept), output.Int(c.Rest), output.Int(c.Unreadable), output.Int(c.Finished))
+	return render.Print(s, c, func() *output.Table { return table }, func() string { return "" })
+}
+
+func (c *Counts) add(more Counts) {
+	c.Rows, c.Kept, c.Rest, c.Unreadable = c.Rows+more.Rows, c.Kept+more.Kept, c.Rest+more.Rest, c.Unreadable+more.Unreadable
+	c.Unfamiliar, c.UnfamiliarKept = c.Unfamiliar+more.Unfamiliar, c.UnfamiliarKept+more.UnfamiliarKept
 }
 
 // Run carries out the tasks in order. A task's files appear when it is complete.
 func (j *Job) Run(ctx context.Context, tasks []Task) (Counts, error) {
-	for _, task := range tasks {
-		if task.finished() {
-			j.counts.Finished++
+	var todo []*Task // No work begins while any shard would be refused.
+	for i := range tasks {
+		task := &tasks[i]
+		counts, err := j.finished(task)
+		switch {
+		case err != nil || ctx.Err() != nil:
+			return j.total, cmp.Or(err, ctx.Err())
+		case counts == nil:
+			todo = append(todo, task)
 			continue
+		case counts.Unreadable > 0:
+			j.Skipped(fmt.Errorf("%s of %s, as unreadable when it was filtered", output.Count(counts.Unreadable, "row"), task.Inputs[0]))
 		}
-		if err := j.run(ctx, task); err != nil {
-			return j.counts, err
-		}
+		j.total.add(*counts)
+		j.total.Finished++
 	}
-	return j.counts, nil
+	for _, task := range todo {
+		j.counts = Counts{}
+		if err := j.run(ctx, task); err != nil {
+			return j.total, err
+		}
+		j.total.add(j.counts)
+	}
+	return j.total, nil
 }
 
-func (j *Job) run(ctx context.Context, task Task) error {
-	for _, path := range []string{task.Kept, task.Rest} {
-		if !task.Shard || path == "" {
-			continue
-		}
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return err
-		}
-	}
+func (j *Job) run(ctx context.Context, task *Task) error {
 	part := j.partText
 	if task.parquet {
 		part = j.partParquet
 	}
-	return j.writeTo(task.Kept, func(kept *sink) error {
-		return j.writeTo(task.Rest, func(rest *sink) error { return part(ctx, task.Inputs, kept, rest) })
+	return j.writeTo(task, task.Kept, func(kept *sink) error {
+		return j.writeTo(task, task.Rest, func(rest *sink) error { return part(ctx, task.Inputs, kept, rest) })
 	})
 }
 
@@ -98,7 +123,7 @@ func (j *Job) decide(ctx context.Context, path string, docs iter.Seq2[corpora.Do
 				return
 			}
 			r := row{d.Document.Record, j.Rule.passes(&d), d.Last}
-			j.count(r, d.Err)
+			j.count(r, &d)
 			if !yield(r, nil) {
 				return
 			}
@@ -106,18 +131,24 @@ func (j *Job) decide(ctx context.Context, path string, docs iter.Seq2[corpora.Do
 	}
 }
 
-func (j *Job) count(r row, unreadable error) {
+func (j *Job) count(r row, d *classifier.Decision) {
 	if r.passes {
 		j.counts.Kept++
 	} else {
 		j.counts.Rest++
 	}
-	if unreadable != nil {
+	if d.Familiarity < 0 {
+		j.counts.Unfamiliar++
+		if r.passes {
+			j.counts.UnfamiliarKept++
+		}
+	}
+	if d.Err != nil {
 		j.counts.Unreadable++
-		j.Skipped(unreadable)
+		j.Skipped(d.Err)
 	}
 	j.counts.Rows++
 	if r.last || j.counts.Rows%4096 == 0 {
-		j.Progress(j.counts.Rows)
+		j.Progress(j.total.Rows + j.counts.Rows)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 
+	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/parquet"
 )
 
@@ -44,42 +45,47 @@ func (p *parquetParter) part(ctx context.Context, j *Job, path string) error {
 	next, stop := iter.Pull2(j.decide(ctx, path, reader.Open(path)))
 	defer stop()
 
-	// The reader goes first, so that its limits guard this second reading too.
+	// The reader goes first, so that it reports a file that cannot be read.
 	r, err, more := next()
 	if err != nil {
 		return err
 	}
-	table, err := p.begin(path, file)
+	table, err := p.begin(path, file, cmp.Or(j.Reader.MaxUnpacked, 1<<30))
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	var number int64
+	errChanged := fmt.Errorf("%s: the file changed while it was read", path)
 	failure := table.EachRow(func(values parquet.Row) error {
-		to := p.rest // An empty row is no document, and gets no decision.
-		if number++; more && r.Number == number {
-			if r.passes {
-				to = p.kept
-			}
-			r, err, more = next()
+		if !more {
+			return errChanged
 		}
-		if err != nil || to == nil {
+		to := p.rest
+		if r.passes {
+			to = p.kept
+		}
+		if r, err, more = next(); err != nil || to == nil {
 			return cmp.Or(err, ctx.Err())
 		}
-		return to.Write(values)
+		return to.Write(table, values)
 	})
 	if failure == nil && more {
-		return fmt.Errorf("%s: the file changed while it was read", path)
+		return errChanged
 	}
 	return failure
 }
 
 // begin starts the outputs with the schema of the first input, and holds the others to it.
-func (p *parquetParter) begin(path string, file *os.File) (*parquet.File, error) {
+func (p *parquetParter) begin(path string, file *os.File, most int64) (*parquet.File, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
 	}
-	table, err := parquet.Open(file, info.Size(), func(int64) error { return nil })
+	table, err := parquet.Open(file, info.Size(), func(page int64) error {
+		if page > most {
+			return fmt.Errorf("a page holds more than %s; --max-unpacked raises the limit", output.Size(most))
+		}
+		return nil
+	})
 	switch {
 	case err != nil:
 		return nil, err

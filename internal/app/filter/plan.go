@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/doccls/doccls/internal/app/outfile"
 	"github.com/doccls/doccls/internal/base/atomicfile"
 )
 
@@ -18,21 +18,36 @@ import (
 type Task struct {
 	Inputs     []string
 	Kept, Rest string
-	// Shard says that the outputs lie in folders of shards, and are left alone
-	// if they are there already.
+	// Shard says that the outputs lie in folders of shards, under their input's name.
 	Shard bool
 
 	parquet bool
+	sum     string // the hash of a shard, once it is known
 }
 
-func (t Task) finished() bool {
-	return t.Shard && isFile(t.Kept) && (t.Rest == "" || isFile(t.Rest))
+func (t *Task) outputs() []string {
+	return slices.DeleteFunc([]string{t.Kept, t.Rest}, func(path string) bool { return path == "" })
+}
+
+// file returns one of the outputs. It may replace a file of the first input's
+// kind, or any text if its name or the input's lack of one leaves that open.
+func (t *Task) file(path string) outfile.File {
+	f := outfile.File{Path: path, From: t.Inputs, Chosen: t.Shard}
+	if isFile(t.Inputs[0]) {
+		kind, _ := outfile.KindOf(t.Inputs[0]) // Reading the rows reports any error.
+		f.Kinds = slices.DeleteFunc([]outfile.Kind{kind}, func(k outfile.Kind) bool { return k == outfile.Empty })
+	}
+	named, _ := endings(path)
+	if its, _ := endings(t.Inputs[0]); !t.parquet && (named != "" || its == "" || len(f.Kinds) == 0) {
+		f.Kinds = append(f.Kinds, outfile.Text, outfile.JSON)
+	}
+	return f
 }
 
 // Plan returns one task for all the shards or, if the outputs are folders, one
 // for each. It refuses an output that would take the place of an input, of a
-// file in spare, or of another output.
-func Plan(paths []string, shards []Shard, kept, rest string, spare ...string) ([]Task, error) {
+// file of another kind, or of another output.
+func Plan(paths []string, shards []Shard, kept, rest string) ([]Task, error) {
 	manyFiles := slices.ContainsFunc(paths, isFolder)
 	toFolder := namesFolder(kept, manyFiles)
 	if rest != "" && namesFolder(rest, manyFiles || toFolder) != toFolder {
@@ -47,7 +62,7 @@ func Plan(paths []string, shards []Shard, kept, rest string, spare ...string) ([
 			tasks = append(tasks, Task{Kept: within(kept, shard.Name), Rest: within(rest, shard.Name), Shard: true})
 		}
 		task := &tasks[len(tasks)-1]
-		task.Inputs, spare = append(task.Inputs, shard.Path), append(spare, shard.Path)
+		task.Inputs = append(task.Inputs, shard.Path)
 	}
 	if toFolder && slices.Contains(paths, Standard) {
 		return nil, errors.New("standard input has no name to take in a folder; write to a file")
@@ -57,7 +72,7 @@ func Plan(paths []string, shards []Shard, kept, rest string, spare ...string) ([
 			return nil, err
 		}
 	}
-	return tasks, cmp.Or(checkOutside(paths, kept, rest), checkOutputs(tasks, spare))
+	return tasks, cmp.Or(checkOutside(paths, kept, rest), checkOutputs(tasks))
 }
 
 // namesFolder reports whether an output is a folder. One that is not there yet
@@ -121,7 +136,7 @@ func (t *Task) settleFormat() error {
 		switch {
 		case table != "" && format != "" && table != format:
 			return fmt.Errorf("%s would not hold %s: rows keep the format of %s", path, table, first)
-		case packing != "" && !slices.Contains([]string{".gz", ".gzip", ".zst", ".zstd"}, packing):
+		case packing != "" && !t.parquet && !slices.Contains([]string{".gz", ".gzip", ".zst", ".zstd"}, packing):
 			return fmt.Errorf("%s: %s cannot be written; end the name in .gz or .zst", path, packing)
 		}
 	}
@@ -132,7 +147,7 @@ func (t *Task) settleFormat() error {
 func checkOutside(paths []string, outputs ...string) error {
 	for _, folder := range paths {
 		for _, output := range outputs {
-			rel, err := filepath.Rel(place(folder), place(output))
+			rel, err := filepath.Rel(outfile.Place(folder), outfile.Place(output))
 			if output != "" && output != Standard && isFolder(folder) && err == nil && filepath.IsLocal(rel) {
 				return fmt.Errorf("%s lies in the data folder %s; write somewhere else", output, folder)
 			}
@@ -141,38 +156,29 @@ func checkOutside(paths []string, outputs ...string) error {
 	return nil
 }
 
-func checkOutputs(tasks []Task, spare []string) error {
+func checkOutputs(tasks []Task) error {
 	taken := map[string]string{}
-	for _, path := range spare {
-		if path != Standard {
-			taken[place(path)] = "overwrite " + path
+	for _, task := range tasks {
+		for _, path := range task.Inputs {
+			if path != Standard {
+				taken[outfile.Place(path)] = "overwrite the input " + path
+			}
 		}
 	}
 	for _, task := range tasks {
-		for _, path := range []string{task.Kept, task.Rest} {
-			if path == "" || path != Standard && atomicfile.IsStream(path) {
-				continue
+		for _, path := range task.outputs() {
+			if path != Standard && !task.Shard {
+				if err := task.file(path).Check(); err != nil {
+					return err
+				}
 			}
-			if harm, ok := taken[place(path)]; ok {
+			if harm, ok := taken[outfile.Place(path)]; ok && (path == Standard || !atomicfile.IsStream(path)) {
 				return fmt.Errorf("writing to %s would %s; give the output another name", path, harm)
 			}
-			taken[place(path)] = "replace other rows that go there"
+			taken[outfile.Place(path)] = "replace other rows that go there"
 		}
 	}
 	return nil
-}
-
-// place returns a path's one spelling: absolute, and without links as far as it exists.
-func place(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	} else if dir := filepath.Dir(path); errors.Is(err, fs.ErrNotExist) && dir != path {
-		return filepath.Join(place(dir), filepath.Base(path))
-	}
-	if wd, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
-		return filepath.Join(place(wd), path)
-	}
-	return path
 }
 
 func isFolder(path string) bool {
@@ -182,5 +188,5 @@ func isFolder(path string) bool {
 
 func isFile(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && info.Mode().IsRegular() && path != Standard
 }

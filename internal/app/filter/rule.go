@@ -1,19 +1,30 @@
 package filter
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/model"
 )
 
 // A Rule passes a row whose answer has one of the labels in Keep, if there are
-// any, and none of those in Drop. With a regression, it passes one whose value
-// lies within the bounds that are not nil.
+// any, and none of those in Drop, and whose probability of each class in MinScores
+// is at least that. With a regression, it passes one whose value lies within the
+// bounds that are not nil.
 type Rule struct {
 	Keep, Drop         []string
+	MinScores          map[string]float64
 	MinValue, MaxValue *float64
 }
+
+// Scored lists the classes whose probabilities the rule needs.
+func (r Rule) Scored() []string { return slices.Sorted(maps.Keys(r.MinScores)) }
+
+// Labels lists all that the rule names.
+func (r Rule) Labels() []string { return slices.Concat(r.Keep, r.Drop, r.Scored()) }
 
 // Bounded reports whether the rule is about values.
 func (r Rule) Bounded() bool { return r.MinValue != nil || r.MaxValue != nil }
@@ -22,11 +33,11 @@ func (r Rule) Bounded() bool { return r.MinValue != nil || r.MaxValue != nil }
 func (r Rule) Check(info classifier.Info) error {
 	switch {
 	case info.Regression == nil && r.Bounded():
-		return fmt.Errorf("%w; choose rows with --keep or --drop", classifier.ErrNoValues)
-	case info.Regression != nil && len(r.Keep)+len(r.Drop) > 0:
-		return fmt.Errorf("%w; choose rows with --min-value or --max-value", classifier.ErrNoClasses)
+		return errors.New("the model gives labels, and predicts no number; choose rows with --keep or --drop")
+	case info.Regression != nil && len(r.Labels()) > 0:
+		return fmt.Errorf("%w; choose rows with --min-value or --max-value", model.ErrNoClasses)
 	}
-	for _, label := range slices.Concat(r.Keep, r.Drop) {
+	for _, label := range r.Labels() {
 		if !slices.Contains(info.Labels, label) {
 			return &classifier.UnknownLabelError{Label: label, Known: info.Labels}
 		}
@@ -39,6 +50,9 @@ func (r Rule) passes(d *classifier.Decision) bool {
 	if r.Bounded() {
 		e := d.Estimate
 		return e != nil && (r.MinValue == nil || e.Value >= *r.MinValue) && (r.MaxValue == nil || e.Value <= *r.MaxValue)
+	}
+	if slices.ContainsFunc(d.Scores, func(c classifier.Candidate) bool { return c.Confidence < r.MinScores[c.Label] }) {
+		return false
 	}
 	return d.Err == nil && (len(r.Keep) == 0 || hasAny(&d.Answer, r.Keep)) && !hasAny(&d.Answer, r.Drop)
 }

@@ -3,8 +3,10 @@ package filter
 import (
 	"bufio"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -45,9 +47,9 @@ func (s *sink) pause() error {
 	return s.Flush()
 }
 
-// writeTo hands write the sink for a path, which is "" for none. A file is
-// compressed as its ending says, and appears only if write succeeds.
-func (j *Job) writeTo(path string, write func(*sink) error) error {
+// writeTo hands write the sink for one of a task's paths, which is "" for none. Text
+// is compressed as its ending says. A file appears only if write succeeds.
+func (j *Job) writeTo(task *Task, path string, write func(*sink) error) error {
 	switch path {
 	case "":
 		return write(&sink{Writer: bufio.NewWriter(io.Discard)})
@@ -56,17 +58,33 @@ func (j *Job) writeTo(path string, write func(*sink) error) error {
 		s.piped = true
 		return s.fill(write)
 	}
+	file, ending := task.file(path), strings.ToLower(filepath.Ext(path))
+	if task.parquet { // In "df.parquet.gzip" it names the codec of the pages.
+		ending = ""
+	}
+	if task.Shard {
+		noFolder := os.MkdirAll(filepath.Dir(path), 0o777)
+		made, err := j.origin(task, path)
+		if err = cmp.Or(noFolder, err); err != nil {
+			return err
+		}
+		file.Note = func() json.RawMessage {
+			made.Counts = j.counts
+			note, _ := json.Marshal(made) // Strings and integers cannot fail.
+			return note
+		}
+	}
 	var cause error // It says already whether the input or the output failed.
-	err := atomicfile.Write(path, func(file io.Writer) error {
-		cause = compress(namedWriter{file, path}, path, write)
+	err := file.Write(func(w io.Writer) error {
+		cause = compress(namedWriter{w, path}, ending, write)
 		return cause
 	})
 	return cmp.Or(cause, err)
 }
 
-func compress(w io.Writer, path string, write func(*sink) error) (err error) {
+func compress(w io.Writer, ending string, write func(*sink) error) (err error) {
 	var packer io.WriteCloser
-	switch strings.ToLower(filepath.Ext(path)) {
+	switch ending {
 	case ".gz", ".gzip":
 		packer = gzip.NewWriter(w)
 	case ".zst", ".zstd":

@@ -11,6 +11,7 @@ type tape struct {
 	mu     sync.Mutex
 	chunks [][]byte
 	spare  [][]byte // chunks that have been played
+	head   []byte   // the first three bytes
 
 	chunk, current []byte // the one being played, and what is left of it
 	played         int64
@@ -22,12 +23,19 @@ func (t *tape) Write(b []byte) (int, error) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.head = append(t.head, b[:min(len(b), 3-len(t.head))]...)
 	var chunk []byte
 	if last := len(t.spare) - 1; last >= 0 {
 		chunk, t.spare = t.spare[last], t.spare[:last]
 	}
 	t.chunks = append(t.chunks, append(chunk, b...))
 	return len(b), nil
+}
+
+func (t *tape) start() []byte {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.head
 }
 
 // play writes the bytes up to an offset in the input, or all that there are.

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"math"
 )
 
@@ -16,10 +16,11 @@ type textParter struct {
 	// first is the first input that was not empty, and header its header.
 	first  string
 	header []byte
+	joins  bool // there are several inputs
 }
 
 func (j *Job) partText(ctx context.Context, paths []string, kept, rest *sink) error {
-	p := &textParter{kept: lineWriter{sink: kept}, rest: lineWriter{sink: rest}}
+	p := &textParter{kept: lineWriter{sink: kept}, rest: lineWriter{sink: rest}, joins: len(paths) > 1}
 	for _, path := range paths {
 		if err := p.part(ctx, j, path); err != nil {
 			return err
@@ -31,14 +32,15 @@ func (j *Job) partText(ctx context.Context, paths []string, kept, rest *sink) er
 func (p *textParter) part(ctx context.Context, j *Job, path string) error {
 	const end = math.MaxInt64
 	t, reader, begun := new(tape), j.Reader, false
-	reader.Copy = t
+	s := &source{path: path, tape: t, reader: reader}
+	reader.Copy, reader.Listener = t, s
 	for r, err := range j.decide(ctx, path, j.Inputs.Open(reader, path)) {
 		switch {
 		case err != nil:
 		case r.End == 0:
 			err = fmt.Errorf("%s: %w", path, errNoRows)
 		case !begun:
-			begun, err = true, p.begin(path, t, r.Header)
+			begun, err = true, p.begin(s, r.Header)
 		}
 		if err == nil {
 			err = p.write(t, r)
@@ -48,29 +50,37 @@ func (p *textParter) part(ctx context.Context, j *Job, path string) error {
 		}
 	}
 	if !begun {
-		return p.begin(path, t, end)
+		return p.begin(s, end)
 	}
 	return t.play(&p.rest, end)
 }
 
 // begin writes the header of the first input, and holds the others to it.
-func (p *textParter) begin(path string, t *tape, headerEnd int64) error {
+func (p *textParter) begin(s *source, headerEnd int64) error {
 	var header bytes.Buffer
-	if err := t.play(&header, headerEnd); err != nil {
-		return err
+	if p.first != "" && bytes.HasPrefix(s.tape.start(), []byte(byteOrderMark)) {
+		_ = s.tape.play(io.Discard, int64(len(byteOrderMark))) // It would spoil a row in the middle of a file.
 	}
-	names := bytes.TrimSpace(bytes.TrimPrefix(header.Bytes(), []byte("\ufeff")))
+	err := s.tape.play(&header, headerEnd)
+	if err == nil && p.joins && len(s.tape.start()) > 0 {
+		err = cmp.Or(p.kept.join(s), p.rest.join(s))
+	}
+	names := bytes.TrimSpace(bytes.TrimPrefix(header.Bytes(), []byte(byteOrderMark)))
+	to := io.MultiWriter(&p.kept, &p.rest)
 	switch {
+	case err != nil:
+		return err
 	case len(names) == 0 && headerEnd == math.MaxInt64:
-		return p.rest.join(path, header.Bytes())
+		to = &p.rest
 	case p.first == "":
-		p.first, p.header = path, names
+		p.first, p.header = s.path, names
 	case bytes.Equal(names, p.header):
-		header.Reset()
+		return nil
 	default:
-		return fmt.Errorf("%s: its header is not that of %s, so their rows cannot share a file; write to a folder", path, p.first)
+		return fmt.Errorf("%s: its header is not that of %s, so their rows cannot share a file; write to a folder", s.path, p.first)
 	}
-	return cmp.Or(p.kept.join(path, header.Bytes()), p.rest.join(path, header.Bytes()))
+	_, err = header.WriteTo(to)
+	return err
 }
 
 func (p *textParter) write(t *tape, r row) error {
@@ -83,36 +93,4 @@ func (p *textParter) write(t *tape, r row) error {
 		return err
 	}
 	return cmp.Or(p.kept.pause(), p.rest.pause())
-}
-
-// A lineWriter keeps the last line of one input apart from the first of the next.
-type lineWriter struct {
-	*sink
-	tail    []byte // the last character written, in any encoding
-	pending bool   // a line end is due before anything else
-}
-
-var errWideJoin = errors.New("the file before it is UTF-16 or UTF-32 and lacks its last line end; write to a folder")
-
-// join starts the input at path with b.
-func (w *lineWriter) join(path string, b []byte) error {
-	tail := bytes.TrimRight(w.tail, "\x00")
-	w.pending = len(tail) > 0 && !bytes.ContainsAny(tail[len(tail)-1:], "\r\n")
-	if w.pending && w.wanted && bytes.IndexByte(w.tail, 0) >= 0 {
-		return fmt.Errorf("%s: %w", path, errWideJoin)
-	}
-	_, err := w.Write(b)
-	return err
-}
-
-func (w *lineWriter) Write(b []byte) (int, error) {
-	if len(b) == 0 || !w.wanted {
-		return len(b), nil
-	}
-	if w.pending {
-		w.pending = false
-		_ = w.WriteByte('\n') // The buffer keeps its error for the next write.
-	}
-	w.tail = append(w.tail[:0], b[max(0, len(b)-4):]...)
-	return w.sink.Write(b)
 }

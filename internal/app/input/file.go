@@ -3,8 +3,8 @@ package input
 import (
 	"bytes"
 	"context"
-	"io/fs"
-	"time"
+	"fmt"
+	"io"
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/corpora/formats"
@@ -22,50 +22,24 @@ func (f File) RowsOrWhole(ctx context.Context, reader corpora.Reader) documents 
 	if set, ok := reader.Formats.(*formats.Set); ok {
 		reader.Formats = set.WithContext(ctx)
 	}
-	open := func(reader corpora.Reader) documents { return reader.OpenFS(memoryFS{ctx, f}, f.Name) }
+	content := io.NewSectionReader(cancellable{ctx, bytes.NewReader(f.Content)}, 0, int64(len(f.Content)))
+	open := func(reader corpora.Reader) documents { return reader.Read(content, f.Name) }
 	mayBeWhole := func() bool { return isSpreadsheet(reader, f.Name, f.Content[:min(len(f.Content), headSize)]) }
 	return rowsOrWhole(reader, open, mayBeWhole, func(cause error) {
 		if reader.Listener != nil {
-			reader.Listener.Warn(cause)
+			reader.Listener.Warn(fmt.Errorf("%w. Taking it as one document", cause))
 		}
 	})
 }
 
-// A memoryFS has the same file under every name.
-type memoryFS struct {
-	ctx  context.Context
-	file File
+type cancellable struct {
+	ctx     context.Context
+	content io.ReaderAt
 }
 
-func (m memoryFS) Open(string) (fs.File, error) {
-	return memoryFile{m, bytes.NewReader(m.file.Content)}, nil
-}
-
-// A memoryFile is its own [fs.FileInfo].
-type memoryFile struct {
-	memoryFS
-	content *bytes.Reader
-}
-
-func (f memoryFile) Read(p []byte) (int, error) {
-	if err := f.ctx.Err(); err != nil {
+func (c cancellable) ReadAt(p []byte, offset int64) (int, error) {
+	if err := c.ctx.Err(); err != nil {
 		return 0, err
 	}
-	return f.content.Read(p)
+	return c.content.ReadAt(p, offset)
 }
-
-func (f memoryFile) ReadAt(p []byte, offset int64) (int, error) {
-	if err := f.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return f.content.ReadAt(p, offset)
-}
-
-func (f memoryFile) Stat() (fs.FileInfo, error) { return f, nil }
-func (memoryFile) Close() error                 { return nil }
-func (f memoryFile) Name() string               { return f.file.Name }
-func (f memoryFile) Size() int64                { return f.content.Size() }
-func (memoryFile) Mode() fs.FileMode            { return 0o400 }
-func (memoryFile) ModTime() time.Time           { return time.Time{} }
-func (memoryFile) IsDir() bool                  { return false }
-func (memoryFile) Sys() any                     { return nil }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/base/labellog"
+	"github.com/doccls/doccls/internal/document/labellog"
 )
 
 // MayHoldFolders reports whether the labels at path may be folders: it is a folder,
@@ -19,7 +19,7 @@ func MayHoldFolders(reader corpora.Reader, path string) bool {
 		return true
 	}
 	reader.Unlabelled, reader.Listener = true, nil
-	for doc := range reader.Open(path) { //nolint:errcheck // whoever reads the file reports its errors
+	for doc := range reader.Open(path) { // Whoever reads the file reports its errors.
 		return strings.HasPrefix(doc.ID, path+"/")
 	}
 	return false

@@ -54,6 +54,9 @@ func (o Opener) Any(reader corpora.Reader, paths ...string) documents {
 		for _, path := range paths {
 			reader.Unlabelled = path == "-" || !labelled(reader, path)
 			for doc, err := range o.Open(reader, path) {
+				if errors.Is(err, corpora.ErrNoLabel) {
+					err = nil
+				}
 				if !yield(doc, err) || err != nil && !IsSkip(err) {
 					return
 				}
@@ -70,7 +73,7 @@ func labelled(reader corpora.Reader, path string) bool {
 	}
 	reader.Unlabelled = false
 	for _, err := range reader.Open(path) {
-		if !IsSkip(err) {
+		if !IsSkip(err) || errors.Is(err, corpora.ErrNoLabel) {
 			return err == nil
 		}
 	}

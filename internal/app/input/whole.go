@@ -33,7 +33,7 @@ func (o Opener) RowsOrWhole(reader corpora.Reader, mayBeWhole func(corpora.Reade
 // rowsOrWhole reads the one file that open gives.
 func rowsOrWhole(reader corpora.Reader, open func(corpora.Reader) documents, mayBeWhole func() bool, takenWhole func(error)) documents {
 	return func(yield func(corpora.Document, error) bool) {
-		mayRetry := !namesText(reader)
+		mayRetry := reader.Schema == nil || len(reader.Schema.Text) == 0
 		for doc, err := range open(reader) {
 			if mayRetry && err != nil && !IsSkip(err) && mayBeWhole() {
 				if whole, ok := readWhole(reader, open); ok {
@@ -47,10 +47,6 @@ func rowsOrWhole(reader corpora.Reader, open func(corpora.Reader) documents, may
 			}
 		}
 	}
-}
-
-func namesText(reader corpora.Reader) bool {
-	return reader.TextColumn != "" || reader.Schema != nil && len(reader.Schema.Text) > 0
 }
 
 func readWhole(reader corpora.Reader, open func(corpora.Reader) documents) (corpora.Document, bool) {

@@ -2,13 +2,15 @@ package label
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/doccls/doccls/internal/base/labellog"
+	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/document/labellog"
 )
 
 // A refusal is a request that cannot be met as things stand, in words for the page.
@@ -36,7 +38,7 @@ func className(typed string) (string, error) {
 }
 
 // record puts an entry on disk, and only then into effect.
-func (s *Session) record(e labellog.Entry) error {
+func (s *session) record(e labellog.Entry) error {
 	err := s.store.append(e)
 	if err != nil {
 		return err
@@ -62,7 +64,7 @@ type verdict struct {
 	Was string `json:"was"`
 }
 
-func (s *Session) answer(it *item, v verdict) (err error) {
+func (s *session) answer(it *item, v verdict) (err error) {
 	_, known := s.classes()[v.Label]
 	switch {
 	case v.New:
@@ -80,9 +82,16 @@ func (s *Session) answer(it *item, v verdict) (err error) {
 	case now != v.Was && now != "":
 		return refusef("Another tab has labelled this document “%s”. Answer again to change that.", now)
 	}
-	err = s.record(entryOf(it.doc, v.Label))
+	e := entryOf(it.doc, v.Label)
+	switch {
+	case it.answer == nil:
+		e.Apart = e.Text == "" || s.log.Find(e.Key()) != nil
+	case it.answer.Apart: // A correction must have the same key, whatever has become of the fields.
+		e.Apart, e.Fields = true, it.answer.Fields
+	}
+	err = s.record(e)
 	if err == nil && it.answer == nil {
-		it.answer, s.answered = s.log.Find(it.doc.Text), append(s.answered, it)
+		it.answer, s.answered = s.log.Find(e.Key()), append(s.answered, it)
 	}
 	return err
 }
@@ -95,7 +104,19 @@ type naming struct {
 	Merge bool `json:"merge"`
 }
 
-func (s *Session) name(n naming) error {
+// remove deletes a class that has no documents.
+func (s *session) remove(class string) error {
+	if n := s.classes()[class]; n > 0 {
+		return refusef("“%s” has %s. Merge it into another class instead.", class, output.Count(n, "document"))
+	} else if class == "" {
+		return refusal("A class needs a name.")
+	} else if slices.Contains(s.listed(), class) {
+		return refusef("“%s” comes from --classes. Remove its line there, or merge it into another class.", class)
+	}
+	return s.record(labellog.Entry{Class: class, Remove: true})
+}
+
+func (s *session) name(n naming) error {
 	name, err := className(n.Class)
 	if err != nil {
 		return err

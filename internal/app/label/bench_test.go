@@ -7,12 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/dev/chromium"
 	"github.com/doccls/doccls/internal/dev/testenv"
 )
 
-func trainingSplit(b *testing.B, corpus string) []corpora.Document {
+func trainingSplit(b testing.TB, corpus string) []corpora.Document {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(b, "corpora/"+corpus), "train.*"))
 	return collect(b, corpora.Open(paths...))
 }
@@ -38,7 +39,7 @@ func BenchmarkKeyToNextDocument(b *testing.B) {
 			for _, it := range d.pile.shuffled[:earlier] {
 				d.label(it.doc.Text, truth[it.doc.ID])
 			}
-			noError(b, d.Prepare(b.Context()))
+			d.retrain(b.Context(), d.opts.Training)
 			p := openTab(b, browser, d.learn().serve(), chromium.Wide)
 			chromium.Evaluate[bool](p.Browser, stopwatch)
 			for n := 1; b.Loop(); n++ {
@@ -64,11 +65,11 @@ func BenchmarkKeyToNextDocument(b *testing.B) {
 
 // BenchmarkExpectedAccuracy answers 600 questions on banking77, with a new model
 // after every 30 and another seed each time. It sets the page's estimate beside
-// the accuracy on the rest of the pile, and what train holds out of all labels.
+// the accuracy and mean confidence on the rest of the pile, and what train holds out of all labels.
 func BenchmarkExpectedAccuracy(b *testing.B) {
 	pile := trainingSplit(b, "banking77")
 	opts, truth := Options{}, truthOf(pile)
-	var page, rest, heldOut float64
+	var page, rest, heldOut, sure float64
 	for b.Loop() {
 		opts.Labels = inTemp(b).Labels
 		opts.Training.Seed++
@@ -77,7 +78,7 @@ func BenchmarkExpectedAccuracy(b *testing.B) {
 			it := d.next("").item
 			noError(b, d.answer(it, verdict{Label: truth[it.doc.ID], New: true}))
 			if n%30 == 0 {
-				noError(b, d.Prepare(b.Context()))
+				d.retrain(b.Context(), d.opts.Training)
 			}
 		}
 		page, heldOut = page+d.catchUp().Accuracy, heldOut+d.lesson.model.Info().HeldOut.Accuracy
@@ -85,11 +86,13 @@ func BenchmarkExpectedAccuracy(b *testing.B) {
 		for i := range open {
 			open[i].Labels = []string{truth[open[i].ID]}
 		}
-		metrics, err := d.lesson.model.Evaluate(b.Context(), corpora.Slice(open), 0)
+		add := func(d classifier.Decision, _ bool) { sure += d.Confidence / float64(len(open)) }
+		metrics, err := d.lesson.model.Evaluate(b.Context(), corpora.Slice(open), classifier.EvaluateOptions{Each: add})
 		noError(b, err)
 		rest += metrics.Accuracy
 	}
 	b.ReportMetric(100*page/float64(b.N), "%-page")
 	b.ReportMetric(100*rest/float64(b.N), "%-true")
+	b.ReportMetric(100*sure/float64(b.N), "%-confidence")
 	b.ReportMetric(100*heldOut/float64(b.N), "%-held-out-of-all")
 }

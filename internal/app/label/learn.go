@@ -25,24 +25,19 @@ type lesson struct {
 	model               *classifier.Model // nil with fewer than two classes
 	queue               []*item           // the best to ask about first
 	why                 reason
+	unencoded           []*item // the open ones that the encoder has yet to read
 	err                 error
 }
 
-// Prepare makes the first lesson, so that the first question is a good one.
-func (s *Session) Prepare(ctx context.Context) error {
-	s.retrain(ctx, s.opts.Training)
-	return ctx.Err() // The page shows any other error, which more answers may mend.
-}
-
-// Learn retrains and measures as answers come, until ctx ends.
-func (s *Session) Learn(ctx context.Context) {
+// keepLearning retrains and measures as answers come, until ctx ends.
+func (s *session) keepLearning(ctx context.Context) {
 	training := s.background()
 	var m measurement
 	for ctx.Err() == nil {
-		// The folds take turns with retraining, which would otherwise wait for them all.
+		// The folds and the encoder take turns with retraining, which would otherwise wait for them all.
 		retrained := s.retrain(ctx, training)
 		measured := s.measure(ctx, &m, training)
-		if !retrained && !measured {
+		if !s.encodeMore(ctx, training.Threads) && !retrained && !measured {
 			select {
 			case <-s.changed:
 			case <-ctx.Done():
@@ -52,14 +47,14 @@ func (s *Session) Learn(ctx context.Context) {
 }
 
 // background returns the options of training that leave a core to the page.
-func (s *Session) background() classifier.Options {
+func (s *session) background() classifier.Options {
 	training := s.opts.Training
 	training.Threads = max(1, parallel.Threads(training.Threads)-1)
 	return training
 }
 
 // retrain replaces the lesson if answers have come since, and says whether it did.
-func (s *Session) retrain(ctx context.Context, training classifier.Options) bool {
+func (s *session) retrain(ctx context.Context, training classifier.Options) bool {
 	s.mu.Lock()
 	if s.lesson.revision == s.revision {
 		s.mu.Unlock()
@@ -68,14 +63,23 @@ func (s *Session) retrain(ctx context.Context, training classifier.Options) bool
 	l := s.lesson
 	l.revision, l.renamings = s.revision, len(s.log.Renamings)
 	l.queue = slices.DeleteFunc(slices.Clone(l.queue), func(it *item) bool { return !it.open() })
-	examples, answered, open, sample := s.examples(), documentsOf(s.answered), s.openItems(), s.sampled()
+	examples, open, sample := s.examples(), s.openItems(), s.sampled()
+	ctx, training = s.vectors.In(ctx), s.renamed(training)
+	skipped := documentsOf(slices.DeleteFunc(slices.Clone(s.answered), func(it *item) bool { return !it.answer.Skip }))
 	s.mu.Unlock()
 
-	l.model, l.err = fit(ctx, examples, training)
+	l.model, l.err = fit(ctx, all(examples), training)
+	rankable := open
+	if l.err == nil && training.Embed != "" {
+		rankable, l.unencoded, l.err = s.encoded(ctx, open, training.Threads)
+	}
 	if l.err == nil {
 		// The questions are chosen without knowledge of the sample. They would otherwise
 		// keep away from its documents, which then score too low when they are held out.
-		l.err = l.choose(ctx, sample.without(examples), sample.without(slices.Concat(s.labelled, answered)), open, training)
+		l.err = l.choose(ctx, sample.without(examples), skipped, open, rankable, training)
+	}
+	if l.err == nil && training.Embed != "" {
+		l.err = s.encode(ctx, l.queue, training.Threads)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -83,18 +87,19 @@ func (s *Session) retrain(ctx context.Context, training classifier.Options) bool
 	return true
 }
 
-// choose fills the queue with open items that are no near copies of those seen.
-func (l *lesson) choose(ctx context.Context, examples, seen []corpora.Document, open []*item, training classifier.Options) (err error) {
-	asking := classifier.SuggestOptions{Top: queueLength, Except: seen, Seed: training.Seed, Threads: training.Threads}
+// choose fills the queue with open items that are no near copies of those seen. A model
+// looks only at the rankable ones.
+func (l *lesson) choose(ctx context.Context, examples, skipped []corpora.Document, open, rankable []*item, training classifier.Options) (err error) {
+	asking := classifier.SuggestOptions{Top: queueLength, Except: slices.Concat(examples, skipped), Seed: training.Seed, Threads: training.Threads}
 	var doubter *classifier.Model
-	if len(examples) >= max(leastExamples, leastPerClass*countClasses(examples)) {
+	if len(examples) >= max(leastExamples, leastPerClass*countClasses(examples, nil)) {
 		doubter, err = fit(ctx, examples, training)
 	}
 	switch {
 	case err != nil:
 	case doubter != nil:
 		l.why = unsure
-		l.queue, err = suggest(ctx, doubter, open, asking)
+		l.queue, err = suggest(ctx, doubter, rankable, asking)
 	case l.why != varied || len(l.queue) < queueLength/4: // Labels do not change what is varied.
 		l.why = varied
 		l.queue, err = suggest(ctx, nil, open, asking)
@@ -103,7 +108,7 @@ func (l *lesson) choose(ctx context.Context, examples, seen []corpora.Document, 
 }
 
 // openItems returns those that are open, or a random part of very many.
-func (s *Session) openItems() (open []*item) {
+func (s *session) openItems() (open []*item) {
 	for _, it := range s.pile.shuffled {
 		if len(open) == mostRanked {
 			break
@@ -123,19 +128,9 @@ func documentsOf(items []*item) []corpora.Document {
 	return docs
 }
 
-func countClasses(examples []corpora.Document) int {
-	classes := map[string]bool{}
-	for _, doc := range examples {
-		for _, label := range doc.Labels {
-			classes[label] = true
-		}
-	}
-	return len(classes)
-}
-
 // fit returns no model unless there are two classes.
 func fit(ctx context.Context, examples []corpora.Document, training classifier.Options) (*classifier.Model, error) {
-	if countClasses(examples) < 2 {
+	if countClasses(examples, training.Classes) < 2 {
 		return nil, nil
 	}
 	return classifier.Train(ctx, corpora.Slice(examples), training)

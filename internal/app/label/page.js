@@ -1,31 +1,18 @@
-// The page of "doccls label". Users' text reaches it only as text nodes.
-const $ = id => document.getElementById(id);
+// The page of "doccls label".
+import {$, counted, element, named, note, say} from './dom.js';
+import {marked, matchClasses} from './match.js';
+import {pick, pickerKey, relist} from './picker.js';
+
 const tab = crypto.randomUUID();
 const percent = share => Math.round(100 * share) + '%';
-const counted = (n, noun) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
-const fold = text => text.normalize('NFC').toLowerCase();
+const gram = (...children) => element('span', {className: 'gram'}, ...children);
 
 let status = {classes: []};
 let card = null; // the document on show
-const trail = []; // the numbers of the answered documents, the latest last
+let trail = []; // the numbers of the answered documents, the latest last
 let place = 0; // where the card stands in the trail, or its length
-
-function element(tag, className, ...children) {
-  const e = document.createElement(tag);
-  if (className) e.className = className;
-  e.append(...children);
-  return e;
-}
-
-// say leaves a text that is unchanged alone, so that a screen reader does not repeat it.
-function say(id, text) {
-  if ($(id).textContent !== text) $(id).textContent = text;
-}
-
-function note(id, text) {
-  say(id, text || '');
-  $(id).hidden = !text;
-}
+let search = {words: '', among: ''}; // the last one
+let hunt = null; // while its hits take the place of the questions: {words, ahead}
 
 // Talking to doccls.
 
@@ -92,12 +79,12 @@ function showStatus(s) {
   $('rename').disabled = !s.classes.length;
   if (shownClasses !== JSON.stringify(s.classes)) {
     shownClasses = JSON.stringify(s.classes);
-    $('classes').replaceChildren(...s.classes.slice(0, 300).map(c => element('span', 'gram', element('bdi', '', c.name), ` · ${c.count}`)));
+    $('classes').replaceChildren(...s.classes.slice(0, 300).map(c => gram(named(c.name), ` · ${c.count}`)));
   }
 }
 
 const reasons = {random: 'Picked at random', varied: 'Unlike those so far', unsure: 'The model is unsure'};
-const stateOf = d => d.label ? `Labelled “${d.label}”` : d.skipped ? 'Skipped' : '';
+const stateOf = d => d.label ? `Labelled “${d.label}”` + (d.given ? ' beforehand' : '') : d.skipped ? 'Skipped' : '';
 
 // accepted returns the class that Enter gives: the document's own, or else the model's guess.
 const accepted = () => card?.label || (card?.choices[0]?.confidence != null ? card.choices[0].label : '');
@@ -106,49 +93,74 @@ const accepted = () => card?.label || (card?.choices[0]?.confidence != null ? ca
 function showCard(c) {
   card = c;
   say('id', c ? c.id : 'All done');
-  say('state', c ? stateOf(c) || reasons[c.why] || '' : '');
-  $('fields').replaceChildren(...(c?.fields ?? []).flatMap(f => [element('dt', '', f.name), element('dd', '', f.text)]));
+  say('state', c ? [stateOf(c) || reasons[c.why], c.copies && counted(c.copies, 'exact copy', 'exact copies')].filter(Boolean).join(' · ') : '');
+  const found = text => marked(text, hunt?.words ?? '');
+  $('fields').replaceChildren(...(c?.fields ?? []).flatMap(f => [element('dt', {}, f.name), element('dd', {}, found(f.text))]));
   const pieces = c?.pieces ?? ['Every document is labelled or skipped. Save the model, or search the documents to look at some again.'];
-  $('text').replaceChildren(...pieces.map((piece, i) => i % 2 ? element('mark', '', piece) : piece));
+  if (pieces.every(piece => !piece.trim())) $('text').replaceChildren(element('small', {}, 'It has no text, so the model goes by its name.'));
+  else if (hunt?.words) $('text').replaceChildren(found(pieces.join('')));
+  else $('text').replaceChildren(...pieces.map((piece, i) => i % 2 ? element('mark', {}, piece) : piece));
   $('whole').hidden = !c?.cut;
-  $('choices').replaceChildren(...(c?.choices ?? []).map(choiceButton));
+  $('choices').replaceChildren(...(c?.choices ?? []).slice(0, 9).map(choiceButton));
   say('hint', !c ? '' : accepted() ? `Enter accepts “${accepted()}”.` :
     c.choices.length ? 'Press a number, or add a class.' : 'Press C and type a name for this kind of document.');
-  say('skip-text', c?.label ? 'Remove label' : 'Skip');
+  say('skip-text', c?.label ? 'Unlabel' : 'Skip');
+  $('hunt').hidden = !hunt;
+  if (hunt) say('hunted', `${counted(hunt.ahead.length, 'hit')} left${hunt.words && ` for “${hunt.words}”`}. Forward passes one.`);
   $('other').disabled = $('skip').disabled = !c;
   $('back').disabled = place === 0;
-  $('forward').disabled = place === trail.length && (!c || !!c.why && !stateOf(c));
-  $('reading').scrollTop = 0;
+  $('forward').disabled = place === trail.length && !hunt && (!c || !!c.why && !c.skipped && (!c.label || c.given));
+  $('choices').scrollTop = $('reading').scrollTop = 0;
+  const hit = $('reading').querySelector('.found')?.getBoundingClientRect(), pane = $('reading').getBoundingClientRect();
+  if (hit?.bottom > pane.bottom) $('reading').scrollTop = hit.top - pane.top - pane.height / 3;
   $('reading').focus({preventScroll: true});
-  $('id').scrollIntoView({block: 'nearest'});
 }
 
 function choiceButton(choice, i) {
-  const button = element('button', choice.label === accepted() ? 'default' : '',
-    element('kbd', '', i + 1), element('bdi', '', choice.label), element('span', 'number', choice.confidence == null ? '' : percent(choice.confidence)));
-  if (choice.words) button.append(element('span', 'words', ...choice.words.map(word => element('span', 'gram', word))));
+  const button = element('button', {className: choice.label === accepted() ? 'default' : '', onclick: () => answer(choice.label)},
+    element('kbd', {}, i + 1), named(choice.label),
+    element('span', {className: 'number'}, choice.confidence == null ? '' : percent(choice.confidence)));
+  if (choice.words) button.append(element('span', {className: 'words'}, ...choice.words.map(word => gram(word))));
   button.dataset.key = i + 1;
-  button.onclick = () => answer(choice.label);
   return button;
 }
 
 // Answering and moving.
 
+// nextHit returns the number of the hit that follows a document, if there is one.
+const nextHit = number => hunt?.ahead.find(n => n !== number);
+
+// leave takes a document out of the hits to come. The hunt ends with the last.
+function leave(number) {
+  if (hunt) hunt.ahead = hunt.ahead.filter(n => n !== number);
+  if (hunt?.ahead.length !== 0) return '';
+  hunt = null;
+  return 'No more hits. ';
+}
+
 function answer(label, isNew) {
   if (!card) return;
-  const number = card.number;
-  act('answer', {number, verdict: {label, new: isNew, was: card.label}}, reply => {
-    if (!trail.includes(number)) trail.push(number);
+  const {number, id} = card;
+  act('answer', {number, verdict: {label, new: isNew, was: card.label}, then: nextHit(number)}, reply => {
+    trail = [...trail.filter(n => n !== number), number];
     place = trail.length;
+    $('saved').replaceChildren(leave(number), ...label ? ['Saved “', element('b', {}, label), '” for '] : ['Skipped '], element('bdi', {}, id));
     showCard(reply.card);
   });
 }
 
-function go(to, number = trail[to]) {
+// go shows a place in the trail or, at its end, a given document or the next question.
+function go(to, number = trail[to] ?? nextHit(), first) {
   act(number === undefined ? 'next' : 'show', {number}, reply => {
+    first?.();
     place = to;
     showCard(reply.card);
   });
+}
+
+function forward() {
+  if (place === trail.length && !busy() && leave(card?.number)) say('saved', 'No more hits.');
+  go(Math.min(place + 1, trail.length));
 }
 
 function refresh(whole) {
@@ -159,105 +171,63 @@ function refresh(whole) {
   });
 }
 
-// The picker is one dialog for all that is typed. Its list function returns
-// {note, options}, and each option has a text, a detail and what to run.
-
-let list, options = [], selected = 0, listing = null;
-let entered = false; // Enter came before the options for what is typed
-const searching = () => $('options').ariaBusy === 'true';
-
-function pick(title, listFunction, typed = '') {
-  list = listFunction;
-  say('picker-title', title);
-  $('typed').value = typed;
-  $('among').hidden = list !== listDocuments;
-  showOptions({options: []});
-  $('picker').showModal();
-  $('typed').select();
-  relist();
-}
-
-async function relist() {
-  listing?.abort();
-  const mine = listing = new AbortController();
-  entered = false;
-  $('options').ariaBusy = 'true';
-  const found = await list($('typed').value.trim().normalize('NFC'), mine.signal);
-  if (mine.signal.aborted) return;
-  $('options').ariaBusy = 'false';
-  showOptions(found);
-  if (entered && $('picker').open) choose(0);
-}
-
-// enter takes the selected option. During a search it waits for the first hit,
-// since those on show are of the last search.
-function enter() {
-  if (searching()) entered = true;
-  else choose(selected);
-}
-
-function showOptions(found) {
-  options = found.options;
-  say('picker-note', found.note ?? '');
-  $('options').replaceChildren(...options.map((option, i) => {
-    const item = element('li', '', element('bdi', '', option.text), element('small', '', option.detail ?? ''));
-    item.id = 'option-' + i;
-    item.setAttribute('role', 'option');
-    item.onclick = () => choose(i);
-    return item;
-  }));
-  select(0);
-}
-
-function select(i) {
-  selected = Math.max(0, Math.min(i, options.length - 1));
-  [...$('options').children].forEach((item, j) => item.setAttribute('aria-selected', j === selected));
-  $('options').children[selected]?.scrollIntoView({block: 'nearest'});
-  $('typed').setAttribute('aria-activedescendant', options.length ? 'option-' + selected : '');
-}
-
-function choose(i) {
-  if (!options[i]) return;
-  $('picker').close();
-  options[i].run();
-}
-
-// matching lists the classes with all the typed words, the closest first.
-function matching(typed, run) {
-  const wanted = fold(typed), words = wanted.split(/\s+/);
-  const distance = c => c.name === typed ? 0 : fold(c.name) === wanted ? 1 : fold(c.name).startsWith(wanted) ? 2 : 3;
-  return status.classes.filter(c => words.every(word => fold(c.name).includes(word)))
-    .sort((a, b) => distance(a) - distance(b)).slice(0, 200)
-    .map(c => ({text: c.name, detail: counted(c.count, 'document'), run: () => run(c)}));
-}
+// What the picker lists.
 
 const isClass = name => status.classes.some(c => c.name === name);
+const change = (call, naming) => act(call, {naming}, () => {
+  say('saved', '');
+  refresh();
+});
+
+function classOptions(classes, typed, run) {
+  return matchClasses(classes, typed).map(c => ({
+    text: named(c.name), meant: c.meant, keyed: c.keyed, run: () => run(c),
+    detail: (c.confidence >= 0.005 ? percent(c.confidence) + ' · ' : '') + counted(c.count, 'document'),
+  }));
+}
+
+function likeliestFirst() {
+  const choices = new Map(card.choices.map((choice, rank) => [choice.label, {rank, confidence: choice.confidence}]));
+  return status.classes.map(c => ({...c, rank: choices.size, ...choices.get(c.name)})).sort((a, b) => a.rank - b.rank);
+}
 
 function listClasses(typed) {
-  const options = matching(typed, c => answer(c.name));
-  if (typed && !isClass(typed)) options.push(
-    {text: `Add “${typed}”`, detail: 'and give it to this document', run: () => answer(typed, true)},
-    {text: `Only add “${typed}”`, detail: 'for later', run: () => act('class', {naming: {class: typed}}, () => refresh())});
-  return {note: 'Type a name. ↑ and ↓ choose, and Enter picks.', options};
+  const options = classOptions(likeliestFirst(), typed, c => answer(c.name)), name = typed.trim();
+  const note = 'Type a name or its initials. Enter picks, and after two letters so does a digit.';
+  if (!name || isClass(name)) return {note, options};
+  return {note, selected: 1 + options.findIndex(option => option.meant), options: [
+    {text: `Add “${name}”`, detail: 'a new class, for this document', run: () => answer(name, true)}, ...options,
+    {text: `Only add “${name}”`, detail: 'for later', run: () => change('class', {class: name})}]};
 }
 
-function listNames(c, typed) {
-  const rename = merge => act('class', {naming: {class: typed, was: c.name, merge}}, () => refresh());
-  const note = c.given ? 'The data given as --labelled is not changed, and keeps the old name.' : '';
-  if (!typed || typed === c.name) return {note, options: []};
-  if (!isClass(typed)) return {note, options: [{text: `Rename to “${typed}”`, run: () => rename(false)}]};
+function listNames(c, name) {
+  const note = c.given ? 'The data given as --labelled is not changed, and keeps the old name.' :
+    c.count ? 'Type a new name, or that of another class to merge them.' : '';
+  if (!name || name === c.name) {
+    return {note, options: c.count ? [] : [{text: `Delete “${c.name}”`, detail: 'It has no documents.', run: () => change('remove', {class: c.name})}]};
+  }
+  if (!isClass(name)) return {note, options: [{text: `Rename to “${name}”`, run: () => change('class', {class: name, was: c.name})}]};
   return {note, options: [
-    {text: 'Keep them apart', detail: `There is a class “${typed}” already.`, run: () => {}},
-    {text: `Merge into “${typed}”`, detail: 'This cannot be taken back.', run: () => rename(true)}]};
+    {text: 'Keep them apart', under: `There is a class “${name}” already.`, run: () => {}},
+    {text: `Merge into “${name}”`, under: 'This cannot be taken back.', run: () => change('class', {class: name, was: c.name, merge: true})}]};
 }
 
-async function listDocuments(words, signal) {
-  const [among, ...name] = $('among').value.split(':');
-  const found = await post('search', {words, among, class: name.join(':')}, {signal});
+// listDocuments lists the hits, and more of them if so many have been listed already.
+async function listDocuments(typed, signal, listed = 0) {
+  const words = typed.trim(), [among, ...name] = $('among').value.split(':');
+  search = {words, among: $('among').value};
+  const found = await post('search', {words, among, class: name.join(':'), most: Math.max(50, 4 * listed)}, {signal});
   if (found.error) return {note: found.error, options: []};
+  const open = ({number}) => go(trail.length, number, () => {
+    hunt = {words, ahead: [number, ...found.round.filter(n => n > number), ...found.round.filter(n => n < number)]};
+  });
+  const options = found.hits.map(h => ({text: element('bdi', {}, marked(h.excerpt, words)), under: [h.id, stateOf(h)].filter(Boolean).join(' · '), run: () => open(h)}));
+  if (found.total > options.length) {
+    options.push({text: 'Show more', detail: counted(found.total - options.length, 'further hit'), stays: true, run: () => relist(found.hits.length)});
+  }
   return {
-    note: counted(found.total, 'document') + (found.total > found.hits.length ? `, of which these are the first ${found.hits.length}` : ''),
-    options: found.hits.map(h => ({text: h.excerpt, detail: [h.id, stateOf(h)].filter(Boolean).join(' · '), run: () => go(trail.length, h.number)})),
+    note: counted(found.total, 'document') + (found.total ? '. Open one, and each answer brings the next.' : ''),
+    options, selected: listed || found.hits.findIndex(h => h.number === found.round[0]),
   };
 }
 
@@ -266,34 +236,41 @@ async function listDocuments(words, signal) {
 $('other').onclick = () => pick('Find or add a class', listClasses);
 $('skip').onclick = () => answer('');
 $('back').onclick = () => go(place - 1);
-$('forward').onclick = () => go(Math.min(place + 1, trail.length));
+$('forward').onclick = forward;
+$('end-hunt').onclick = () => act('next', {}, reply => {
+  [hunt, place] = [null, trail.length];
+  showCard(reply.card);
+});
 $('whole').onclick = () => refresh(true);
 $('save').onclick = () => act('save', {}, () => $('reading').focus());
 $('file').onclick = () => act('file', {}, () => $('reading').focus());
-$('rename').onclick = () => pick('Rename which class?', typed =>
-  ({options: matching(typed, c => pick(`New name of “${c.name}”`, name => listNames(c, name), c.name))}));
+$('rename').onclick = () => pick('Rename, merge or delete which class?', typed => ({
+  options: classOptions(status.classes, typed, c => pick(`New name of “${c.name}”`, name => listNames(c, name.trim()), {typed: c.name})),
+}));
 $('find').onclick = () => {
   const kinds = [['All', ''], ['Not labelled', 'open'], ['Labelled', 'labelled'], ['Skipped', 'skipped']];
-  $('among').replaceChildren(...kinds.concat(status.classes.map(c => [`Class ${c.name}`, 'class:' + c.name])).map(kind => new Option(...kind)));
-  pick('Search documents', listDocuments);
+  $('among').replaceChildren(...kinds.concat(status.classes.map(c => [`Class ${c.name}`, 'class:' + c.name]))
+    .map(([text, value]) => new Option(text, value, false, value === search.among)));
+  pick('Search documents', listDocuments, {typed: search.words, among: true});
 };
-$('picker-close').onclick = () => $('picker').close();
-$('typed').oninput = $('among').onchange = relist;
 
-function pickerKey(event) {
-  const step = {ArrowDown: 1, ArrowUp: -1}[event.key];
-  if (event.key === 'Enter' && event.target !== $('picker-close')) {
-    if (!event.repeat) enter();
-  } else if (step && event.target !== $('among')) select(selected + step);
-  else return;
-  event.preventDefault();
-}
+// The second click of a double click is lost, since it would hit what the first has brought
+// up and nobody has seen. A touch screen may not count its taps, so they are timed too.
+let lastClick;
+addEventListener('click', event => {
+  if (!event.detail) return; // It is a key's.
+  const again = event.detail > 1 ||
+    event.timeStamp - lastClick?.timeStamp < 300 && Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < 10;
+  const repeats = event.target.closest('[data-repeats]')?.contains(lastClick?.target ?? null);
+  lastClick = event;
+  if (again && !repeats) event.stopPropagation();
+}, true);
 
 function pageKey(event) {
   // Some layouts need Shift for a digit, and have other letters on these keys.
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const onCap = /^(?:Digit|Key)(.)$/.exec(event.code)?.[1].toLowerCase();
-  const buttonOf = k => [...document.querySelectorAll('[data-key]')].find(b => !b.hidden && b.dataset.key.split(' ').includes(k));
+  const buttonOf = k => [...document.querySelectorAll('[data-key]')].find(b => !b.closest('[hidden]') && b.dataset.key.split(' ').includes(k));
   const button = buttonOf(key) ?? (/^[a-z]$/.test(key) || event.shiftKey ? null : buttonOf(onCap));
   const accepts = key === 'Enter' && event.target.tagName !== 'BUTTON';
   if (!button && !accepts) return;
@@ -316,7 +293,7 @@ addEventListener('keydown', event => {
 addEventListener('pagehide', () => post('leave', {tab}, {keepalive: true}));
 
 await act('start', {}, reply => {
-  trail.push(...reply.recent ?? []);
+  trail = reply.recent ?? [];
   place = trail.length;
   showCard(reply.card);
 });

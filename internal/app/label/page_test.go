@@ -46,6 +46,13 @@ func (p tab) press(keys string) {
 	p.Until(idle)
 }
 
+// click clicks an element, and waits for the page's call to end.
+func (p tab) click(selector string) {
+	p.t.Helper()
+	p.Click(selector)
+	p.Until(idle)
+}
+
 func (p tab) text(id string) string {
 	p.t.Helper()
 	return chromium.Evaluate[string](p.Browser, fmt.Sprintf("document.getElementById(%q).textContent", id))
@@ -59,7 +66,7 @@ func (p tab) shows(id, phrase string) {
 // keysFor returns the keys that give the document a class.
 func (p tab) keysFor(class string) string {
 	p.t.Helper()
-	choices := chromium.Evaluate[[]string](p.Browser, `[...document.querySelectorAll('#choices bdi')].map(e => e.textContent)`)
+	choices := p.Texts("#choices bdi")
 	switch i := slices.Index(choices, class); {
 	case i < 0:
 		return "c" + class + kb.Enter
@@ -92,11 +99,20 @@ func TestPage(t *testing.T) {
 	}
 	browser := chromium.Start(t)
 	for name, test := range map[string]func(*testing.T, *chromium.Browser){
-		"LabelsFromNothingToASavedModel":      labelsFromNothingToASavedModel,
-		"CorrectsRenamesAndSearches":          correctsRenamesAndSearches,
-		"EnterWaitsForASlowSearch":            enterWaitsForASlowSearch,
-		"TwoTabsNeverOverruleEachOtherUnseen": twoTabsNeverOverruleEachOtherUnseen,
-		"ShowsAFullDiskAndKeepsTextAsText":    showsAFullDiskAndKeepsTextAsText,
+		"LabelsFromNothingToASavedModel":               labelsFromNothingToASavedModel,
+		"CorrectsRenamesAndSearches":                   correctsRenamesAndSearches,
+		"SavesWhatWasTypedUnlessItAbbreviates":         savesWhatWasTypedUnlessItAbbreviates,
+		"ADoubleClickAnswersOnce":                      aDoubleClickAnswersOnce,
+		"ControlsStayPutAndNotesCoverNothing":          controlsStayPutAndNotesCoverNothing,
+		"PicksEachOfBanking77InFourKeys":               picksEachOfBanking77InFourKeys,
+		"LabelsHitAfterHit":                            labelsHitAfterHit,
+		"AsksApartWhatDiffersInAField":                 asksApartWhatDiffersInAField,
+		"DeletesAnEmptyClass":                          deletesAnEmptyClass,
+		"FilesAgainAfterAnUndo":                        filesAgainAfterAnUndo,
+		"FilesOnlyWhatWasAnsweredAndKeepsClassesWhole": filesOnlyWhatWasAnsweredAndKeepsClassesWhole,
+		"EnterWaitsForASlowSearch":                     enterWaitsForASlowSearch,
+		"TwoTabsNeverOverruleEachOtherUnseen":          twoTabsNeverOverruleEachOtherUnseen,
+		"ShowsAFullDiskAndKeepsTextAsText":             showsAFullDiskAndKeepsTextAsText,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -111,6 +127,7 @@ func labelsFromNothingToASavedModel(t *testing.T, browser *chromium.Browser) {
 		class := truth[p.text("id")]
 		want[p.text("text")] = class
 		p.press(p.keysFor(class))
+		d.awaitLesson()
 	}
 	d.wantStored(want)
 	p.shows("accuracy", "%")
@@ -125,8 +142,7 @@ func labelsFromNothingToASavedModel(t *testing.T, browser *chromium.Browser) {
 	_, test := corpora.Demo()
 	right, known := 0, 0
 	for _, doc := range collect(t, test) {
-		answer, err := model.ClassifyDocument(doc)
-		noError(t, err)
+		answer := model.Classify(doc.Text)
 		if slices.Contains(model.Info().Labels, doc.Labels[0]) {
 			known++
 		}
@@ -155,7 +171,7 @@ func correctsRenamesAndSearches(t *testing.T, browser *chromium.Browser) {
 	p.shows("state", "Skipped")
 	p.press("b")
 	p.shows("state", "Labelled “aa”")
-	p.press("ca" + kb.ArrowDown + kb.Enter) // The first option is the class that has an a.
+	p.press("ca" + kb.ArrowUp + kb.Enter) // The selected option is the class that starts with an a.
 	p.shows("text", last)
 	d.wantStored(map[string]string{first: "aa", second: "a"})
 

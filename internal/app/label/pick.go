@@ -31,7 +31,7 @@ type claim struct {
 
 // next returns what a tab is to be asked, which stays the same until that is
 // answered. It has no item once none is open.
-func (s *Session) next(tab string) claim {
+func (s *session) next(tab string) claim {
 	c := s.claims[tab]
 	if c.item == nil || !c.item.open() {
 		c = s.pick()
@@ -41,7 +41,7 @@ func (s *Session) next(tab string) claim {
 	return c
 }
 
-func (s *Session) pick() claim {
+func (s *session) pick() claim {
 	claimed := map[*item]bool{}
 	for tab, c := range s.claims {
 		if c.item == nil || !c.item.open() || time.Now().After(c.until) {

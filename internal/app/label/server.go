@@ -19,6 +19,10 @@ var (
 	pageCSS string
 	//go:embed page.js
 	pageJS string
+	//go:embed picker.js
+	pickerJS string
+	//go:embed match.js
+	matchJS string
 )
 
 const (
@@ -27,23 +31,27 @@ const (
 	mostRecent = 500
 )
 
-// Handler returns the page and all that it calls, for a server on loopback. They
+// page returns the page and all that it calls, for a server on loopback. They
 // lie under a random path, and whoever does not know that gets nothing.
-func (s *Session) Handler() (handler http.Handler, path string) {
+func (s *session) page() (handler http.Handler, path string) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", web.File("text/html", pageHTML))
 	mux.Handle("GET /page.css", web.File("text/css", pageCSS))
 	mux.Handle("GET /page.js", web.File("text/javascript", pageJS))
-	mux.HandleFunc("GET /style.css", web.ServeStyle)
+	mux.Handle("GET /picker.js", web.File("text/javascript", pickerJS))
+	mux.Handle("GET /match.js", web.File("text/javascript", matchJS))
+	mux.Handle("GET /dom.js", web.File("text/javascript", web.Script))
+	mux.Handle("GET /style.css", web.File("text/css", web.Style))
 	// All calls are POST, since the origin of a GET is not checked.
 	mux.Handle("POST /start", s.call(s.onStart))
 	mux.Handle("POST /next", s.call(s.onNext))
 	mux.Handle("POST /show", s.call(s.onShow))
 	mux.Handle("POST /answer", s.call(s.onAnswer))
 	mux.Handle("POST /class", s.call(func(r request, _ *reply) error { return s.name(r.Naming) }))
+	mux.Handle("POST /remove", s.call(func(r request, _ *reply) error { return s.remove(r.Naming.Class) }))
 	mux.Handle("POST /save", s.call(func(request, *reply) error { return s.startSaving() }))
 	mux.Handle("POST /file", s.call(func(request, *reply) error { return s.startFiling() }))
-	mux.Handle("POST /status", s.call(func(request, *reply) error { return nil }))
+	mux.Handle("POST /status", s.call(s.onStatus))
 	mux.Handle("POST /leave", s.call(s.onLeave))
 	mux.HandleFunc("POST /search", func(w http.ResponseWriter, r *http.Request) {
 		if q, ok := decode[query](w, r); ok {
@@ -82,6 +90,8 @@ type request struct {
 	Whole   bool    `json:"whole"`
 	Verdict verdict `json:"verdict"`
 	Naming  naming  `json:"naming"`
+	// Then is the item to show after an answer, in place of the next question.
+	Then *int `json:"then"`
 }
 
 type reply struct {
@@ -93,7 +103,7 @@ type reply struct {
 }
 
 // call runs an action under the session's lock, and adds the status to its reply.
-func (s *Session) call(action func(request, *reply) error) http.HandlerFunc {
+func (s *session) call(action func(request, *reply) error) http.HandlerFunc {
 	act := func(req request) (rep reply, err error) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -134,27 +144,27 @@ func encode[T any](w http.ResponseWriter, code int, value T) {
 	_ = json.NewEncoder(w).Encode(value) // The client has gone.
 }
 
-func (s *Session) item(number int) (*item, error) {
+func (s *session) item(number int) (*item, error) {
 	if number < 0 || number >= len(s.pile.items) {
 		return nil, refusal("There is no such document.")
 	}
 	return s.pile.items[number], nil
 }
 
-func (s *Session) onStart(r request, rep *reply) error {
+func (s *session) onStart(r request, rep *reply) error {
 	for _, it := range s.answered[max(0, len(s.answered)-mostRecent):] {
 		rep.Recent = append(rep.Recent, it.number)
 	}
 	return s.onNext(r, rep)
 }
 
-func (s *Session) onNext(r request, rep *reply) error {
+func (s *session) onNext(r request, rep *reply) error {
 	c := s.next(r.Tab)
 	rep.Card = s.card(c.item, c.why)
 	return nil
 }
 
-func (s *Session) onShow(r request, rep *reply) error {
+func (s *session) onShow(r request, rep *reply) error {
 	it, err := s.item(r.Number)
 	if c := s.claims[r.Tab]; c.item == it {
 		rep.Card = s.card(it, c.why)
@@ -165,13 +175,15 @@ func (s *Session) onShow(r request, rep *reply) error {
 }
 
 // onAnswer replies with the next item or, after a refusal, with this one as it now is.
-func (s *Session) onAnswer(r request, rep *reply) error {
+func (s *session) onAnswer(r request, rep *reply) error {
 	it, err := s.item(r.Number)
 	if err != nil {
 		return err
 	}
 	err = s.answer(it, r.Verdict)
-	if err == nil {
+	if err == nil && r.Then != nil {
+		return s.onShow(request{Tab: r.Tab, Number: *r.Then}, rep)
+	} else if err == nil {
 		return s.onNext(r, rep)
 	}
 	if _, refused := errors.AsType[refusal](err); refused {
@@ -180,7 +192,12 @@ func (s *Session) onAnswer(r request, rep *reply) error {
 	return err
 }
 
-func (s *Session) onLeave(r request, _ *reply) error {
+func (s *session) onStatus(request, *reply) error {
+	s.noticeUndo()
+	return nil
+}
+
+func (s *session) onLeave(r request, _ *reply) error {
 	delete(s.claims, r.Tab)
 	return nil
 }

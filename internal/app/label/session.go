@@ -1,43 +1,33 @@
 package label
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
-	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/base/labellog"
+	"github.com/doccls/doccls/internal/app/outfile"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/document/labellog"
+	"github.com/doccls/doccls/internal/kernel/embedding"
 )
 
-// ErrForeign says that the file for the answers holds something else.
-var ErrForeign = labellog.ErrForeign
-
-// Options say where a session's results go, and how it trains.
-type Options struct {
-	// Labels is the file of answers, and Model where the page saves a model.
-	Labels, Model string
-	// Into, unless empty, gets the labelled files of the folders in Inboxes.
-	Into    string
-	Inboxes []string
-	// Training is for every model. Its Seed also decides the random picks.
-	Training classifier.Options
-}
-
-// A Session is the labelling of one pile. Open it, Load it, and then serve its
-// Handler while it Learns.
-type Session struct {
+// A session is the labelling of one pile.
+type session struct {
 	opts    Options
 	store   *store
-	changed chan struct{} // wakes Learn
+	changed chan struct{} // wakes keepLearning
 	errands sync.WaitGroup
+	vectors *embedding.Memory // nil without an encoder
 
 	pile     pile
-	labelled []corpora.Document // beforehand
-	given    map[string]int     // counts them by class
+	labelled []*given
+	given    map[string]int // counts them by class
 
 	// mu guards what follows, the store, and the items' answers and files.
 	mu  sync.Mutex
@@ -50,65 +40,100 @@ type Session struct {
 	estimate *estimate
 	measured int // the revision of the estimate
 	errand   errand
+	// filings counts the session's journals, and touched is when the last one of all changed.
+	filings int
+	touched time.Time
 }
 
-// Open locks the file of answers, and makes it if it is missing.
-func Open(opts Options) (*Session, error) {
-	store, log, err := openStore(opts.Labels)
-	if err != nil {
+// openSession opens any encoder. It locks the file of answers, and makes it if it is missing.
+func openSession(ctx context.Context, opts Options) (_ *session, err error) {
+	var vectors *embedding.Memory
+	if opts.Training.Embed != "" {
+		if vectors, err = embedding.NewMemory(ctx, opts.Training.Embed); err != nil {
+			return nil, err
+		}
+	}
+	store, log, err := openStore(opts.Labels, outfile.File{Path: opts.Labels, From: opts.Inboxes}.Mode())
+	if errors.Is(err, labellog.ErrForeign) {
+		return nil, fmt.Errorf("%w; give -o another name, and this file as --labelled if it holds labels", err)
+	} else if err != nil {
 		return nil, err
 	}
-	return &Session{
-		opts: opts, store: store, log: log, changed: make(chan struct{}, 1),
-		pile: pile{byText: map[string]*item{}}, given: map[string]int{}, claims: map[string]claim{}, revision: 1,
+	return &session{
+		opts: opts, store: store, log: log, vectors: vectors, changed: make(chan struct{}, 1),
+		pile:  pile{byKey: map[labellog.Key]*item{}, byText: map[string][]*item{}},
+		given: map[string]int{}, claims: map[string]claim{}, revision: 1,
 	}, nil
 }
 
-// Close lifts the lock.
-func (s *Session) Close() { s.store.close() }
-
-// An Intake says what Load found.
-type Intake struct {
-	// Empty counts the documents with no text, which are left out.
-	Empty int
-	// Torn says that the last line of the answers was cut short.
-	Torn bool
-}
-
-// Load takes the pile, whose labels are ignored, and the documents that
+// load takes the pile, whose labels are ignored, and the documents that
 // were labelled beforehand.
-func (s *Session) Load(docs, labelled []corpora.Document) (Intake, error) {
-	intake := Intake{Torn: s.store.end.Torn}
+func (s *session) load(docs, labelled []corpora.Document, c Console) error {
+	var empty []string
 	for _, doc := range docs {
-		if strings.TrimSpace(doc.Text) == "" {
-			intake.Empty++
-		} else {
+		if name, _ := doc.Field(corpora.NameField); strings.TrimSpace(doc.Text) != "" || s.opts.Training.Schema.Names && name != "" {
 			s.noteFile(s.pile.add(doc), doc.ID)
+		} else {
+			empty = append(empty, doc.ID)
 		}
 	}
-	for _, answer := range s.log.Answers {
-		it := s.pile.add(documentOf(answer.Entry))
-		it.answer, s.answered = answer, append(s.answered, it)
-	}
+	copies := len(docs) - len(empty) - len(s.pile.items)
+	s.answered = s.pile.resume(s.log.Answers)
 	if len(s.pile.items) == 0 {
-		return intake, errors.New("there is no document with a text to label")
+		return errors.New("there is no document with a text to label")
 	}
 	s.pile.shuffle(s.opts.Training.Seed)
-	s.labelled = labelled
 	for _, doc := range labelled {
-		it := s.pile.byText[keyOf(doc.Text)]
-		if it != nil {
-			it.given = doc.Labels
-		}
-		for _, label := range doc.Labels {
-			s.given[label]++
-		}
+		s.give(doc)
 	}
-	return intake, nil
+	if s.store.end.Torn {
+		c.Warnf("%s: the last line was cut short, and is left out", s.opts.Labels)
+	}
+	if len(empty) > 0 {
+		c.Warnf("left out %s with no text: %s", output.Count(len(empty), "document"), output.Some(empty))
+	}
+	if copies > 0 {
+		c.Notef("Exact copies are asked about once, which saves %s.", output.Count(copies, "question"))
+	}
+	s.noteGiven(c)
+	return nil
 }
 
-// Summary says how far the labelling has come.
-func (s *Session) Summary() string {
+// give takes a document that was labelled beforehand.
+func (s *session) give(doc corpora.Document) {
+	g := &given{s.inClassOfFolder(doc), s.pile.find(doc)}
+	s.labelled = append(s.labelled, g)
+	for _, label := range g.Labels {
+		s.given[label]++
+	}
+	if len(g.Labels) == 0 {
+		g.items = nil
+	}
+	for _, it := range g.items {
+		it.given = append(it.given, g)
+		it.settle(doc.ID, g.Labels[0])
+	}
+}
+
+// noteGiven says what becomes of the pile's documents that were labelled beforehand.
+func (s *session) noteGiven(c Console) {
+	var ids []string
+	for _, it := range s.pile.items {
+		if it.answer == nil && len(it.given) > 0 {
+			ids = append(ids, it.doc.ID)
+		}
+	}
+	fate := "they are not asked about"
+	if s.opts.Into != "" {
+		fate = "the page shows their labels, and files them once you agree"
+	}
+	if len(ids) > 0 {
+		c.Notef("--labelled already has %s of the pile, so %s: %s", output.Count(len(ids), "document"), fate, output.Some(ids))
+	}
+}
+
+// summary says how far the labelling has come.
+func (s *session) summary() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	st := s.status()
@@ -116,57 +141,73 @@ func (s *Session) Summary() string {
 		output.Thousands(st.Labelled), output.Count(st.Documents, "document"), s.opts.Labels)
 }
 
-// labelOf returns an item's class, or "" if it is open or skipped.
-func (s *Session) labelOf(it *item) string {
+// labelOf returns an item's class, or "" if it has none.
+func (s *session) labelOf(it *item) string {
 	switch {
 	case it.answer != nil:
 		return it.answer.Label
 	case len(it.given) > 0:
-		return s.log.Renamings.Apply(it.given[0])
+		return s.log.Renamings.Apply(it.given[0].Labels[0])
 	}
 	return ""
 }
 
+// An example is a document to learn from, and its item if it is one of the pile.
+type example struct {
+	doc  corpora.Document
+	item *item
+}
+
 // examples returns what there is to learn from, in the order in which "train"
 // would read the labelled data and then the answers.
-func (s *Session) examples() (docs []corpora.Document) {
-	for _, doc := range s.labelled {
-		if s.log.Find(keyOf(doc.Text)) != nil {
+func (s *session) examples() (examples []example) {
+	for _, g := range s.labelled {
+		if g.overruled() {
 			continue
 		}
-		doc.Labels = slices.Clone(doc.Labels)
-		for i, label := range doc.Labels {
-			doc.Labels[i] = s.log.Renamings.Apply(label)
+		e := example{doc: g.Document}
+		e.doc.Labels = nil
+		for _, label := range g.Labels {
+			e.doc.Labels = append(e.doc.Labels, s.log.Renamings.Apply(label))
 		}
-		slices.Sort(doc.Labels)
-		doc.Labels = slices.Compact(doc.Labels)
-		docs = append(docs, doc)
+		slices.Sort(e.doc.Labels)
+		e.doc.Labels = slices.Compact(e.doc.Labels)
+		if len(g.items) > 0 {
+			e.item = g.items[0]
+		}
+		examples = append(examples, e)
 	}
 	for _, it := range s.answered {
 		if doc := it.doc; !it.answer.Skip {
 			doc.Labels = []string{it.answer.Label}
-			docs = append(docs, doc)
+			examples = append(examples, example{doc, it})
 		}
 	}
-	return docs
+	return examples
 }
 
-// classes counts the examples of each class, which may have none.
-func (s *Session) classes() map[string]int {
-	counts := map[string]int{}
-	for _, class := range s.log.Classes() {
-		counts[class] = 0
-	}
+// classes counts the examples of each class. One that was added on its own may have none.
+func (s *session) classes() map[string]int {
+	counts, overruled := map[string]int{}, map[*given]bool{}
 	for label, n := range s.given {
 		counts[s.log.Renamings.Apply(label)] += n
 	}
 	for _, it := range s.answered {
-		for _, overruled := range it.given {
-			counts[s.log.Renamings.Apply(overruled)]--
+		for _, g := range it.given {
+			overruled[g] = true
 		}
 		if !it.answer.Skip {
 			counts[it.answer.Label]++
 		}
+	}
+	for g := range overruled {
+		for _, label := range g.Labels {
+			counts[s.log.Renamings.Apply(label)]--
+		}
+	}
+	maps.DeleteFunc(counts, func(_ string, n int) bool { return n == 0 })
+	for _, class := range slices.Concat(s.log.Classes(), s.listed()) {
+		counts[class] += 0
 	}
 	return counts
 }

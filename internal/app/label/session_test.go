@@ -58,25 +58,28 @@ func inTemp(t testing.TB) Options {
 
 // A desk is a session with its handler, to be called as the page does.
 type desk struct {
-	*Session
+	*session
 	t       testing.TB
 	handler http.Handler
 	path    string
+	told    string // at the start
+}
+
+func fileReader(opts Options) corpora.Reader {
+	return corpora.Reader{Unlabelled: true, Whole: true, Schema: &opts.Training.Schema}
 }
 
 func openDesk(t testing.TB, opts Options, pile, labelled []corpora.Document) *desk {
 	t.Helper()
-	s, err := Open(opts)
+	s, err := openSession(t.Context(), opts)
 	noError(t, err)
-	t.Cleanup(s.Close)
-	_, err = s.Load(pile, labelled)
-	noError(t, err)
-	noError(t, s.FindFiled(t.Context(), func(folder string) iter.Seq2[corpora.Document, error] {
-		return corpora.Reader{Unlabelled: true, Whole: true}.Open(folder)
-	}))
-	noError(t, s.Prepare(t.Context()))
-	d := &desk{Session: s, t: t}
-	d.handler, d.path = s.Handler()
+	t.Cleanup(s.store.close)
+	d := &desk{session: s, t: t}
+	tell := func(format string, args ...any) { d.told += fmt.Sprintf(format+"\n", args...) }
+	noError(t, s.load(pile, labelled, Console{Notef: tell, Warnf: tell}))
+	s.findFiled(t.Context(), fileReader(opts))
+	s.retrain(t.Context(), s.opts.Training)
+	d.handler, d.path = s.page()
 	return d
 }
 
@@ -84,12 +87,19 @@ func openDesk(t testing.TB, opts Options, pile, labelled []corpora.Document) *de
 func (d *desk) learn() *desk {
 	ctx, stop := context.WithCancel(d.t.Context())
 	var learner sync.WaitGroup
-	learner.Go(func() { d.Learn(ctx) })
+	learner.Go(func() { d.keepLearning(ctx) })
 	d.t.Cleanup(func() { stop(); learner.Wait() })
 	return d
 }
 
-// catchUp does in the foreground what Learn would, and returns the estimate.
+// awaitLesson waits until learn has caught up, so that no later card depends on the machine's pace.
+func (d *desk) awaitLesson() {
+	for d.must("status", request{}).Status.Learning {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// catchUp does in the foreground what keepLearning would, and returns the estimate.
 func (d *desk) catchUp() *estimate {
 	d.retrain(d.t.Context(), d.opts.Training)
 	for m := new(measurement); d.measure(d.t.Context(), m, d.opts.Training); {
@@ -120,7 +130,7 @@ func (d *desk) must(call string, req request) reply {
 // label answers for a text, as a tab that has just shown it.
 func (d *desk) label(text, label string) reply {
 	d.t.Helper()
-	number := d.pile.byText[keyOf(text)].number
+	number := d.pile.find(corpora.Document{Text: text})[0].number
 	was := d.must("show", request{Number: number}).Card.Label
 	return d.post("answer", request{Number: number, Verdict: verdict{Label: label, New: label != "", Was: was}})
 }
@@ -149,7 +159,7 @@ func TestResumingFollowsTextsThoughTheDataHasChanged(t *testing.T) {
 	d.label("kept", "b")
 	d.label("skipped", "")
 	d.label("bad \xff\xfe bytes", "b")
-	d.Close()
+	d.store.close()
 
 	d = openDesk(t, opts, texts("new", "bad \xff\xfe bytes", "skipped", "kept"), nil)
 	rep := d.must("start", request{})
@@ -161,6 +171,36 @@ func TestResumingFollowsTextsThoughTheDataHasChanged(t *testing.T) {
 		t.Errorf("all is answered, and it asks about %+v", last.Card)
 	}
 	d.wantStored(map[string]string{"gone": "b", "kept": "b", "bad \uFFFD bytes": "b", "new": "a"})
+}
+
+// row has a body and pairs of a column's name and its text.
+func row(id, body string, cells ...string) corpora.Document {
+	doc := corpora.Document{ID: id, Text: body}
+	for cell := range slices.Chunk(cells, 2) {
+		doc.Fields = append(doc.Fields, corpora.Field{Name: cell[0], Text: cell[1]})
+	}
+	return doc
+}
+
+func TestAnswersFindTheirRowsInATableThatHasChanged(t *testing.T) {
+	opts := inTemp(t)
+	d := openDesk(t, opts, []corpora.Document{row("t:1", "hi", "to", "a"), row("t:2", "hi", "to", "b"), row("7", "bye", "state", "open")}, nil)
+	for i, label := range []string{"a", "b", "c"} {
+		noError(t, d.answer(d.pile.items[i], verdict{Label: label, New: true}))
+	}
+	d.store.close()
+
+	d = openDesk(t, opts, []corpora.Document{
+		row("u:1", "hi", "to", "new", "n", "1"), row("u:2", "hi", "to", "b", "n", "2"), row("u:3", "hi", "to", "a", "n", "3"), row("7", "bye", "state", "shut"),
+	}, nil)
+	var got []string
+	for _, it := range d.pile.items {
+		got = append(got, d.labelOf(it))
+	}
+	noError(t, d.answer(d.pile.items[1], verdict{Label: "c", Was: "b"}))
+	if stored := collect(t, corpora.Open(opts.Labels)); !slices.Equal(got, []string{"", "b", "a", "c"}) || len(stored) != 3 || stored[1].Labels[0] != "c" {
+		t.Errorf("resumed as %q, and stored %v", got, stored)
+	}
 }
 
 func TestASessionGoesOnFromAFileCutAtAnyPoint(t *testing.T) {
@@ -179,7 +219,7 @@ func TestASessionGoesOnFromAFileCutAtAnyPoint(t *testing.T) {
 		if text, _ := os.ReadFile(opts.Labels); !bytes.HasSuffix(text, []byte(`"two"}`+"\n")) {
 			t.Errorf("cut at %d, the file became %q", n, text)
 		}
-		d.Close()
+		d.store.close()
 	}
 }
 
@@ -265,7 +305,7 @@ func TestRenamingReachesTheLabelledDataAndAModelThatLags(t *testing.T) {
 	}
 	st := d.label(docs[100].Text, other).Status
 	counts := map[string]int{}
-	for _, doc := range d.examples() {
+	for _, doc := range all(d.examples()) {
 		counts[doc.Labels[0]]++
 	}
 	if st.Labelled != 50 || len(d.examples()) != len(docs)-100 || !maps.Equal(counts, d.classes()) || counts[class] > 0 {
@@ -313,7 +353,7 @@ func TestTheQuestionsDoNotDependOnTheSampleThatIsScored(t *testing.T) {
 		for _, it := range d.pile.shuffled[:20] {
 			d.label(it.doc.Text, labelOfSample(docs[it.number]))
 		}
-		noError(t, d.Prepare(t.Context()))
+		d.retrain(t.Context(), d.opts.Training)
 		for _, it := range d.lesson.queue {
 			numbers = append(numbers, it.number)
 		}
@@ -358,17 +398,17 @@ func TestSearchFindsAllWordsInAnyCaseAmongAKind(t *testing.T) {
 	d.label("Der Ärger im Büro", "x")
 	for q, want := range map[query][]int{
 		{Words: "ärger"}: {0, 1}, {Words: "BÜRO ärg"}: {0}, {Words: "t.csv:3"}: {2}, {Words: "ärger", Among: "open"}: {1},
-		{Among: "skipped"}: {2}, {Among: "labelled"}: {0}, {Among: "class", Class: "y"}: nil, {Words: ".*"}: nil,
+		{Among: "skipped"}: {2}, {Among: "labelled"}: {0}, {Among: "class", Class: "y"}: nil, {Words: ".*"}: nil, {Words: "csv"}: nil,
 	} {
 		var got []int
-		for _, h := range d.search(t.Context(), q).Hits {
+		for _, h := range d.search(t.Context(), query{q.Words, q.Among, q.Class, 9}).Hits {
 			got = append(got, h.Number)
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%+v: got %v, want %v", q, got, want)
 		}
 	}
-	if got := d.search(t.Context(), query{Words: "needle"}).Hits[0].Excerpt; !strings.Contains(got, "needle") {
+	if got := d.search(t.Context(), query{Words: "needle", Most: 1}).Hits[0].Excerpt; !strings.Contains(got, "needle") || !strings.HasPrefix(got, "…İ far") && !strings.HasPrefix(got, "…far") {
 		t.Errorf("the excerpt is %q", got)
 	}
 }
@@ -386,7 +426,7 @@ func TestALongTextComesInFullOnlyOnRequest(t *testing.T) {
 func TestOnlyItsOwnPageCanUseTheServer(t *testing.T) {
 	d := openDesk(t, inTemp(t), texts("secret"), nil)
 	own := "http://127.0.0.1:7" + d.path
-	_, otherPath := d.Handler()
+	_, otherPath := d.page()
 	for _, c := range []struct {
 		address, origin string
 		want            int

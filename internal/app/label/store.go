@@ -12,7 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/doccls/doccls/internal/base/atomicfile"
-	"github.com/doccls/doccls/internal/base/labellog"
+	"github.com/doccls/doccls/internal/document/labellog"
 )
 
 // A store is the file of answers, locked against any other session. The system
@@ -33,14 +33,15 @@ type storeFile interface {
 	Sync() error
 }
 
-// openStore makes the file if it is missing, and returns what it holds.
-func openStore(path string) (*store, *labellog.Log, error) {
+// openStore makes the file if it is missing, and returns what it holds. It leaves
+// the file no more than these permissions.
+func openStore(path string, most fs.FileMode) (*store, *labellog.Log, error) {
 	if atomicfile.IsStream(path) {
 		return nil, nil, fmt.Errorf("%s: the answers need a plain file", path)
 	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666&most)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot write %s: %w", path, cause(err))
+		return nil, nil, fmt.Errorf("cannot write %s: %w", path, atomicfile.Cause(err))
 	}
 	s := &store{path: path, file: file, lock: flock.New(path)}
 	if runtime.GOOS == "windows" { // where nobody else could read a file that is locked
@@ -51,13 +52,16 @@ func openStore(path string) (*store, *labellog.Log, error) {
 		s.close()
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
+	if info, err := file.Stat(); err == nil && info.Mode().Perm()&^most != 0 {
+		_ = file.Chmod(info.Mode().Perm() & most) // Some file systems have no permissions, and refuse.
+	}
 	return s, log, nil
 }
 
 func (s *store) load() (log *labellog.Log, err error) {
 	locked, err := s.lock.TryLock()
 	if err != nil {
-		return nil, cause(err)
+		return nil, atomicfile.Cause(err)
 	}
 	if !locked {
 		return nil, errors.New("another doccls is labelling into this file; use its page, or stop it first")
@@ -74,10 +78,10 @@ func (s *store) load() (log *labellog.Log, err error) {
 func (s *store) append(e labellog.Entry) error {
 	err := s.checkUnchanged()
 	if err == nil {
-		err = s.write(e.Line())
+		err = s.write(e)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", s.path, cause(err))
+		return fmt.Errorf("cannot write %s: %w", s.path, atomicfile.Cause(err))
 	}
 	return nil
 }
@@ -96,13 +100,8 @@ func (s *store) checkUnchanged() error {
 	return nil
 }
 
-func (s *store) write(line []byte) error {
-	switch {
-	case s.end.Length == 0:
-		line = append([]byte(labellog.Header), line...)
-	case s.end.Open:
-		line = append([]byte("\n"), line...)
-	}
+func (s *store) write(e labellog.Entry) error {
+	line, after := s.end.Append(e)
 	err := s.trim()
 	if err != nil {
 		return err
@@ -116,7 +115,7 @@ func (s *store) write(line []byte) error {
 		_ = s.trim() // The next write tries again.
 		return err
 	}
-	s.end = labellog.End{Length: s.end.Length + int64(len(line))}
+	s.end = after
 	return nil
 }
 
@@ -134,12 +133,4 @@ func (s *store) trim() error {
 func (s *store) close() {
 	_ = s.file.Close()
 	_ = s.lock.Unlock()
-}
-
-// cause strips the operation and the path from a file system's error.
-func cause(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	return err
 }

@@ -1,26 +1,27 @@
 package label
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/explain"
-	"github.com/doccls/doccls/internal/base/labellog"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/base/output"
-	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/document/labellog"
+	"github.com/doccls/doccls/internal/kernel/embedding"
 )
 
 const (
 	// So that a book comes up as fast as a note, its opening bytes are shown and
 	// guessed from, and those of the first screens are explained.
 	opening, firstScreens = 16 << 10, 4 << 10
-	// A digit picks each of the choices. The likeliest come before the classes that
-	// the model has yet to learn, and the explained ones have their words.
-	mostChoices, likeliest, explained = 9, 5, 3
+	// The choices rank the picker, and the first nine have a digit. The likeliest come before
+	// the classes that the model has yet to learn, and the explained ones have their words.
+	mostChoices, likeliest, explained = 300, 5, 3
 	mostWords, mostMarks, mostFields  = 5, 14, 8
 )
 
@@ -48,7 +49,7 @@ type classCount struct {
 	Given bool `json:"given,omitempty"`
 }
 
-func (s *Session) status() status {
+func (s *session) status() status {
 	st := status{
 		Documents: len(s.pile.items), Classes: []classCount{}, Estimate: s.estimate,
 		Learning: s.lesson.revision != s.revision || s.measured != s.revision,
@@ -71,19 +72,22 @@ func (s *Session) status() status {
 		st.Classes = append(st.Classes, classCount{name, counts[name], given[name]})
 	}
 	if s.lesson.err != nil {
-		st.Trouble = "Training failed: " + setting.WithFlags(s.lesson.err)
+		st.Trouble = "Training failed: " + flags.Message(s.lesson.err)
 	}
 	return st
 }
 
 // A card is an item as the page shows it.
 type card struct {
-	Number  int              `json:"number"`
-	ID      string           `json:"id"`
-	Label   string           `json:"label"`
-	Skipped bool             `json:"skipped"`
-	Why     reason           `json:"why,omitempty"`
-	Fields  []labellog.Field `json:"fields"`
+	Number  int    `json:"number"`
+	ID      string `json:"id"`
+	Label   string `json:"label"`
+	Skipped bool   `json:"skipped"`
+	// Given says that the label is from the data that was labelled beforehand.
+	Given  bool             `json:"given"`
+	Copies int              `json:"copies"`
+	Why    reason           `json:"why,omitempty"`
+	Fields []labellog.Field `json:"fields"`
 	// Pieces of the text are plain and marked by turns. Cut says that more follows.
 	Pieces  []string `json:"pieces"`
 	Cut     bool     `json:"cut"`
@@ -92,6 +96,7 @@ type card struct {
 	// What follows is taken under the session's lock, for complete to work on without it.
 	doc       corpora.Document
 	model     *classifier.Model
+	vectors   *embedding.Memory
 	renamings labellog.Renamings // since the model was trained
 }
 
@@ -103,19 +108,20 @@ type choice struct {
 }
 
 // card begins an item's card, which is nil for no item.
-func (s *Session) card(it *item, why reason) *card {
+func (s *session) card(it *item, why reason) *card {
 	if it == nil {
 		return nil
 	}
 	return &card{
-		Number: it.number, ID: it.doc.ID, Label: s.labelOf(it), Skipped: it.answer != nil && it.answer.Skip, Why: why,
-		doc: it.doc, model: s.lesson.model, renamings: s.log.Renamings[s.lesson.renamings:],
+		Number: it.number, ID: it.doc.ID, Label: s.labelOf(it), Skipped: it.answer != nil && it.answer.Skip,
+		Given: it.answer == nil && len(it.given) > 0, Copies: it.copies, Why: why,
+		doc: it.doc, model: s.lesson.model, vectors: s.vectors, renamings: s.log.Renamings[s.lesson.renamings:],
 	}
 }
 
 // complete adds the text and the choices. Fields that the text is made of are left out.
 func (c *card) complete(classes []classCount, textColumns []string, whole bool) {
-	doc := shortened(c.doc, opening)
+	doc := c.opening(opening)
 	c.Fields = []labellog.Field{}
 	for _, f := range doc.Fields {
 		isText := f.Text == doc.Text || slices.ContainsFunc(textColumns, func(name string) bool { return strings.EqualFold(name, f.Name) })
@@ -133,24 +139,6 @@ func (c *card) complete(classes []classCount, textColumns []string, whole bool) 
 	c.Pieces, c.Cut = pieces(text, marks), len(text) < len(c.doc.Text)
 }
 
-// shortened returns the head of a document's text, and of each field.
-func shortened(doc corpora.Document, bytes int) corpora.Document {
-	short := corpora.Document{ID: doc.ID, Text: head(doc.Text, bytes)}
-	for _, f := range doc.Fields {
-		short.Fields = append(short.Fields, corpora.Field{Name: f.Name, Text: head(f.Text, bytes)})
-	}
-	return short
-}
-
-// head returns the whole characters in the first bytes of a text.
-func head(text string, bytes int) string {
-	end := min(len(text), bytes)
-	for 0 < end && end < len(text) && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end]
-}
-
 // guess ranks the classes that the model knows, and marks the words that speak
 // for the first. A document that it can make nothing of gets neither.
 func (c *card) guess(doc corpora.Document, classes []classCount) (guesses []choice, marks []explain.Mark) {
@@ -159,7 +147,7 @@ func (c *card) guess(doc corpora.Document, classes []classCount) (guesses []choi
 		return nil, nil
 	}
 	ranking := decider.Decide(doc).Top
-	doc = shortened(doc, firstScreens)
+	doc = c.opening(firstScreens)
 	for _, candidate := range ranking {
 		guess := choice{Label: c.renamings.Apply(candidate.Label), Confidence: &candidate.Confidence}
 		_, exists := slices.BinarySearchFunc(classes, guess.Label, func(c classCount, name string) int { return strings.Compare(c.Name, name) })
@@ -167,9 +155,12 @@ func (c *card) guess(doc corpora.Document, classes []classCount) (guesses []choi
 			continue // It has been emptied or merged since.
 		}
 		if len(guesses) < explained {
-			why, _ := c.model.Explain(doc, candidate.Label) // Without its words, a guess still serves.
-			layout := explain.LayOut(doc, why.Contributions)
-			guess.Words = strongest(layout.Phrases())
+			why, _ := c.model.Explain(context.Background(), doc, classifier.ExplainOptions{Label: candidate.Label}) // Without its words, a guess still serves.
+			layout := explain.LayOut(doc, slices.DeleteFunc(why.Contributions, func(c classifier.Contribution) bool { return c.Encoder }))
+			pro, _ := layout.Sides(mostWords)
+			for _, p := range pro {
+				guess.Words = append(guess.Words, output.Excerpt(p.Text, 30))
+			}
 			if len(guesses) == 0 {
 				marks = layout.Words("", mostMarks)
 			}
@@ -181,15 +172,6 @@ func (c *card) guess(doc corpora.Document, classes []classCount) (guesses []choi
 
 func hasChoice(choices []choice, label string) bool {
 	return slices.ContainsFunc(choices, func(c choice) bool { return c.Label == label })
-}
-
-func strongest(phrases []explain.Phrase) (words []string) {
-	for _, p := range phrases[:min(len(phrases), mostWords)] {
-		if p.Value > 0 {
-			words = append(words, output.Excerpt(p.Text, 30))
-		}
-	}
-	return words
 }
 
 // withUnlearned returns the first guesses, with the classes that are not among

@@ -1,7 +1,3 @@
-// Package render writes what the verbs find as tables, CSV or JSON. Each kind of
-// result has a file, and a method of [Screen].
-//
-// A [Writer] writes a stream of answers in constant memory, and with no allocation
-// for an ordinary row. [Labels] and [AppendComponent] write the text format of
-// LIBSVM and LIBLINEAR.
+// Package render is what the applications share in printing their results: a
+// [Screen] in one of the formats, and aligned [Facts]. It knows none of them.
 package render

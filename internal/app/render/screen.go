@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/doccls/doccls/internal/base/output"
 )
@@ -16,39 +15,33 @@ type Screen struct {
 	Columns int
 }
 
-func (s Screen) printf(format string, args ...any) error {
+// Print writes a result in the screen's format: value as JSON, or the table as CSV,
+// or the text. Only the form that is written is made.
+func Print[T any](s Screen, value T, table func() *output.Table, text func() string) error {
+	switch s.Format {
+	case output.FormatJSON:
+		return output.JSON(s.W, value)
+	case output.FormatCSV:
+		return s.Table(table())
+	}
+	return s.Printf("%s", text())
+}
+
+// Printf writes text. Pass users' text through [output.Line].
+func (s Screen) Printf(format string, args ...any) error {
 	_, err := fmt.Fprintf(s.W, format, args...)
 	return err
 }
 
-func (s Screen) table(t *output.Table) error { return t.Write(s.W, s.Format) }
+// Table writes a table in the screen's format.
+func (s Screen) Table(t *output.Table) error { return t.Write(s.W, s.Format) }
 
-// facts are named lines of prose, aligned.
-type facts struct{ *output.Table }
+// Facts are named lines of prose, aligned. The zero Facts is empty.
+type Facts struct{ table output.Table }
 
-func newFacts() facts { return facts{output.NewTable()} }
-
-func (f facts) add(name, format string, args ...any) {
-	f.Add(output.Text(name), output.Text(fmt.Sprintf(format, args...)))
+// Add appends a line.
+func (f *Facts) Add(name, format string, args ...any) {
+	f.table.Add(output.Text(name), output.Text(fmt.Sprintf(format, args...)))
 }
 
-// addKernel sets the terms of a sum on lines of their own, and breaks a long one
-// between arguments, if it would not fit a terminal of so many columns.
-func (f facts) addKernel(kernel string, columns int) {
-	if columns == 0 || len("Kernel   ")+output.Width(kernel) <= columns {
-		f.add("Kernel", "%s", kernel)
-		return
-	}
-	name, line := "Kernel", ""
-	for term := range strings.SplitSeq(kernel, " + ") {
-		for argument := range strings.SplitAfterSeq(term, ", ") {
-			if len(line) > 2 && len("Kernel   ")+output.Width(line+argument) > columns {
-				f.add(name, "%s", strings.TrimRight(line, " "))
-				name, line = "", "    "
-			}
-			line += argument
-		}
-		f.add(name, "%s", line)
-		name, line = "", "+ "
-	}
-}
+func (f *Facts) String() string { return f.table.String() }

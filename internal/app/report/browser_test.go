@@ -16,6 +16,7 @@ import (
 	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/dev/chromium"
 	"github.com/doccls/doccls/internal/dev/testenv"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 const (
@@ -52,10 +53,10 @@ func writePage(t *testing.T, classes int) string {
 		t.Fatal(err)
 	}
 	page := report.Page{Title: "Title " + script, Settings: script, Sections: []report.Section{{
-		Name: script, Method: script, Notes: []string{script}, Study: study,
+		Name: script, Method: script, Notes: []string{script}, Study: study, Model: script, Command: script, Metric: "average precision",
 		Ranking: []report.Rank{
-			{Kernel: script, Accuracy: 0.9, Interval: report.Wilson(0.9, 100)},
-			{Kernel: strings.Repeat("norm(words(1))+", 20), Accuracy: 0.7, Interval: report.Wilson(0.7, 100)},
+			{Kernel: script, Metric: "0.900 ± 0.001", Accuracy: 0.9, Interval: metrics.Wilson(0.9, 100)},
+			{Kernel: strings.Repeat("norm(words(1))+", 20), Metric: "0.700 ± 0.001", Accuracy: 0.7, Interval: metrics.Wilson(0.7, 100)},
 		},
 		Curves: []report.Curve{{Name: script, Points: []report.CurvePoint{{Documents: 10, Accuracy: 0.5}, {Documents: 100, Accuracy: 0.9}}}},
 	}}}
@@ -86,10 +87,33 @@ const inspect = `({
 	).map(svg => svg.classList[1]),
 })`
 
+// unreadable lists the numbers that break or leave their cell, what must be scrolled
+// sideways, and the tables whose headings are out of sight at their last row.
+const unreadable = `(() => {
+	const faults = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
+	while (walker.nextNode()) {
+		const node = walker.currentNode, cell = node.parentElement.closest("td, dd")?.getBoundingClientRect();
+		for (const number of cell ? node.data.matchAll(/\d[\d.,]*%?/g) : []) {
+			range.setStart(node, number.index);
+			range.setEnd(node, number.index + number[0].length);
+			const boxes = range.getClientRects();
+			if (boxes.length > 1 || boxes[0]?.right > cell.right + 1) faults.push("number " + node.data);
+		}
+	}
+	for (const e of document.querySelectorAll("div")) if (e.scrollWidth > e.clientWidth + 12) faults.push("wide " + e.className);
+	for (const table of document.querySelectorAll(".classes, .ranking")) {
+		table.querySelector("tbody tr:last-child").scrollIntoView({block: "end"});
+		const heading = table.querySelector("th.number"), box = heading.getBoundingClientRect();
+		if (document.elementFromPoint(box.x + 5, box.y + 8) !== heading) faults.push("headings of " + table.className);
+	}
+	scrollTo(0, 0);
+	return faults;
+})()`
+
 type sight struct {
-	Title, Text        string
-	Labels, Drawn      []string
-	Injected, Overflow int
+	Title, Text               string
+	Labels, Drawn, Unreadable []string
+	Injected, Overflow        int
 }
 
 // visit opens a page, and returns what it shows, its requests and its complaints.
@@ -97,6 +121,7 @@ func visit(browser *chromium.Browser, address string, width int64) (seen sight, 
 	browser.Open(address, width)
 	seen = chromium.Evaluate[sight](browser, inspect)
 	seen.Overflow = browser.Overflow()
+	seen.Unreadable = chromium.Evaluate[[]string](browser, unreadable)
 	return seen, browser.Requests(), browser.Complaints()
 }
 
@@ -118,6 +143,7 @@ func TestPageWorksInChromium(t *testing.T) {
 			check(len(complaints) == 0, "the console says %q", complaints)
 			check(slices.Equal(requests, []string{address}), "requests: %q", requests)
 			check(slices.Equal(seen.Drawn, charts), "drawn: %q, want %q", seen.Drawn, charts)
+			check(len(seen.Unreadable) == 0, "%q", seen.Unreadable)
 			check(seen.Overflow == 0, "the page is %d pixels too wide", seen.Overflow)
 			check(seen.Injected == 0 && seen.Title == "Title "+script, "markup got in: %d elements, title %q", seen.Injected, seen.Title)
 			check(strings.Contains(seen.Text, "topic0 "+script), "the mistakes do not show the script as text: %q", seen.Text)
@@ -143,8 +169,8 @@ const legibility = `({
 	Thresholds: document.querySelectorAll(".card:first-child .thresholds tbody tr").length,
 	Colours: document.querySelectorAll(".keys li").length,
 	Classes: document.querySelectorAll(".classes tbody tr").length,
-	Names: [...document.querySelectorAll(".confusion text")].map(t => t.textContent).filter(name => /_/.test(name)),
-	Smallest: Math.min(...[...document.querySelectorAll("svg text")].map(t =>
+	Names: [...document.querySelectorAll(".confusion text")].filter(t => t.checkVisibility()).map(t => t.textContent).filter(name => /_/.test(name)),
+	Smallest: Math.min(...[...document.querySelectorAll("svg text")].filter(t => t.checkVisibility()).map(t =>
 		parseFloat(getComputedStyle(t).fontSize) * Math.hypot(t.getScreenCTM().a, t.getScreenCTM().b))),
 })`
 
@@ -172,8 +198,8 @@ func TestBanking77IsReadableInAWideAndANarrowWindow(t *testing.T) {
 	address := save(t, report.Page{Title: "banking77", Sections: []report.Section{{Study: study}}})
 	for _, width := range []int64{chromium.Wide, chromium.Narrow} {
 		seen, requests, complaints := visit(browser, address, width)
-		if seen.Overflow > 0 || len(seen.Drawn) != 5 || len(requests) != 1 || len(complaints) > 0 {
-			t.Errorf("%d pixels: %d too wide, drawn %q, requests %q, console %q", width, seen.Overflow, seen.Drawn, requests, complaints)
+		if seen.Overflow+len(seen.Unreadable) > 0 || len(seen.Drawn) != 5 || len(requests) != 1 || len(complaints) > 0 {
+			t.Errorf("%d pixels: %d too wide, %q, drawn %q, requests %q, console %q", width, seen.Overflow, seen.Unreadable, seen.Drawn, requests, complaints)
 		}
 		got := chromium.Evaluate[struct {
 			Verdict                      string
@@ -184,7 +210,7 @@ func TestBanking77IsReadableInAWideAndANarrowWindow(t *testing.T) {
 		// Each name stands once on each axis.
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(got.Names))))
 		opens := strings.Contains(got.Verdict, "of 3,080 test documents, which is clearly better") && got.VerdictBottom < 400
-		legible := got.Smallest >= 8.5 && got.Colours == 10 && distinct >= 15 && 2*distinct == len(got.Names)
+		legible := got.Smallest >= 8.5 && got.Colours == 10 && distinct >= map[int64]int{chromium.Wide: 15, chromium.Narrow: 7}[width] && 2*distinct == len(got.Names)
 		if !opens || !legible || got.Thresholds != 9 || got.Classes != 77 {
 			t.Errorf("%d pixels: %+v", width, got)
 		}

@@ -8,7 +8,9 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/explain"
+	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 const (
@@ -22,9 +24,22 @@ const (
 
 // A Class is one class's figures, with the n-grams that count most for it.
 type Class struct {
-	classifier.ClassMetrics
-	Separation *classifier.Separation
-	Grams      []string
+	metrics.ClassMetrics
+	Grams []string
+	// Encoder and Rest are what the encoders and all else add to its score, on average.
+	Encoder, Rest float64
+	// Unseen says that the model does not have the class.
+	Unseen bool
+}
+
+// OwnMacroF1 is the mean F1 of the classes that some document has.
+func (s *Study) OwnMacroF1() float64 { return meanF1(s.Classes) }
+
+func meanF1(classes []Class) (mean float64) {
+	for _, c := range classes {
+		mean += c.F1
+	}
+	return mean / float64(max(1, len(classes)))
 }
 
 // Listed returns the classes that the page has room for.
@@ -32,31 +47,39 @@ func (s *Study) Listed() []Class { return s.Classes[:min(len(s.Classes), maxList
 
 func (s *Study) classes(ctx context.Context, model *classifier.Model, docs []corpora.Document, threads int) ([]Class, error) {
 	explained := sample(docs, max(maxExplained, leastExplained*len(s.Metrics.Classes)))
-	docs = pick(docs, explained)
+	docs = alloc.Pick(docs, explained)
 	var err error
 	if len(s.Info.SupportVectors) > 0 {
-		if model, docs, err = imitate(ctx, docs, pick(s.Answers, explained), threads); err != nil {
+		if model, docs, err = imitate(ctx, docs, alloc.Pick(s.Answers, explained), threads); err != nil {
 			return nil, err
 		}
 	}
-	grams := map[string][]string{}
+	evidence := map[string]Class{}
 	if model != nil {
 		strong, err := explain.Strongest(ctx, model, docs, gramsAClass, threads)
 		if err != nil {
 			return nil, err
 		}
 		for _, class := range strong {
+			c := Class{Encoder: class.Encoder, Rest: class.Rest}
 			for _, gram := range class.Grams {
-				grams[class.Label] = append(grams[class.Label], output.Excerpt(gram.Text, 40))
+				c.Grams = append(c.Grams, output.Excerpt(gram.Text, 40))
 			}
+			evidence[class.Label] = c
 		}
 	}
-	out := make([]Class, len(s.Metrics.Classes))
-	for i, figures := range s.Metrics.Classes {
-		out[i] = Class{figures, s.Metrics.Separations[i], grams[figures.Label]}
+	var seen, unseen []Class
+	for _, figures := range s.Metrics.Classes {
+		if _, is := slices.BinarySearch(s.Metrics.Unseen, figures.Label); is {
+			unseen = append(unseen, Class{ClassMetrics: figures, Unseen: true})
+		} else if figures.Support > 0 {
+			c := evidence[figures.Label]
+			c.ClassMetrics = figures
+			seen = append(seen, c)
+		}
 	}
-	slices.SortStableFunc(out, func(a, b Class) int { return cmp.Compare(a.F1, b.F1) })
-	return out, nil
+	slices.SortStableFunc(seen, func(a, b Class) int { return cmp.Compare(a.F1, b.F1) })
+	return append(seen, unseen...), nil
 }
 
 // imitate fits word weights to the answers of a model that has none, and returns

@@ -10,7 +10,9 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
+	"github.com/doccls/doccls/internal/app/evaluate"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 // A ranking is one strip a rank, under one shared axis.
@@ -40,7 +42,7 @@ func rankingCharts(ranks []Rank) ranking {
 	out := ranking{Axis: render(axis, width, 20, "axis", "Accuracy")}
 	for i, r := range ranks {
 		colour := accent
-		if i > 0 && r.P < 0.05 {
+		if i > 0 && r.P < evaluate.Significance {
 			colour = muted
 		}
 		p := strip(grid(),
@@ -114,7 +116,7 @@ func reliabilityChart(answers []Answer) template.HTML {
 	p := newPlot("Confidence", "Share right")
 	p.Add(grid(), dashed(plotter.XY{}, plotter.XY{X: 1, Y: 1}))
 	for _, b := range reliabilityBins(answers) {
-		interval := Wilson(b.accuracy, b.answers)
+		interval := metrics.Wilson(b.accuracy, b.answers)
 		p.Add(withTooltip(
 			fmt.Sprintf("%s at %s confidence: %s right", output.Count(b.answers, "answer"), output.Share(b.confidence), output.Share(b.accuracy)),
 			line(accent.faded(0.3), 4, plotter.XY{X: b.confidence, Y: interval.Low}, plotter.XY{X: b.confidence, Y: interval.High}),
@@ -133,15 +135,15 @@ type cut struct {
 // cuts returns about a hundred cuts, from the most confident answers to all.
 // Answers of equal confidence are never parted, as no threshold could.
 func cuts(answers []Answer) []cut {
-	answers = slices.SortedFunc(slices.Values(answers), func(a, b Answer) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	answers = slices.SortedFunc(slices.Values(answers), func(a, b Answer) int { return cmp.Compare(b.standing(), a.standing()) })
 	var out []cut
 	right, last := 0, 0
 	for i, a := range answers {
 		if a.Right {
 			right++
 		}
-		if n := i + 1; n == len(answers) || answers[n].Confidence < a.Confidence && 100*(n-last) >= len(answers) {
-			out = append(out, cut{a.Confidence, float64(n) / float64(len(answers)), float64(right) / float64(n)})
+		if n := i + 1; n == len(answers) || answers[n].standing() < a.standing() && 100*(n-last) >= len(answers) {
+			out = append(out, cut{a.standing(), float64(n) / float64(len(answers)), float64(right) / float64(n)})
 			last = n
 		}
 	}

@@ -32,11 +32,16 @@ type cell struct {
 
 // A confusion is what the page shows of a confusion matrix.
 type confusion struct {
-	// Labelled has the most confused classes, and Overview all if they are more, and fit.
-	Labelled, Overview template.HTML
-	// Classes and Width are those of Labelled, which is drawn in pixels.
+	// Wide and Narrow are for such windows. Overview has all classes if they are more than Wide's, and fit.
+	Wide, Narrow labelledMap
+	Overview     template.HTML
+	Worst        []mixUp
+}
+
+// A labelledMap has the names and counts of the most confused classes, and is drawn in pixels.
+type labelledMap struct {
+	Chart          template.HTML
 	Classes, Width int
-	Worst          []mixUp
 }
 
 type mixUp struct {
@@ -46,12 +51,12 @@ type mixUp struct {
 }
 
 // cellsOf returns all cells, and those of mistakes with the largest first.
-func cellsOf(c classifier.Confusion) (cells, wrong []cell) {
-	totals := make([]int, len(c.Labels))
-	for _, p := range c.Pairs {
+func cellsOf(m classifier.Metrics) (cells, wrong []cell) {
+	totals := make([]int, len(m.Classes))
+	for _, p := range m.Confusions {
 		totals[p.Truth] += p.Count
 	}
-	for _, p := range c.Pairs {
+	for _, p := range m.Confusions {
 		cells = append(cells, cell{p.Truth, p.Answer, p.Count, float64(p.Count) / float64(totals[p.Truth])})
 	}
 	wrong = slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return c.truth == c.answer })
@@ -60,9 +65,9 @@ func cellsOf(c classifier.Confusion) (cells, wrong []cell) {
 }
 
 // heatMaps draws a matrix whose rows are the true labels.
-func heatMaps(c classifier.Confusion) confusion {
-	labels := c.Labels
-	cells, wrong := cellsOf(c)
+func heatMaps(m classifier.Metrics) confusion {
+	labels := m.Labels()
+	cells, wrong := cellsOf(m)
 	var out confusion
 	for _, c := range wrong[:min(len(wrong), 10)] {
 		out.Worst = append(out.Worst, mixUp{labels[c.truth], labels[c.answer], c.count, c.share})
@@ -77,35 +82,42 @@ func heatMaps(c classifier.Confusion) confusion {
 		nameAxes(p, len(shown), nil)
 		out.Overview = render(p, 480, 480, "overview", "Confusion matrix of all classes")
 	}
-	if len(labels) > maxLabelled {
-		shown = mostConfused(wrong, len(labels), maxLabelled)
+	draw := func(classes, letters, room int) labelledMap {
+		if len(labels) > classes {
+			return heatMap{labels, cells, mostConfused(wrong, len(labels), classes), true}.labelled(letters, room)
+		}
+		return heatMap{labels, cells, shown, true}.labelled(letters, room)
 	}
+	// A phone gets one that needs no scrolling, which would hide the names.
+	out.Wide, out.Narrow = draw(maxLabelled, 30, 380), draw(8, 20, 180)
+	return out
+}
 
+// labelled draws the map with names of so many letters, and cells that share about so many pixels.
+func (h heatMap) labelled(letters, room int) labelledMap {
 	var names []string
-	longest := 0
-	for _, class := range shown {
-		names = append(names, shorten(labels[class]))
+	n, longest := len(h.shown), 0
+	for _, class := range h.shown {
+		names = append(names, shorten(h.labels[class], letters))
 		longest = max(longest, output.Width(names[len(names)-1]))
 	}
 	p := newPlot("Answer", "Truth")
-	p.Add(heatMap{labels: labels, cells: cells, shown: shown, counts: true})
-	nameAxes(p, len(shown), names)
-	side := min(max(380/len(shown), 25), 110)
+	p.Add(h)
+	nameAxes(p, n, names)
+	side := min(max(room/n, 25), 110)
 	margin := 34 + 7*longest
-	out.Classes, out.Width = len(shown), side*len(shown)+margin
+	width := side*n + margin
 	if 7*longest > side {
 		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/2, text.XRight, text.YCenter
 	} else {
 		margin = 44
 	}
-	out.Labelled = render(p, vg.Length(out.Width), vg.Length(side*len(shown)+margin), "confusion", "Confusion matrix")
-	return out
+	return labelledMap{render(p, vg.Length(width), vg.Length(side*n+margin), "confusion", "Confusion matrix"), n, width}
 }
 
 // shorten keeps both ends of a long name, since like names differ at either.
-func shorten(name string) string {
-	const width, tail = 30, 12
-	letters := []rune(name)
+func shorten(name string, width int) string {
+	letters, tail := []rune(name), 2*width/5
 	if output.Width(name) <= width || len(letters) <= 2*tail {
 		return output.Excerpt(name, width)
 	}

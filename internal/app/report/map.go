@@ -9,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 )
@@ -42,12 +43,12 @@ type MapPoint struct {
 
 // drawMap maps the documents or, of many classes, those of the most confused.
 func (s *Study) drawMap(ctx context.Context, model *classifier.Model, docs []corpora.Document, threads int) (Map, error) {
-	labels := s.Metrics.Confusion.Labels
+	labels := s.Metrics.Labels()
 	if len(labels) <= maxLabelled {
 		return newMap(ctx, model, docs, s.Answers, threads)
 	}
-	_, wrong := cellsOf(s.Metrics.Confusion)
-	shown := pick(labels, mostConfused(wrong, len(labels), fewColours))
+	_, wrong := cellsOf(s.Metrics)
+	shown := alloc.Pick(labels, mostConfused(wrong, len(labels), fewColours))
 	var kept []int
 	for i, doc := range docs {
 		if slices.Contains(shown, firstLabel(doc)) {
@@ -57,7 +58,7 @@ func (s *Study) drawMap(ctx context.Context, model *classifier.Model, docs []cor
 	if len(kept) < fewColours { // They are mostly answers, or never a first label.
 		return newMap(ctx, model, docs, s.Answers, threads)
 	}
-	m, err := newMap(ctx, model, pick(docs, kept), pick(s.Answers, kept), threads)
+	m, err := newMap(ctx, model, alloc.Pick(docs, kept), alloc.Pick(s.Answers, kept), threads)
 	m.Partial = true
 	return m, err
 }
@@ -71,7 +72,7 @@ func newMap(ctx context.Context, model *classifier.Model, docs []corpora.Documen
 	var gram *mat.SymDense
 	if _, explicit := expr.Explicit(kernel); explicit {
 		drawn = sample(docs, maxDrawn)
-		gram, err = vectorGram(model, pick(docs, drawn))
+		gram, err = vectorGram(model, alloc.Pick(docs, drawn))
 	} else {
 		drawn, gram, err = kernelGram(ctx, kernel, docs, threads)
 	}
@@ -84,7 +85,7 @@ func newMap(ctx context.Context, model *classifier.Model, docs []corpora.Documen
 	}
 	m := Map{Variance: variance}
 	for k, i := range drawn {
-		m.Points = append(m.Points, MapPoint{coordinates[0][k], coordinates[1][k], nameOf(docs[i]), firstLabel(docs[i]), answers[i].Label, !answers[i].Right})
+		m.Points = append(m.Points, MapPoint{coordinates[0][k], coordinates[1][k], docs[i].ID, firstLabel(docs[i]), answers[i].Label, !answers[i].Right})
 	}
 	return m, nil
 }
@@ -129,7 +130,7 @@ func kernelGram(ctx context.Context, node expr.Node, docs []corpora.Document, th
 			}
 		}
 	}
-	teachers = pick(teachers, sample(teachers, maxWeighed))
+	teachers = alloc.Pick(teachers, sample(teachers, maxWeighed))
 	unfit, err := fitted.Plan(ctx, node, teachers, fitted.Limits{Threads: threads})
 	if err != nil {
 		return nil, nil, err
@@ -139,10 +140,10 @@ func kernelGram(ctx context.Context, node expr.Node, docs []corpora.Document, th
 	if err != nil {
 		return nil, nil, err
 	}
-	for len(drawn) > 10 && kernel.Estimate(pick(docs, drawn)).Within() > mapSteps {
-		drawn = pick(drawn, sample(pick(docs, drawn), len(drawn)*2/3))
+	for len(drawn) > 10 && kernel.Estimate(alloc.Pick(docs, drawn)).Within() > mapSteps {
+		drawn = alloc.Pick(drawn, sample(alloc.Pick(docs, drawn), len(drawn)*2/3))
 	}
-	points, err := kernel.Points(ctx, pick(docs, drawn), threads)
+	points, err := kernel.Points(ctx, alloc.Pick(docs, drawn), threads)
 	if err != nil {
 		return nil, nil, err
 	}

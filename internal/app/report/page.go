@@ -13,6 +13,7 @@ import (
 
 	"github.com/doccls/doccls/internal/app/web"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 // A Page is everything that a report shows.
@@ -38,6 +39,8 @@ type Section struct {
 	// Metric, if not empty, heads a further column of the Ranking.
 	Metric   string
 	Baseline Baseline
+	// Model is the file of the Ranking's winner, and Command trains it again.
+	Model, Command string
 	// Study is nil for a regression, which has Values.
 	Study  *Study
 	Values *ValueStudy
@@ -49,7 +52,7 @@ type Rank struct {
 	// Learner includes its settings, as in "svm, C = 4".
 	Learner           string
 	Accuracy, MacroF1 float64
-	Interval          Interval
+	Interval          metrics.Interval
 	// P is the p-value of a paired test against the first rank.
 	P       float64
 	Seconds float64
@@ -87,9 +90,10 @@ func (p Page) Write(w io.Writer) error {
 		"share":       output.Share,
 		"size":        output.Size,
 		"thousands":   output.Thousands[int],
+		"count":       output.Count,
 		"line":        output.Line,
 		"label":       label,
-		"pValue":      PValue,
+		"pValue":      output.PValue,
 		"seconds":     func(s float64) string { return fmt.Sprintf("%.2f s", s) },
 		"next":        func(i int) int { return i + 1 },
 		"colour":      func(i int) template.CSS { return template.CSS(classPaint(i)) },
@@ -108,14 +112,6 @@ func (p Page) Write(w io.Writer) error {
 
 // label lets a long name break where its parts meet.
 func label(name string) template.HTML {
-	breaks := strings.NewReplacer(".", ".<wbr>", "_", "_<wbr>", "/", "/<wbr>")
+	breaks := strings.NewReplacer(".", ".<wbr>", "_", "_<wbr>", "/", "/<wbr>", ":", ":<wbr>")
 	return template.HTML("<bdi>" + breaks.Replace(template.HTMLEscapeString(output.Line(name))) + "</bdi>")
-}
-
-// PValue returns a p-value as it is shown to a reader.
-func PValue(p float64) string {
-	if p < 0.001 {
-		return "< 0.001"
-	}
-	return fmt.Sprintf("%.3f", p)
 }

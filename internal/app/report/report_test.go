@@ -11,20 +11,8 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
-
-// The interval's ends are the two p with (share − p)² = z² p(1 − p)/n.
-func TestWilsonSolvesTheScoreEquation(t *testing.T) {
-	for _, c := range []struct{ right, n int }{{81, 263}, {0, 20}, {29, 29}, {1, 2}} {
-		share := float64(c.right) / float64(c.n)
-		got := Wilson(share, c.n)
-		for _, p := range []float64{got.Low, got.High} {
-			if gap := (share-p)*(share-p) - 1.959964*1.959964*p*(1-p)/float64(c.n); math.Abs(gap) > 1e-7 || got.Low >= got.High {
-				t.Errorf("%d of %d: %v is off by %g", c.right, c.n, got, gap)
-			}
-		}
-	}
-}
 
 func TestKernelPCAOfTheLinearKernelIsPCA(t *testing.T) {
 	x := mat.NewDense(6, 3, []float64{2, 0, 1, 4, 1, 0, 9, 3, 1, 1, 5, 2, 0, 2, 7, 3, 3, 3})
@@ -76,8 +64,8 @@ func TestThresholdsCountTheAnswersThatReachThem(t *testing.T) {
 }
 
 func TestLongNamesKeepTheEndsThatTellThemApart(t *testing.T) {
-	a, b := shorten("balance_not_updated_after_bank_transfer"), shorten("balance_not_updated_after_cheque_or_cash_deposit")
-	if a == b || output.Width(b) > 30 || shorten("short") != "short" {
+	a, b := shorten("balance_not_updated_after_bank_transfer", 30), shorten("balance_not_updated_after_cheque_or_cash_deposit", 30)
+	if a == b || output.Width(b) > 30 || shorten("short", 30) != "short" {
 		t.Errorf("got %q and %q", a, b)
 	}
 }
@@ -98,8 +86,8 @@ func TestSampleKeepsSmallClassesAndSpreadsOverLargeOnes(t *testing.T) {
 }
 
 func TestWorstConfusionsReadTruthFromRows(t *testing.T) {
-	pairs := []classifier.ConfusionPair{{Count: 3}, {Answer: 1, Count: 1}, {Truth: 1, Count: 5}, {Truth: 1, Answer: 1, Count: 5}}
-	got := heatMaps(classifier.Confusion{Labels: []string{"a", "b"}, Pairs: pairs}).Worst
+	pairs := []metrics.Confusion{{Count: 3}, {Answer: 1, Count: 1}, {Truth: 1, Count: 5}, {Truth: 1, Answer: 1, Count: 5}}
+	got := heatMaps(classifier.Metrics{Classes: []metrics.ClassMetrics{{Label: "a"}, {Label: "b"}}, Confusions: pairs}).Worst
 	if want := []mixUp{{"b", "a", 5, 0.5}, {"a", "b", 1, 0.25}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -10,10 +10,14 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/evaluate"
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/parallel"
-	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/kernel/embedding"
+	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/train/learner"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 const maxMistakes = 12
@@ -22,13 +26,17 @@ const maxMistakes = 12
 type Study struct {
 	Info     classifier.Info
 	Metrics  classifier.Metrics
-	Interval Interval
+	Interval metrics.Interval
 	Answers  []Answer
-	// Classes are in ascending order of F1.
+	// Classes are those that some document has, in ascending order of F1. Those that
+	// the model never saw come last.
 	Classes  []Class
 	Map      Map
 	Mistakes []Mistake
 	Notes    []string
+	// Answered and Against are what eval found under a threshold and against an old model, or nil.
+	Answered *evaluate.Answered
+	Against  *evaluate.Against
 }
 
 // An Answer is the model's best label for one document. Where it has none, the
@@ -42,36 +50,57 @@ type Answer struct {
 	Exact bool
 }
 
+// standing returns the confidence that a threshold goes by. Any holds back an unfamiliar document.
+func (a Answer) standing() float64 {
+	if a.Given.Familiarity < 0 {
+		return 0
+	}
+	return a.Confidence
+}
+
 // A Mistake is a wrong answer.
 type Mistake struct {
 	ID, Truth, Answer, Excerpt string
 	Confidence                 float64
 }
 
-// NewStudy tests a model on labelled documents.
+// Encode gives documents the vectors of a model's encoders, so that no pass over them repeats that work.
+func Encode(ctx context.Context, model *classifier.Model, docs []corpora.Document, threads int, progress func(done, total int)) error {
+	info := model.Info()
+	kernel, err := expr.ParseDepth(info.Kernel, expr.MostDepth)
+	if err != nil {
+		return err
+	}
+	return embedding.Of(kernel, info.Encoders...).Attach(ctx, docs, parallel.Threads(threads), progress)
+}
+
+// NewStudy tests a model on labelled documents, which it first gives to [Encode].
 func NewStudy(ctx context.Context, model *classifier.Model, docs []corpora.Document, opts classifier.EvaluateOptions) (*Study, error) {
 	if len(docs) == 0 {
 		return nil, errors.New("there is no document to report on")
 	}
 	threads := parallel.Threads(opts.Threads)
+	if err := Encode(ctx, model, docs, threads, nil); err != nil {
+		return nil, err
+	}
 	s := &Study{Info: model.Info()}
-	opts.Each = func(r classifier.Result, exact bool) {
-		s.Answers = append(s.Answers, Answer{cmp.Or(r.Label, "nothing"), r.Confidence, slices.Contains(r.Truth, r.Label), r.Answer, exact})
+	opts.Each = func(r classifier.Decision, exact bool) {
+		s.Answers = append(s.Answers, Answer{cmp.Or(r.Label, "nothing"), r.Confidence, slices.Contains(r.Document.Labels, r.Label), r.Answer, exact})
 	}
 	var err error
-	s.Metrics, err = model.EvaluateWith(ctx, corpora.Slice(docs), opts)
+	s.Metrics, err = model.Evaluate(ctx, corpora.Slice(docs), opts)
 	if err != nil {
 		return nil, err
 	}
-	s.Interval = Wilson(s.Metrics.Accuracy, s.Metrics.Documents)
-	s.Notes, s.Mistakes = s.caveats(), mistakes(docs, s.Answers)
+	s.Interval = metrics.Wilson(s.Metrics.Accuracy, s.Metrics.Documents)
 	if s.Classes, err = s.classes(ctx, model, docs, threads); err != nil {
 		return nil, err
 	}
+	s.Notes, s.Mistakes = s.caveats(), mistakes(docs, s.Answers)
 	if s.Map, err = s.drawMap(ctx, model, docs, threads); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
-		s.Notes = append(s.Notes, fmt.Sprintf("There is no map of the documents: %s.", setting.WithFlags(err)))
+		s.Notes = append(s.Notes, fmt.Sprintf("There is no map of the documents: %s.", flags.Message(err)))
 	}
 	return s, nil
 }
@@ -87,6 +116,10 @@ func (s *Study) caveats() []string {
 	if unseen := s.Metrics.Unseen; len(unseen) > 0 {
 		notes = append(notes, "The model never saw these labels, so their documents count as wrong: "+output.Excerpt(strings.Join(unseen, ", "), 300))
 	}
+	if absent := len(s.Metrics.Classes) - len(s.Classes); absent > 0 {
+		notes = append(notes, fmt.Sprintf("The model also answered with %s that no test document has. Macro-F1 counts each of those as 0, and so is %.3f. Over the %s of the test documents it is %.3f.",
+			output.Count(absent, "class"), s.Metrics.MacroF1, output.Count(len(s.Classes), "class"), s.OwnMacroF1()))
+	}
 	if n := len(slices.DeleteFunc(slices.Clone(s.Answers), func(a Answer) bool { return a.Confidence > 0 })); n > 0 {
 		notes = append(notes, fmt.Sprintf("The model had no evidence on %s. No answer counts as a wrong one.", output.Count(n, "document")))
 	}
@@ -100,8 +133,6 @@ func joined(labels []string) string {
 	return cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(labels))), ", "), "no label")
 }
 
-func nameOf(doc corpora.Document) string { return cmp.Or(doc.Key, doc.ID) }
-
 func mistakes(docs []corpora.Document, answers []Answer) []Mistake {
 	var wrong []int
 	for i, a := range answers {
@@ -112,7 +143,7 @@ func mistakes(docs []corpora.Document, answers []Answer) []Mistake {
 	slices.SortStableFunc(wrong, func(i, j int) int { return cmp.Compare(answers[j].Confidence, answers[i].Confidence) })
 	var out []Mistake
 	for _, i := range wrong[:min(len(wrong), maxMistakes)] {
-		out = append(out, Mistake{nameOf(docs[i]), joined(docs[i].Labels), answers[i].Label, output.Excerpt(docs[i].Text, 280), answers[i].Confidence})
+		out = append(out, Mistake{docs[i].ID, joined(docs[i].Labels), answers[i].Label, output.Excerpt(docs[i].Text, 280), answers[i].Confidence})
 	}
 	return out
 }
@@ -143,11 +174,3 @@ func sample(docs []corpora.Document, n int) []int {
 }
 
 func firstLabel(doc corpora.Document) string { return joined(doc.Labels[:min(len(doc.Labels), 1)]) }
-
-func pick[T any](all []T, indices []int) []T {
-	picked := make([]T, len(indices))
-	for k, i := range indices {
-		picked[k] = all[i]
-	}
-	return picked
-}

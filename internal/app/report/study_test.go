@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/app/report"
+	"github.com/doccls/doccls/internal/dev/thesaurus"
 )
 
 func labelled(lines ...string) []corpora.Document {
@@ -57,6 +59,23 @@ func TestEveryKindOfKernelGetsAMapAndStrongestNGrams(t *testing.T) {
 		}
 		if !slices.Contains(s.Classes[0].Grams, "apple") || !slices.Contains(s.Classes[1].Grams, "truck") {
 			t.Errorf("%s: %+v", kernel, s.Classes)
+		}
+	}
+}
+
+func TestAnEncodersShareStandsApartFromTheWords(t *testing.T) {
+	encoded := thesaurus.Use(t, "sum")
+	s := study(t, `norm(words(1)) + embed("thesaurus")`, labelled("fruit: apple", "fruit: red apple", "vehicle: truck", "vehicle: old truck"))
+	var page strings.Builder
+	if err := (report.Page{Sections: []report.Section{{Study: s}}}).Write(&page); err != nil || len(s.Map.Points) != 4 {
+		t.Fatal(err, s.Notes)
+	}
+	if n := encoded.Load(); n != 6+4 {
+		t.Errorf("%d texts were encoded, for 6 to train on and 4 to test", n)
+	}
+	for _, c := range s.Classes {
+		if c.Encoder <= 0 || c.Rest <= 0 || slices.Contains(c.Grams, "thesaurus") || !strings.Contains(page.String(), fmt.Sprintf("%.2f to its score", c.Encoder)) {
+			t.Errorf("got %+v", c)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/answers"
 	"github.com/doccls/doccls/internal/app/explain"
 	"github.com/doccls/doccls/internal/app/input"
 )
@@ -23,8 +24,8 @@ type answerer func(ctx context.Context, b []byte, doc corpora.Document, skipped 
 type task func(*servedModel, parameters) (answerer, error)
 
 type reply struct {
-	body     []byte
-	warnings warnings
+	body   []byte
+	doubts doubts
 }
 
 // onDocuments is the way of every request that brings documents.
@@ -43,19 +44,23 @@ func (s *Server) onDocuments(t task) func(http.ResponseWriter, *http.Request) er
 			c.release()
 			return err
 		}
-		result, err := s.work(r.Context(), c, func(ctx context.Context) (reply, error) { return s.answer(ctx, m, t) })
+		result, err := s.work(r.Context(), c, func(ctx context.Context) (reply, error) { return s.answer(ctx, c, m, t) })
+		result.doubts.noteColumns(err)
+		result.doubts.addTo(w.Header())
 		if err != nil {
 			return err
-		}
-		for _, warning := range result.warnings {
-			w.Header().Add(warningHeader, warning)
 		}
 		send(w, http.StatusOK, jsonType, result.body)
 		return nil
 	}
 }
 
-func (s *Server) answer(ctx context.Context, m message, t task) (reply, error) {
+func (s *Server) answer(ctx context.Context, c *claim, m message, t task) (reply, error) {
+	release, err := c.reading.reserve(ctx, costOfReading(m.body))
+	if err != nil {
+		return reply{}, err
+	}
+	defer release()
 	req, err := m.parse(s.Limits)
 	if err != nil {
 		return reply{}, err
@@ -65,7 +70,7 @@ func (s *Server) answer(ctx context.Context, m message, t task) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	var doubts warnings
+	var doubts doubts
 	reader := req.reader(model.reader)
 	reader.Listener = &doubts
 
@@ -92,6 +97,9 @@ func (s *Server) answer(ctx context.Context, m message, t task) (reply, error) {
 		if int64(len(body)) > int64(s.Limits.maxAnswer()) {
 			return reply{}, s.Limits.errAnswerTooLarge()
 		}
+		if len(body) > smallBody && !c.hold(int64(len(m.body)+len(body))) {
+			return reply{}, errBusy
+		}
 	}
 	if batch {
 		body = fmt.Appendf(nil, `{"answers":[%s]}`, body)
@@ -112,8 +120,12 @@ func (s *Server) classifying(model *servedModel, p parameters) (answerer, error)
 		}
 	}
 	return func(ctx context.Context, b []byte, doc corpora.Document, skipped error, inBatch bool) ([]byte, error) {
+		release, err := s.capacity.reserveScoring(ctx, model, doc.ID, model.textSize(doc))
+		if err != nil {
+			return nil, err
+		}
+		defer release()
 		var d classifier.Decision
-		var err error
 		if skipped == nil {
 			d = decider.DecideContext(ctx, doc)
 		} else {
@@ -123,11 +135,11 @@ func (s *Server) classifying(model *servedModel, p parameters) (answerer, error)
 		if err != nil {
 			return nil, err
 		}
-		s.metrics.count(d.Reason)
+		model.count(&d)
 		if d.Err != nil && !inBatch {
 			return nil, d.Err
 		}
-		return d.AppendJSON(b), nil
+		return answers.AppendJSON(b, d), nil
 	}, nil
 }
 
@@ -141,18 +153,32 @@ func unreadable(ctx context.Context, decider *classifier.Decider, doc corpora.Do
 }
 
 func (s *Server) explaining(model *servedModel, p parameters) (answerer, error) {
-	explainer := explain.Explainer{Model: model.Model, Label: p.Label}
+	explainer := explain.Explainer{Model: model.Model, Label: p.Label, Top: explain.DefaultTop}
+	if p.Top != nil {
+		explainer.Top = *p.Top
+	}
 	return func(ctx context.Context, b []byte, doc corpora.Document, skipped error, _ bool) ([]byte, error) {
 		if skipped != nil {
 			return nil, skipped
 		}
+		cutAt := 0
 		if model.textSize(doc) > int64(s.Limits.MaxExplain) {
-			return nil, s.Limits.errTooLongToExplain(doc.ID)
+			if !p.Cut {
+				return nil, s.Limits.errTooLongToExplain(doc.ID)
+			}
+			cutAt = int(s.Limits.MaxExplain)
+			doc = explain.Opening(doc, cutAt)
 		}
+		release, err := s.capacity.scoring.reserve(ctx, explainingCost*model.textSize(doc))
+		if err != nil {
+			return nil, err
+		}
+		defer release()
 		e, err := explainer.Explain(ctx, doc)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", doc.ID, err)
 		}
+		e.CutAt = cutAt
 		return appendJSON(b, e)
 	}, nil
 }

@@ -32,9 +32,10 @@ type Limits struct {
 	// MaxExplain is the most text in a document that is explained, which takes
 	// some hundred times as much memory.
 	MaxExplain bytesize.Size
-	// MaxConcurrent is how many requests are worked on at once. The bodies in
-	// memory come to at most as many times MaxBody, but for small ones.
+	// MaxConcurrent is how many requests are worked on at once.
 	MaxConcurrent int
+	// MaxMemory is about the most that large requests take together.
+	MaxMemory bytesize.Size
 	// ReadTimeout is the time for a request to arrive, and Timeout that for its answer.
 	ReadTimeout, Timeout time.Duration
 }
@@ -62,14 +63,14 @@ func (l Limits) errAnswerTooLarge() error {
 }
 
 func (l Limits) errTooLongToExplain(id string) error {
-	return problemf(http.StatusRequestEntityTooLarge, "%s: more than %s of text to explain; the server's --max-explain raises the limit", id, l.MaxExplain)
+	return problemf(http.StatusRequestEntityTooLarge, "%s: more than %s of text to explain; cut=true explains its start, and the server's --max-explain raises the limit", id, l.MaxExplain)
 }
 
 func (l Limits) errTooSlow() error {
 	return problemf(http.StatusServiceUnavailable, "no answer within %v; the server's --timeout raises the limit", l.Timeout)
 }
 
-var errBusy = problemf(http.StatusServiceUnavailable, "the server is busy; try again, or raise its --max-concurrent")
+var errBusy = problemf(http.StatusServiceUnavailable, "the server is busy; try again, or raise its --max-concurrent or --max-memory")
 
 // errGone has nginx's status, so that the metrics do not count it as the server's failure.
 var errGone = &problem{499, "Client Closed Request", "the connection was closed before the answer"}
@@ -79,12 +80,16 @@ type capacity struct {
 	Limits
 	slots slots
 	// heavySlots are taken as well, and first, for files and large bodies.
-	heavySlots slots
-	held       atomic.Int64 // bytes of large bodies
+	heavySlots       slots
+	held             atomic.Int64 // bytes of large bodies and answers
+	reading, scoring budget
 }
 
 func newCapacity(l Limits) *capacity {
-	return &capacity{Limits: l, slots: make(slots, l.MaxConcurrent), heavySlots: make(slots, l.MaxConcurrent-l.MaxConcurrent/4)}
+	return &capacity{
+		Limits: l, slots: make(slots, l.MaxConcurrent), heavySlots: make(slots, l.MaxConcurrent-l.MaxConcurrent/4),
+		reading: newBudget(l.MaxMemory / 4), scoring: newBudget(l.MaxMemory / 2),
+	}
 }
 
 type slots chan struct{}
@@ -147,10 +152,11 @@ func (c *claim) readBody(r *http.Request) ([]byte, error) {
 }
 
 // hold raises the claim to a total, and reports whether there is room for that.
+// One alone always has room.
 func (c *claim) hold(total int64) bool {
 	held := c.held.Add(total - c.bytes)
 	c.bytes = total
-	return (held-1)/int64(c.MaxConcurrent) < int64(c.MaxBody)
+	return held == total || held <= int64(c.MaxMemory/4)
 }
 
 // admit waits a little for the slots that a request needs.

@@ -61,7 +61,7 @@ func TestSlowClientsGet408AndHoldUpNobody(t *testing.T) {
 }
 
 func TestLargeBodiesShareABoundedMemory(t *testing.T) {
-	s := start(t, demoModel(t, "norm(words(1))"), func(o *Options) { o.Limits.MaxConcurrent = 1 })
+	s := start(t, demoModel(t, "norm(words(1))"), func(o *Options) { o.Limits.MaxMemory = 4 << 20 })
 	large := classify(parcel + strings.Repeat(" ", 600_000))
 	first := s.ask(large[:len(large)-1])
 	eventually(t, "the first body is held", func() bool { return s.capacity.held.Load() > 600_000 })
@@ -69,6 +69,26 @@ func TestLargeBodiesShareABoundedMemory(t *testing.T) {
 	s.stillAnswers()
 	first.send(" ").gets(http.StatusOK, "delivery")
 	s.ask(large).gets(http.StatusOK, "delivery")
+}
+
+func TestLongTextsWaitForMemoryAndShortOnesDoNot(t *testing.T) {
+	long := classify(strings.Repeat("my parcel ", 10_000), "Content-Type: text/plain")
+	s := start(t, demoModel(t, "norm(chars(3))"), func(o *Options) { o.Limits.MaxMemory = 8 << 20 })
+	release, err := s.capacity.scoring.reserve(t.Context(), 1<<40)
+	must(t, err)
+	waiting := s.ask(long)
+	eventually(t, "the long text is at work", func() bool { return len(s.capacity.slots) == 1 })
+	s.stillAnswers()
+	must(t, waiting.SetReadDeadline(time.Now().Add(100*time.Millisecond)))
+	if _, err := waiting.Read(make([]byte, 1)); err == nil {
+		t.Fatal("it was answered with no memory to spare")
+	}
+	release()
+	must(t, waiting.SetReadDeadline(time.Now().Add(time.Minute)))
+	waiting.gets(http.StatusOK, `"label":"`)
+
+	kernel := start(t, demoModel(t, "gaussian(norm(chars(3)), sigma=1)"), func(o *Options) { o.Limits.MaxMemory = 8 << 20 })
+	kernel.ask(long).gets(http.StatusRequestEntityTooLarge, "--max-memory")
 }
 
 // Left alone, each of these requests would take minutes.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/inspect"
 )
 
 // pollInterval is how often the model's file is looked at.
@@ -20,9 +21,11 @@ const pollInterval = 100 * time.Millisecond
 // one at its start, so all its answers come from the same.
 type servedModel struct {
 	*classifier.Model
-	decider      *classifier.Decider // by the server's own policy
-	reader       corpora.Reader
-	bareDecoders sync.Pool // of rowDecoder
+	decider        *classifier.Decider // by the server's own policy
+	count          func(*classifier.Decision)
+	reader         corpora.Reader
+	keepsDocuments bool
+	bareDecoders   sync.Pool // of rowDecoder
 }
 
 func (s *Server) load(path string) (*servedModel, error) {
@@ -37,7 +40,8 @@ func (s *Server) load(path string) (*servedModel, error) {
 	reader := s.Reader
 	reader.Unlabelled, reader.Threads, reader.Listener, reader.Expected = true, 1, nil, model.Expected()
 	reader.Expected.Classes = nil // No answer shows a row's labels, so their spelling is wasted work.
-	return &servedModel{Model: model, decider: decider, reader: reader}, nil
+	info := model.Info()
+	return &servedModel{Model: model, decider: decider, count: s.metrics.counterFor(info), reader: reader, keepsDocuments: len(info.SupportVectors) > 0}, nil
 }
 
 func (s *Server) follow(ctx context.Context) {
@@ -75,7 +79,7 @@ func (m *servedModel) textSize(doc corpora.Document) int64 {
 
 // A modelDescription is the JSON of inspect, and what a client should send.
 type modelDescription struct {
-	classifier.Description
+	inspect.Description
 	Input modelInput `json:"input"`
 }
 
@@ -87,7 +91,7 @@ type modelInput struct {
 
 func (s *Server) describeModel(w http.ResponseWriter, _ *http.Request) error {
 	model := s.model.Current()
-	return sendValue(w, modelDescription{model.Info().Description(), model.input()})
+	return sendValue(w, modelDescription{inspect.Describe(model.Info()), model.input()})
 }
 
 func (m *servedModel) input() modelInput {

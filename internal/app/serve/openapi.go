@@ -21,7 +21,8 @@ type answer struct {
 	Value      *float64    `json:"value" required:"false" doc:"A regression's number, or null if there is a reason."`
 	Low        *float64    `json:"low" required:"false" doc:"The start of the value's 90% interval."`
 	High       *float64    `json:"high" required:"false" doc:"The end of the value's 90% interval."`
-	Reason     string      `json:"reason,omitempty" enum:"empty,no_evidence,low_confidence,unreadable" doc:"Why there is no answer."`
+	Reason     string      `json:"reason,omitempty" enum:"empty,no_evidence,low_confidence,unfamiliar,unreadable" doc:"Why there is no answer."`
+	Unfamiliar bool        `json:"unfamiliar,omitempty" doc:"The answer is given, but the document is unlike the training ones."`
 	Error      string      `json:"error,omitempty" doc:"Why the document is unreadable."`
 	Top        []candidate `json:"top,omitempty"`
 }

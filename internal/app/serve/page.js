@@ -1,155 +1,227 @@
-"use strict";
+// The page of "doccls serve".
+import {$, counted, element, named, note} from './dom.js';
 
-const byId = (id) => document.getElementById(id);
-const percent = (share) => (100 * share).toFixed(1) + "%";
+const percent = share => (100 * share).toFixed(1) + '%';
+const boxes = () => [...document.querySelectorAll('textarea')];
 const reasons = {
-  empty: "it has no text",
-  no_evidence: "it has nothing that the model knows",
-  low_confidence: "the model is not sure enough",
+  empty: 'it has no text',
+  no_evidence: 'it has nothing that the model knows',
+  low_confidence: 'the model is not sure enough',
+  unfamiliar: 'it is unlike what the model learned from',
 };
-const mostRows = 500;
-let latest = 0; // Only the last question's answer is shown.
+const mostRows = 500, mostExplained = 5, shownClasses = 5;
 
-// Children that are strings become text, never markup.
-function element(tag, properties, ...children) {
-  const e = Object.assign(document.createElement(tag), properties);
-  e.append(...children);
-  return e;
+// Talking to doccls.
+
+// quotedIn returns the strings of a header, which Go has quoted.
+function quotedIn(response, header) {
+  const unescape = (_, hex, c) => hex ? String.fromCodePoint(parseInt(hex.slice(1), 16)) : {n: '\n', r: '\r', t: '\t'}[c] ?? c;
+  return [...(response.headers.get(header) ?? '').matchAll(/"((?:\\.|[^"\\])*)"/g)]
+    .map(([, text]) => text.replace(/\\(?:(x.{2}|u.{4}|U.{8})|(.))/g, unescape));
 }
 
-async function call(path, body) {
-  const token = byId("token").value.trim();
-  const response = await fetch(path, {
-    method: body ? "POST" : "GET",
-    headers: token ? { Authorization: "Bearer " + token } : {},
-    body,
+// call returns the server's JSON, and first gives the response to any listener.
+async function call(path, {body, signal, listener} = {}) {
+  const token = $('token').value.trim().replace(/[^ -~]/g, '?'); // No token has others, and no header can.
+  const headers = token ? {Authorization: 'Bearer ' + token} : {};
+  const response = await fetch(path, {method: body ? 'POST' : 'GET', headers, body, signal}).catch(() => {
+    throw new Error(body instanceof FormData ? 'The file did not reach the server. It may have changed since you chose it, so choose it again.' :
+      'The server does not answer. Start doccls serve again, and then try once more.');
   });
-  const answer = await response.json();
-  byId("login").hidden = response.status !== 401;
-  if (response.status === 401) throw new Error(token ? "That is not the server's token." : "");
-  if (!response.ok) throw new Error(answer.detail);
+  $('login').hidden = response.status !== 401;
+  if (response.status === 401) throw new Error(token ? 'That is not the server\'s token.' : '');
+  listener?.(response);
+  const answer = await response.json().catch(() => ({detail: `The answer, with status ${response.status}, was cut short or is not from doccls.`}));
+  if (answer.detail) throw new Error(answer.detail);
   return answer;
 }
 
-function complain(message) {
-  byId("problem").textContent = message;
-  byId("problem").hidden = !message;
-}
+// The model.
 
 // There is a box for each column that the model reads. What was typed outlasts a new model.
-function showBoxes({ columns, vector, vector_length }) {
-  const boxes = () => [...document.querySelectorAll("textarea")];
-  if (JSON.stringify(boxes().map((b) => b.name)) === JSON.stringify(columns)) return;
-  const typed = new Map(boxes().map((b) => [b.name, b.value]));
-  const box = (name) => element("label", {}, name === "text" ? "Text" : name, element("textarea", {
+function showBoxes({columns, vector, vector_length}) {
+  if (JSON.stringify(boxes().map(b => b.name)) === JSON.stringify(columns)) return;
+  const typed = new Map(boxes().map(b => [b.name, b.value]));
+  const box = name => element('label', {}, name === 'text' ? 'Text' : name, element('textarea', {
     name,
-    value: typed.get(name) ?? "",
+    value: typed.get(name) ?? '',
     rows: columns.length > 1 ? 2 : 6,
-    dir: "auto",
-    placeholder: name === vector ? `A list of ${vector_length} numbers, such as [0.1, 0.7]` : "Type or paste. Ctrl+Enter sends it.",
+    dir: 'auto',
+    placeholder: name === vector ? `A list of ${vector_length} numbers, such as [0.1, 0.7]` : 'Type or paste. Ctrl+Enter sends it.',
   }));
-  byId("boxes").replaceChildren(...columns.map(box));
+  $('boxes').replaceChildren(...columns.map(box));
   boxes()[0]?.focus();
 }
 
-async function describe() {
-  const model = await call("v1/model");
+async function describe(signal) {
+  const model = await call('v1/model', {signal});
   showBoxes(model.input);
-  const classes = model.labels?.length ?? 0;
-  const kind = classes ? `${classes} classes` : "A regression";
-  byId("model").textContent = `${kind}, learned from ${model.documents.toLocaleString()} documents.`;
-  return classes;
+  const kind = model.regression ? `A regression of “${model.regression.target}”` : counted(model.labels.length, 'class', 'classes');
+  note('model', `${kind}, learned from ${counted(model.documents, 'document')}.`);
+  return model;
 }
+
+// Answers.
 
 // A number has the decimals that show its interval's width to two digits.
-function amount(x, { low, high }) {
+function amount(x, {low, high}) {
   const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(high - low || 0.01)), 0), 20);
-  return x.toLocaleString(undefined, { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  return x.toLocaleString('en', {minimumFractionDigits: decimals, maximumFractionDigits: decimals});
 }
 
-function verdict(answer) {
-  if (answer.reason) return "No answer: " + (answer.error ?? reasons[answer.reason]);
-  return "value" in answer ? amount(answer.value, answer) : answer.labels?.join(", ") || answer.label;
+const labelsOf = answer => answer.labels ?? (answer.label ? [answer.label] : []);
+const refusal = answer => 'No answer: ' + (answer.error ?? reasons[answer.reason]);
+const interval = answer => `${amount(answer.low, answer)} to ${amount(answer.high, answer)}`;
+
+// withConfidences gives each label its own.
+function withConfidences(answer) {
+  return labelsOf(answer).flatMap((label, i) => {
+    const own = answer.top.find(c => c.label === label);
+    return [i ? ', ' : '', named(label), own ? ` (${percent(own.confidence)})` : ''];
+  });
 }
 
-function certainty(answer) {
-  if (answer.reason) return "";
-  if ("value" in answer) return `90% interval ${amount(answer.low, answer)} to ${amount(answer.high, answer)}`;
-  return percent(answer.confidence) + " sure";
+function bars(answer) {
+  const given = c => labelsOf(answer).includes(c.label);
+  const row = c => element('tr', {className: given(c) ? 'given' : ''}, element('td', {}, named(c.label)),
+    element('td', {}, element('progress', {value: c.confidence})), element('td', {className: 'number'}, percent(c.confidence)));
+  return element('table', {className: 'bars'}, ...(answer.top ?? []).filter((c, i) => i < shownClasses || given(c)).map(row));
 }
 
-function table(rows) {
-  const cell = (content, i, all) => element("td", { className: i === all.length - 1 ? "number" : "" }, content);
-  return element("table", {}, ...rows.map((cells) => element("tr", {}, ...cells.map(cell))));
+function showOne(answer, {regression}) {
+  const headline = answer.reason ? [refusal(answer)] : regression ? [`${regression.target}: ${amount(answer.value, answer)}`] : withConfidences(answer);
+  $('answer').append(element('h2', {}, ...headline));
+  if (answer.unfamiliar) {
+    $('answer').append(element('p', {className: 'note'}, 'This document is unlike those that the model learned from, so do not rely on the answer.'));
+  }
+  $('answer').append(!regression ? bars(answer) : answer.reason ? '' : element('p', {},
+    `With 90% certainty from ${interval(answer)}. The mean of the training documents is ${amount(regression.mean, answer)}.`));
 }
 
-function evidence(heading, contributions) {
-  const gram = (c) => element("span", { className: "gram", title: c.value.toFixed(3) }, c.text);
-  return element("div", { hidden: !contributions.length }, element("h3", {}, heading), ...contributions.slice(0, 8).map(gram));
+function showBatch(answers, {regression}) {
+  const verdict = a => a.reason ? [refusal(a)] : regression ? [element('b', {}, amount(a.value, a)), ` (${interval(a)})`] : withConfidences(a);
+  const row = a => element('tr', {}, element('td', {}, named(a.id)),
+    element('td', {}, ...verdict(a), a.unfamiliar ? element('small', {}, 'Unlike what the model learned from') : ''));
+  const heading = regression ? `${regression.target} (90% interval)` : 'Answer (confidence)';
+  $('answer').append(
+    element('h2', {}, counted(answers.length, 'document')),
+    element('p', {}, answers.length > mostRows ? `The first ${mostRows} are shown.` : ''),
+    element('div', {className: 'scroll tall'}, element('table', {},
+      element('tr', {}, element('th', {}, 'Document'), element('th', {}, heading)), ...answers.slice(0, mostRows).map(row))));
 }
 
-function showOne(answer, contributions) {
-  const bar = (c) => [c.label, element("progress", { value: c.confidence }), percent(c.confidence)];
-  const [up, down] = "value" in answer ? ["Raises it", "Lowers it"] : ["For", "Against"];
-  return [
-    element("h2", {}, verdict(answer)),
-    element("p", {}, certainty(answer)),
-    table((answer.top ?? []).map(bar)),
-    element("div", { className: "beside" },
-      evidence(up, contributions.filter((c) => c.value > 0)),
-      evidence(down, contributions.filter((c) => c.value < 0))),
-  ];
+// Evidence.
+
+function side(className, heading, phrases) {
+  const prefix = p => ({'support vector': 'training document ', coordinate: 'coordinate '})[p.kind] ?? (p.field ? p.field + ': ' : '');
+  const gram = p => element('span', {className: 'gram', title: p.value.toPrecision(3)}, element('small', {}, prefix(p)), element('bdi', {}, p.text));
+  return element('div', {className, hidden: !phrases.length}, element('h3', {}, ...heading), ...phrases.map(gram));
 }
 
-function showBatch(answers) {
-  const rows = answers.slice(0, mostRows).map((a) => [a.id, verdict(a), certainty(a)]);
-  return [
-    element("h2", {}, answers.length === 1 ? "1 document" : `${answers.length.toLocaleString()} documents`),
-    element("p", {}, answers.length > mostRows ? `The first ${mostRows} are shown.` : ""),
-    element("div", { className: "scroll tall" }, table(rows)),
-  ];
+function showEvidence(e, first) {
+  if (e.reason) return;
+  const remark = text => first && $('evidence').append(element('p', {}, text));
+  if (e.cut_at) remark(`The text is long, so the evidence is from its first ${e.cut_at.toLocaleString('en')} bytes.`);
+  if ([...e.for, ...e.against].some(p => p.kind === 'support vector')) {
+    remark('This model compares whole documents, so it has no words to show. These weigh most, by their file, id or row in the training data.');
+  }
+  const [up, down] = e.label ? [['For ', named(e.label)], ['Against ', named(e.label)]] : [['Raises it'], ['Lowers it']];
+  const words = phrases => phrases.filter(p => p.kind !== 'encoder');
+  $('evidence').append(element('div', {className: 'beside'}, side('for', up, words(e.for)), side('against', down, words(e.against))));
+  const encoders = e.contributions.filter(c => c.encoder), meaning = encoders.reduce((sum, c) => sum + c.value, 0);
+  const signed = x => x.toLocaleString('en', {signDisplay: 'always', maximumSignificantDigits: 2});
+  if (encoders.length) {
+    $('evidence').append(element('p', {}, `The encoder, which reads the text as a whole, adds ${signed(meaning)} to the score. The words add ${signed(e.score - e.bias - meaning)}.`));
+  }
 }
 
-async function answerFor(body) {
-  const classes = await describe();
-  const answer = await call("v1/classify" + (classes ? "?top=5" : ""), body);
-  if (answer.answers) return showBatch(answer.answers);
-  const explanation = await call("v1/explain", body).catch(() => ({})); // The answer stands without it.
-  return showOne(answer, explanation.contributions ?? []);
+// Asking.
+
+// showDoubts shows what the reader assumed, and offers a table's columns until another input comes.
+function showDoubts(response, input) {
+  const columns = quotedIn(response, 'Doccls-Column');
+  if (columns.length) input.columns = columns;
+  const choice = column => element('button', {ariaPressed: column === input.column, onclick: () => ask({...input, column})}, column);
+  $('doubts').replaceChildren(
+    ...quotedIn(response, 'Doccls-Warning').map(text => element('p', {className: 'note'}, withoutFlag(text) + '.')),
+    input.columns ? element('p', {className: 'note good'}, element('div', {}, 'Which column holds the text?'), ...input.columns.map(choice)) : '');
 }
 
-async function ask(body) {
-  const mine = ++latest;
-  const result = byId("result");
-  result.ariaBusy = "true";
-  const outcome = await answerFor(body).then((shown) => ({ shown }), (error) => ({ shown: [], error }));
-  if (mine !== latest) return;
-  result.replaceChildren(...outcome.shown);
-  result.hidden = !outcome.shown.length;
-  result.ariaBusy = "false";
-  complain(outcome.error?.message);
+// withoutFlag leaves out the advice for which the page has buttons.
+const withoutFlag = message => message.replace(/; [^;]*--text-column/, '');
+
+async function answerFor(input, signal) {
+  const model = await describe(signal);
+  const post = (route, query, listener) => call(`v1/${route}?` + new URLSearchParams({...query, ...input.column && {text_column: input.column}}),
+    {body: input.body, signal, listener});
+  const answer = await post('classify', model.regression ? {} : {top: model.multi_label ? 30 : shownClasses}, response => showDoubts(response, input));
+  if (answer.answers) return showBatch(answer.answers, model);
+  showOne(answer, model);
+  note('working', 'Looking for the evidence…');
+  for (const [i, label] of (labelsOf(answer).length ? labelsOf(answer) : ['']).slice(0, mostExplained).entries()) {
+    showEvidence(await post('explain', {label, cut: true}).catch(error => {
+      throw new Error('There is no evidence to show. ' + error.message);
+    }), i === 0);
+  }
+}
+
+let asking; // Only the last question is answered.
+
+// ask takes an input's name and body, and the column of its text if one was chosen.
+async function ask(input) {
+  asking?.abort();
+  const {signal} = asking = new AbortController();
+  for (const id of ['doubts', 'answer', 'evidence']) $(id).replaceChildren();
+  note('problem', '');
+  note('input', input.name);
+  note('working', 'Classifying…');
+  Object.assign($('result'), {hidden: false, ariaBusy: 'true'});
+  const error = await answerFor(input, signal).catch(error => error);
+  if (signal.aborted) return;
+  $('result').ariaBusy = 'false';
+  note('working', '');
+  if (error?.message) $('doubts').prepend(element('p', {className: 'note', role: 'alert'}, withoutFlag(error.message)));
+}
+
+function typedInput() {
+  const fields = Object.fromEntries(boxes().map(b => [b.name, b.value]));
+  const text = [...Object.values(fields).join(' ').replace(/\s+/g, ' ').trim()];
+  return {name: `The text “${text.slice(0, 70).join('')}${text.length > 70 ? '…' : ''}”`, body: new Blob([JSON.stringify({fields})], {type: 'application/json'})};
+}
+
+function chosenInput() {
+  const files = [...$('file').files], body = new FormData();
+  for (const file of files) body.append('file', file);
+  const names = files.slice(0, 3).map(file => file.name).join(', ') + (files.length > 3 ? ` and ${files.length - 3} more` : '');
+  return {name: (files.length > 1 ? 'The files ' : 'The file ') + names, body};
+}
+
+// The input is the chosen files, until the user turns to a box again.
+function dropFiles() {
+  $('file').value = '';
+  $('classify').textContent = 'Classify the text';
 }
 
 function start() {
-  describe().then(() => complain(""), (error) => complain(error.message));
+  describe().then(() => note('problem', ''), error => note('problem', error.message));
 }
 
-byId("ask").onsubmit = (event) => {
+$('ask').onsubmit = event => {
   event.preventDefault();
-  const fields = Object.fromEntries([...document.querySelectorAll("textarea")].map((b) => [b.name, b.value]));
-  ask(new Blob([JSON.stringify({ fields })], { type: "application/json" }));
+  ask($('file').files.length ? chosenInput() : typedInput());
 };
-byId("boxes").onkeydown = (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("ask").requestSubmit();
+$('boxes').oninput = $('boxes').onclick = $('file').onclick = dropFiles; // So the same file may be chosen again.
+$('boxes').onkeydown = event => {
+  if (event.key !== 'Enter' || !event.ctrlKey && !event.metaKey) return;
+  dropFiles();
+  $('ask').requestSubmit();
 };
-byId("file").onchange = ({ target }) => {
-  if (!target.files.length) return;
-  const form = new FormData();
-  for (const file of target.files) form.append("file", file);
-  ask(form);
+$('file').onchange = () => {
+  if (!$('file').files.length) return dropFiles();
+  $('classify').textContent = $('file').files.length > 1 ? 'Classify the files' : 'Classify the file';
+  $('ask').requestSubmit();
 };
-byId("file").onclick = ({ target }) => { target.value = ""; }; // The same file may be chosen again.
-byId("login").onsubmit = (event) => {
+$('login').onsubmit = event => {
   event.preventDefault();
   start();
 };

@@ -15,11 +15,12 @@ import (
 // parameters are the flags of classify and explain, as a request gives them in
 // its query, its form or its JSON.
 type parameters struct {
-	Top           *int        `json:"top,omitempty" minimum:"0" doc:"Also list this many of the most probable classes."`
-	MinConfidence confidences `json:"min_confidence,omitempty" doc:"Give no label below this confidence. LABEL=P sets one label's own."`
+	Top           *int        `json:"top,omitempty" minimum:"0" doc:"Also list this many of the most probable classes or, to explain, of the phrases on each side."`
+	MinConfidence confidences `json:"min_confidence,omitempty" doc:"Give no label below this confidence, and no answer for an unfamiliar document. LABEL=P sets one label's own."`
 	Precision     *float64    `json:"precision,omitempty" doc:"Answer only when sure enough to be right this share of the time."`
 	Score         values      `json:"score,omitempty" doc:"Add these labels' probabilities, as score_LABEL."`
 	Label         string      `json:"label,omitempty" doc:"Explain this label's score, not the answer's."`
+	Cut           bool        `json:"cut,omitempty" doc:"Explain the start of a text that is too long to explain whole."`
 	TextColumn    values      `json:"text_column,omitempty" doc:"The columns of a table that hold its text."`
 	Lines         bool        `json:"lines,omitempty" doc:"Take each line of a file as a document."`
 }
@@ -42,6 +43,9 @@ func (p *parameters) set(name, value string) (err error) {
 		p.Label = value
 	case "text_column":
 		p.TextColumn = append(p.TextColumn, value)
+	case "cut":
+		want = "true or false"
+		p.Cut, err = strconv.ParseBool(value)
 	case "lines":
 		want = "true or false"
 		p.Lines, err = strconv.ParseBool(value)

@@ -8,8 +8,10 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/setting"
 )
@@ -19,6 +21,8 @@ const (
 	problemType = "application/problem+json"
 	// warningHeader carries what the reader assumed, which classify would print.
 	warningHeader = "Doccls-Warning"
+	// columnHeader names each column of a table in which no text was found.
+	columnHeader = "Doccls-Column"
 	// linger is how long the rest of a refused body is taken and thrown away. A
 	// client that sends it all before it reads would otherwise see only a reset.
 	linger = 2 * time.Second
@@ -34,7 +38,7 @@ type problem struct {
 func (p *problem) Error() string { return p.Detail }
 
 func problemf(status int, format string, args ...any) *problem {
-	return &problem{status, http.StatusText(status), setting.WithFlags(fmt.Errorf(format, args...))}
+	return &problem{status, http.StatusText(status), flags.Message(fmt.Errorf(format, args...))}
 }
 
 // problemOf takes any error that has no status for a fault of what was sent.
@@ -95,12 +99,40 @@ func appendJSON[T any](b []byte, value T) ([]byte, error) {
 	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), nil
 }
 
-// warnings gathers the first doubts of a reader.
-type warnings []string
+// doubts are the headers that tell of a reader's first doubts.
+type doubts struct{ warnings, columns []string }
 
-func (w *warnings) Warn(doubt error) {
+func (d *doubts) Warn(doubt error) {
 	const most, longest = 5, 300
-	if len(*w) < most {
-		*w = append(*w, strconv.QuoteToASCII(output.Excerpt(setting.WithFlags(doubt), longest)))
+	if len(d.warnings) < most {
+		d.warnings = append(d.warnings, strconv.QuoteToASCII(output.Excerpt(flags.Message(doubt), longest)))
+	}
+	d.noteColumns(doubt)
+}
+
+// A missingColumn is the fault of a table in which no text was found.
+type missingColumn interface {
+	error
+	Columns() []string
+}
+
+// noteColumns takes the first columns of the first table that lacks the text.
+func (d *doubts) noteColumns(err error) {
+	const most, longest = 40, 100
+	if table, ok := errors.AsType[missingColumn](err); ok && d.columns == nil {
+		for _, name := range table.Columns() {
+			if strings.TrimSpace(name) != "" && len(name) <= longest && len(d.columns) < most {
+				d.columns = append(d.columns, strconv.QuoteToASCII(name))
+			}
+		}
+	}
+}
+
+func (d *doubts) addTo(h http.Header) {
+	if d.warnings != nil {
+		h[warningHeader] = d.warnings
+	}
+	if d.columns != nil {
+		h[columnHeader] = d.columns
 	}
 }

@@ -75,6 +75,7 @@ func (s *Server) routes() []route {
 		{http.MethodGet, "/openapi.json", true, s.describeAPI},
 		{http.MethodGet, "/", true, unfailing(web.File("text/html", pageHTML))},
 		{http.MethodGet, "/page.js", true, unfailing(web.File("text/javascript", pageScript))},
+		{http.MethodGet, "/dom.js", true, unfailing(web.File("text/javascript", web.Script))},
 		{http.MethodGet, "/page.css", true, unfailing(web.File("text/css", web.Style+pageStyle))},
 	}
 }

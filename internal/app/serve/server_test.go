@@ -53,7 +53,7 @@ func start(t testing.TB, path string, change func(*Options)) running {
 	t.Helper()
 	opts := Options{
 		Reader: corpora.Reader{Formats: formats.New(formats.Options{})},
-		Limits: Limits{MaxBody: 1 << 20, MaxBatch: 100, MaxExplain: 1 << 20, MaxConcurrent: 16, ReadTimeout: time.Minute, Timeout: time.Minute},
+		Limits: Limits{MaxBody: 1 << 20, MaxBatch: 100, MaxExplain: 1 << 20, MaxConcurrent: 16, MaxMemory: 1 << 30, ReadTimeout: time.Minute, Timeout: time.Minute},
 		Logf:   func(format string, args ...any) { t.Errorf("the server logged: "+format, args...) },
 	}
 	if change != nil {

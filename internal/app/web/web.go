@@ -1,7 +1,7 @@
 package web
 
 import (
-	_ "embed" // for Style
+	_ "embed" // for Style and Script
 	"net/http"
 )
 
@@ -11,8 +11,10 @@ import (
 //go:embed style.css
 var Style string
 
-// ServeStyle answers with Style.
-func ServeStyle(w http.ResponseWriter, r *http.Request) { File("text/css", Style)(w, r) }
+// Script is the module that the pages' scripts import as dom.js.
+//
+//go:embed dom.js
+var Script string
 
 // FilePolicy is for a page that is one file: its own styles, and nothing else.
 const FilePolicy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"

@@ -15,7 +15,7 @@ func TestASecurePageGetsItsOwnFilesAndRunsNothingInline(t *testing.T) {
 		t.Skip("starts a browser")
 	}
 	mux := http.NewServeMux()
-	mux.HandleFunc("/style.css", web.ServeStyle)
+	mux.Handle("/style.css", web.File("text/css", web.Style))
 	mux.HandleFunc("/page.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")
 		_, _ = io.WriteString(w, `document.title += " file"`)

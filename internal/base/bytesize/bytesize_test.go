@@ -17,7 +17,7 @@ func TestUnitsAreDecimalUnlessTheySayBinary(t *testing.T) {
 }
 
 func TestWhatIsNoSizeIsRefused(t *testing.T) {
-	for _, text := range []string{"", "MB", "0", "-1MB", "0.1", "1.2.3MB", "2 bananas", "NaN", "99999999TB"} {
+	for _, text := range []string{"", "MB", "0", "-1MB", "0.1", "1.2.3MB", "2 bananas", "NaN", "1,5GB", "99999999TB"} {
 		if got, err := bytesize.Parse(text); err == nil {
 			t.Errorf("Parse(%q) = %d", text, got)
 		}

@@ -26,6 +26,14 @@ func appendGuarded(b []byte, s string) []byte {
 	return append(b, '"')
 }
 
+// Unguard takes off the apostrophe that [AppendCSV] puts before a formula.
+func Unguard(field string) string {
+	if rest, ok := strings.CutPrefix(field, "'"); ok && isFormula(rest) {
+		return rest
+	}
+	return field
+}
+
 // isBare reports, quickly, that s is an ordinary label or path: it has only
 // ASCII letters, digits and "_./:-", and does not start with a hyphen.
 func isBare(s string) bool {

@@ -32,6 +32,14 @@ func Share(fraction float64) string {
 	return strconv.FormatFloat(100*fraction, 'f', 1, 64) + "%"
 }
 
+// PValue words a p-value.
+func PValue(p float64) string {
+	if p < 0.001 {
+		return "< 0.001"
+	}
+	return strconv.FormatFloat(p, 'f', 3, 64)
+}
+
 // Size returns a number of bytes in decimal units, as in 2.1 MB.
 func Size(bytes int64) string {
 	if bytes < 1000 {

@@ -154,8 +154,9 @@ func (t *Table) json() (out []byte) {
 
 // AppendSpaces appends n spaces to b, or none if n is negative.
 func AppendSpaces(b []byte, n int) []byte {
-	for ; n > 0; n-- {
-		b = append(b, ' ')
+	const spaces = "                                "
+	for ; n > 0; n -= len(spaces) {
+		b = append(b, spaces[:min(n, len(spaces))]...)
 	}
 	return b
 }

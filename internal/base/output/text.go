@@ -98,3 +98,12 @@ func ShellWord(s string) string {
 	}
 	return "'" + strings.ReplaceAll(Line(s), "'", `'\''`) + "'"
 }
+
+// Head returns the whole characters in the first n bytes of s.
+func Head(s string, n int) string {
+	n = min(n, len(s))
+	for 0 < n && n < len(s) && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:n]
+}

@@ -2,6 +2,6 @@
 // copies them to another.
 //
 // Rows and values are parquet-go's. Around it stand what it lacks: a limit on
-// the sizes that a file claims, errors in place of its panics, the older LZ4
-// codec, and silence about fastparquet's padding.
+// the sizes that a file claims, errors in place of its panics, silence about
+// fastparquet's padding, and Arrow's categories.
 package parquet

@@ -2,10 +2,10 @@ package parquet
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -22,11 +22,12 @@ type File struct {
 	// Columns are the leaves of the schema, in the order of a row's values.
 	Columns []Column
 	unpack  func(int64) error
+	group   int // the row group that is being read
 }
 
 // Open reads a file's schema. Before memory is taken for its values, the size is
 // given to unpack, whose error ends the reading.
-func Open(r io.ReaderAt, size int64, unpack func(int64) error) (*File, error) {
+func Open(r io.ReaderAt, size int64, unpack func(int64) error) (_ *File, err error) {
 	meta, err := readFooter(r, size)
 	if err != nil {
 		return nil, err
@@ -35,16 +36,17 @@ func Open(r io.ReaderAt, size int64, unpack func(int64) error) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := open(r, size)
+	defer blameFile(&err)
+	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
 	}
-	return &File{file, columns, unpack}, nil
-}
-
-func open(r io.ReaderAt, size int64) (_ *parquet.File, err error) {
-	defer blameFile(&err)
-	return parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if len(file.Schema().Columns()) != len(columns) {
+		return nil, errors.New("its schema has a gap")
+	}
+	f := &File{File: file, Columns: columns, unpack: unpack}
+	f.markCategories()
+	return f, nil
 }
 
 // blameFile, when deferred, takes parquet-go's error or panic for a fault of the file.
@@ -85,19 +87,16 @@ func readFooter(file io.ReaderAt, size int64) (*format.FileMetaData, error) {
 	return &meta, nil
 }
 
+// A Row holds each column's values in one row. Even a null is a value, so only a
+// column that was omitted has none. Only a list has more than one.
+type Row [][]parquet.Value
+
 // EachRow calls emit with each row, which is valid until emit returns.
-func (f *File) EachRow(emit func(parquet.Row) error) error {
-	for i, group := range f.RowGroups() {
-		meta := f.Metadata().RowGroups[i]
-		if meta.NumRows == 0 {
-			continue
-		}
-		err := f.count(meta)
-		if err == nil && slices.ContainsFunc(meta.Columns, f.needsMending) {
-			group, err = f.mended(meta)
-		}
+func (f *File) EachRow(emit func(Row) error) error {
+	for f.group = range f.RowGroups() {
+		chunks, err := f.chunks()
 		if err == nil {
-			err = f.eachRowOf(group, emit)
+			err = f.eachRowOf(chosen{f.RowGroups()[f.group], chunks}, emit)
 		}
 		if err != nil {
 			return err
@@ -106,18 +105,33 @@ func (f *File) EachRow(emit func(parquet.Row) error) error {
 	return nil
 }
 
-func (f *File) eachRowOf(group parquet.RowGroup, emit func(parquet.Row) error) error {
+// chosen is a row group with some of its columns.
+type chosen struct {
+	parquet.RowGroup
+	chunks []parquet.ColumnChunk
+}
+
+func (c chosen) ColumnChunks() []parquet.ColumnChunk { return c.chunks }
+
+func (f *File) eachRowOf(group parquet.RowGroup, emit func(Row) error) error {
 	rows := parquet.NewRowGroupRowReader(group)
 	defer rows.Close() //nolint:errcheck // It was only read.
-	batch := make([]parquet.Row, rowsAtOnce)
+	batch, row := make([]parquet.Row, rowsAtOnce), make(Row, len(f.Columns))
 	for left := group.NumRows(); left > 0; {
 		n, err := readRows(rows, batch[:min(left, rowsAtOnce)])
 		if err != nil {
 			return err
 		}
-		for _, row := range batch[:n] {
-			if !f.isWhole(row) {
-				return errDamaged
+		for _, values := range batch[:n] {
+			for _, chunk := range group.ColumnChunks() {
+				i, end := chunk.Column(), 0
+				for end < len(values) && values[end].Column() == i {
+					end++
+				}
+				if end == 0 {
+					return errDamaged
+				}
+				row[i], values = values[:end], values[end:]
 			}
 			if err := emit(row); err != nil {
 				return err
@@ -141,34 +155,32 @@ func readRows(rows parquet.Rows, batch []parquet.Row) (n int, err error) {
 	return n, nil
 }
 
-// isWhole reports whether every column has reached this row. Even a null is a value.
-func (f *File) isWhole(row parquet.Row) bool {
-	next := 0
-	for _, v := range row {
-		if v.Column() == next {
-			next++
-		}
-	}
-	return next == len(f.Columns)
-}
-
-// Spell returns each column's values in a row as text, without the nulls. Only
-// a list has more than one.
-func (f *File) Spell(row parquet.Row) ([][]string, error) {
-	cells, all := make([][]string, len(f.Columns)), make([]string, 0, len(row))
-	for _, v := range row {
-		if v.IsNull() {
-			continue
-		}
-		i := v.Column()
-		all = append(all, f.Columns[i].text(v))
-		cells[i] = all[len(all)-len(cells[i])-1:]
-		if !f.Columns[i].List {
-			continue
-		}
-		// A dictionary can repeat a long value at no cost in the file.
-		if err := f.unpack(int64(len(all[len(all)-1]))); err != nil {
-			return nil, err
+// Spell returns a row's cells as text. A list is a JSON array of strings and
+// nulls, and any other null is empty.
+func (f *File) Spell(row Row) ([]string, error) {
+	cells := make([]string, len(row))
+	for i, values := range row {
+		c := &f.Columns[i]
+		switch {
+		case len(values) == 0:
+		case !c.List:
+			cells[i] = c.Text(values[0])
+		case values[0].DefinitionLevel() >= c.listLevel:
+			items := make([]*string, 0, len(values))
+			for _, v := range values {
+				text := c.Text(v)
+				// A dictionary can repeat a long value at no cost in the file.
+				if err := f.unpack(int64(len(text))); err != nil {
+					return nil, err
+				}
+				if !v.IsNull() {
+					items = append(items, &text)
+				} else if v.DefinitionLevel() >= c.itemLevel {
+					items = append(items, nil)
+				}
+			}
+			array, _ := json.Marshal(items) // Strings cannot fail.
+			cells[i] = string(array)
 		}
 	}
 	return cells, nil

@@ -12,8 +12,15 @@ const maxNesting = 64
 type Column struct {
 	Name string
 	// List says that a row may hold any number of its values.
-	List    bool
-	element *format.SchemaElement
+	List bool
+	// Omit, if it is set before the rows are read, leaves the column unread.
+	// One column at least must be read.
+	Omit        bool
+	element     *format.SchemaElement
+	categorical bool
+	// A value's definition level counts the optional and repeated nodes above it
+	// that are there. From listLevel on its list is, and from itemLevel on its item.
+	level, listLevel, itemLevel int
 }
 
 // leaves flattens a schema, which is stored depth first. A nested column's name
@@ -33,7 +40,15 @@ func leaves(schema []format.SchemaElement) ([]Column, error) {
 			c := parent
 			c.element, rest = &rest[0], rest[1:]
 			repeated := c.element.RepetitionType.V == format.Repeated
-			c.List = c.List || repeated
+			if c.element.RepetitionType.V != format.Required {
+				c.level++
+			}
+			if repeated && !c.List {
+				c.List, c.listLevel = true, parent.level
+			}
+			if repeated {
+				c.itemLevel = c.level
+			}
 			if depth == 0 {
 				c.Name = c.element.Name
 			} else if !inList || children > 1 {

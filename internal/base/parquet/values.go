@@ -16,9 +16,12 @@ import (
 
 const secondsADay = 24 * 60 * 60
 
-// text spells a value by its logical type, or else by the converted type of
-// older writers.
-func (c Column) text(v parquet.Value) string {
+// Text spells a value by its logical type, or else by the converted type of
+// older writers. A null is empty.
+func (c Column) Text(v parquet.Value) string {
+	if v.IsNull() {
+		return ""
+	}
 	switch v.Kind() {
 	case parquet.Boolean:
 		return strconv.FormatBool(v.Boolean())
@@ -27,9 +30,9 @@ func (c Column) text(v parquet.Value) string {
 	case parquet.Int64:
 		return c.integer(v.Int64(), v.Uint64())
 	case parquet.Float:
-		return strconv.FormatFloat(float64(v.Float()), 'g', 7, 32)
+		return float(float64(v.Float()), 32)
 	case parquet.Double:
-		return strconv.FormatFloat(v.Double(), 'g', 15, 64)
+		return float(v.Double(), 64)
 	case parquet.Int96: // nanoseconds in the day, then the Julian day
 		const unixEpoch = 2440588
 		n := v.Int96()
@@ -37,6 +40,15 @@ func (c Column) text(v parquet.Value) string {
 	case parquet.ByteArray, parquet.FixedLenByteArray:
 	}
 	return c.bytes(v.ByteArray())
+}
+
+// float spells a whole number in full, and any other in the fewest digits that
+// read back as it.
+func float(x float64, bits int) string {
+	if x == math.Trunc(x) && math.Abs(x) < 1e21 {
+		return strconv.FormatFloat(x, 'f', 0, bits)
+	}
+	return strconv.FormatFloat(x, 'g', -1, bits)
 }
 
 // logical returns a column's logical type if that is a T.
@@ -55,7 +67,7 @@ func (c Column) bytes(b []byte) string {
 	case isUUID && len(b) == 16:
 		return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 	case isHalf && len(b) == 2:
-		return strconv.FormatFloat(half(binary.LittleEndian.Uint16(b)), 'g', 5, 32)
+		return float(half(binary.LittleEndian.Uint16(b)), 32)
 	case isDecimal && len(b) > 0 && len(b) <= 32:
 		n := new(big.Int).SetBytes(b)
 		if b[0] >= 0x80 {

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"io"
 	"reflect"
@@ -10,86 +11,87 @@ import (
 	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/compress/brotli"
 	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// groupSize is how many bytes of values a Writer holds, as one row group.
-const groupSize = 4 << 20
+// groupSize is how many bytes a Writer holds, as one row group.
+const groupSize = 16 << 20
 
-// A Row holds the values of one row.
-type Row = parquet.Row
-
-// A Writer writes rows of a File to another with the same schema and metadata.
+// A Writer writes rows of Files to another with the first one's schema and metadata.
+// Each column keeps its encoding and codec too, and so takes as much room as it did.
 type Writer struct {
-	out     *switchedWriter
-	writer  *parquet.GenericWriter[any] // whose schema is given, not derived from a type
-	schema  []format.SchemaElement
-	columns []Column
-	held    int // parquet-go's own count leaves out the dictionaries
+	out    *switchedWriter
+	writer *parquet.GenericWriter[any] // whose schema is given, not derived from a type
+	first  *File
+	// dictionaries are the writer's own, for the columns of categories. Each starts
+	// with those of source, the row group that is being copied.
+	dictionaries []parquet.Dictionary
+	source       *format.RowGroup
+	// The present row group began at start, and has rows, of at most mostRows.
+	start, rows, mostRows int64
 }
 
 type switchedWriter struct{ io.Writer }
 
 // NewWriter starts a file like f.
-func (f *File) NewWriter(w io.Writer) (_ *Writer, err error) {
+func (f *File) NewWriter(out io.Writer) (w *Writer, err error) {
+	w = &Writer{out: &switchedWriter{out}, first: f, dictionaries: make([]parquet.Dictionary, len(f.Columns))}
 	defer blameFile(&err)
 	options := []parquet.WriterOption{
-		parquet.NewSchema(f.Root().Name(), plainNode{f.Root(), f}),
-		parquet.Compression(f.codec()),
-		parquet.DataPageVersion(1),
+		parquet.NewSchema(f.Root().Name(), copiedNode{f.Root(), w}),
+		parquet.DataPageVersion(1), parquet.DataPageStatistics(false),
 	}
 	for _, pair := range f.Metadata().KeyValueMetadata {
 		options = append(options, parquet.KeyValueMetadata(pair.Key, pair.Value))
 	}
 	for i, path := range f.Schema().Columns() {
-		if !f.Columns[i].Numeric() { // Each page's least and greatest text would be held to the end.
+		if !f.Columns[i].Numeric() { // The least and greatest text would be stored again, whole.
 			options = append(options, parquet.SkipPageBounds(path...))
 		}
 	}
-	out := &switchedWriter{w}
-	writer := parquet.NewGenericWriter[any](out, options...)
-	return &Writer{out: out, writer: writer, schema: f.Metadata().Schema, columns: f.Columns}, nil
+	w.writer = parquet.NewGenericWriter[any](w.out, options...)
+	return w, nil
 }
-
-// codec is that of the first column, or Snappy for one that few can read.
-func (f *File) codec() compress.Codec {
-	groups := f.Metadata().RowGroups
-	if len(groups) > 0 && len(groups[0].Columns) > 0 {
-		codec := groups[0].Columns[0].MetaData.Codec
-		if slices.Contains([]format.CompressionCodec{format.Uncompressed, format.Gzip, format.Zstd, format.Brotli}, codec) {
-			return parquet.LookupCompressionCodec(codec)
-		}
-	}
-	return quickSnappy{&parquet.Snappy}
-}
-
-// quickSnappy packs in one quick pass. parquet-go's own codec tries
-// harder, which takes half as long as classifying the text.
-type quickSnappy struct{ compress.Codec }
-
-func (quickSnappy) Encode(dst, src []byte) ([]byte, error) { return s2.EncodeSnappy(dst, src), nil }
 
 // Fits reports whether f's rows can be written.
-func (w *Writer) Fits(f *File) bool {
-	return reflect.DeepEqual(w.schema[1:], f.Metadata().Schema[1:]) // The root's name means nothing.
-}
+func (w *Writer) Fits(f *File) bool { return parquet.EqualNodes(w.first.Schema(), f.Schema()) }
 
-// Write adds a row.
-func (w *Writer) Write(row Row) error {
-	_, err := w.writer.WriteRows([]Row{row})
-	for _, v := range row {
-		w.held += valueSize
-		if kind := v.Kind(); kind == parquet.ByteArray || kind == parquet.FixedLenByteArray {
-			w.held += len(v.ByteArray())
+// Write adds a row that from is emitting.
+func (w *Writer) Write(from *File, row Row) error {
+	if group := &from.Metadata().RowGroups[from.group]; w.rows == 0 || group != w.source {
+		w.source, w.mostRows = group, max(w.mostRows, group.NumRows)
+		if err := w.listCategories(from); err != nil {
+			return err
 		}
 	}
-	if err != nil || w.held < groupSize {
-		return err
+	for i, column := range w.writer.ColumnWriters() {
+		if _, err := column.WriteRowValues(row[i]); err != nil {
+			return err
+		}
 	}
-	w.held = 0
-	return w.writer.Flush()
+	if w.rows++; w.rows < w.mostRows && w.writer.Size()-w.start < groupSize {
+		return nil
+	}
+	err := w.writer.Flush()
+	w.start, w.rows = w.writer.Size(), 0
+	return err
+}
+
+func (w *Writer) listCategories(from *File) error {
+	for i, dictionary := range w.dictionaries {
+		if dictionary == nil || !from.Columns[i].categorical {
+			continue
+		}
+		categories, err := from.dictionary(i)
+		if err != nil {
+			return err
+		}
+		dictionary.Insert(make([]int32, len(categories)), categories)
+	}
+	return nil
 }
 
 // Close ends the file. parquet-go writes a schema in its own words, and only
@@ -111,14 +113,11 @@ func (w *Writer) Close() error {
 	if err := thrift.Unmarshal(new(thrift.CompactProtocol), b[start:tail], &meta); err != nil {
 		return err
 	}
-	meta.Schema = w.schema
+	meta.Schema = w.first.Metadata().Schema
 	for _, group := range meta.RowGroups {
-		for i, column := range w.columns {
-			chunk := &group.Columns[i]
+		for i, column := range w.first.Columns {
 			// parquet-go gives a column that is always null no type, on which Arrow aborts.
-			chunk.MetaData.Type = column.element.Type.V
-			// An index without the bounds must not be used to skip pages.
-			chunk.ColumnIndexOffset, chunk.ColumnIndexLength = 0, 0
+			group.Columns[i].MetaData.Type = column.element.Type.V
 		}
 	}
 	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &meta)
@@ -129,48 +128,85 @@ func (w *Writer) Close() error {
 	return err
 }
 
-// A plainNode is a column without the encoding and codec that it was read in,
-// not all of which parquet-go can write.
-type plainNode struct {
-	parquet.Node
-	file *File
+// lastEncoding is what a column's writer settled on: one whose dictionary grows
+// too large goes on without it.
+func (f *File) lastEncoding(group, column int) (last format.Encoding) {
+	// Reading the rows reports any damage.
+	_ = f.eachPage(f.Metadata().RowGroups[group].Columns[column].MetaData, func(h *format.PageHeader, _ *io.SectionReader) error {
+		last = cmp.Or(h.DataPageHeader.V.Encoding, h.DataPageHeaderV2.V.Encoding)
+		return nil
+	})
+	return last
 }
 
-func (plainNode) Compression() compress.Codec { return nil }
+// A copiedNode is a node of the first file's schema, as the Writer is to write it.
+type copiedNode struct {
+	parquet.Node
+	w *Writer
+}
 
-func (n plainNode) Encoding() encoding.Encoding {
-	if column, ok := n.Node.(*parquet.Column); ok && column.Leaf() && n.file.holdsCategories(column.Index()) {
+func (n copiedNode) Compression() compress.Codec {
+	codec := n.Node.Compression()
+	if codec == nil {
+		return nil
+	}
+	switch codec.CompressionCodec() {
+	case format.Snappy, format.Lz4: // Few read the older LZ4.
+		return quickSnappy{&parquet.Snappy}
+	case format.Brotli:
+		return &brotli.Codec{Quality: 6}
+	}
+	return codec
+}
+
+// quickSnappy packs in one quick pass. parquet-go's own codec tries
+// harder, which takes half as long as classifying the text.
+type quickSnappy struct{ compress.Codec }
+
+func (quickSnappy) Encode(dst, src []byte) ([]byte, error) { return s2.EncodeSnappy(dst, src), nil }
+
+func (n copiedNode) Encoding() encoding.Encoding {
+	f := n.w.first
+	column, ok := n.Node.(*parquet.Column)
+	switch {
+	case !ok || !column.Leaf() || len(f.RowGroups()) == 0 || column.Type().Kind() <= parquet.Boolean:
+		return &parquet.Plain
+	case f.Columns[column.Index()].categorical && !f.byFastparquet(): // Polars reads categories only from a dictionary.
 		return &parquet.RLEDictionary
 	}
-	return &parquet.Plain
+	return parquet.LookupEncoding(f.lastEncoding(0, column.Index()))
 }
 
-// holdsCategories reports whether a column starts with a dictionary of strings that
-// are short or recur. Polars reads its categories only from a dictionary, and one
-// of long texts would slow filtering by a sixth.
-func (f *File) holdsCategories(column int) bool {
-	const mostBytesPerValue = 64
-	groups := f.Metadata().RowGroups
-	if len(groups) == 0 {
-		return false
+func (n copiedNode) Type() parquet.Type {
+	if column, ok := n.Node.(*parquet.Column); ok && column.Leaf() && n.w.first.Columns[column.Index()].categorical {
+		return categoryType{column.Type(), n.w}
 	}
-	chunk := groups[0].Columns[column].MetaData
-	coded := slices.Contains(chunk.Encoding, format.RLEDictionary)
-	return coded && chunk.Type == format.ByteArray && chunk.TotalUncompressedSize/mostBytesPerValue <= chunk.NumValues
+	return n.Node.Type()
 }
 
-func (n plainNode) Fields() []parquet.Field {
+// A categoryType lets the Writer at a column's dictionary.
+type categoryType struct {
+	parquet.Type
+	w *Writer
+}
+
+func (t categoryType) NewDictionary(column, n int, data encoding.Values) parquet.Dictionary {
+	t.w.dictionaries[column] = t.Type.NewDictionary(column, n, data)
+	return t.w.dictionaries[column]
+}
+
+func (n copiedNode) Fields() []parquet.Field {
 	fields := slices.Clone(n.Node.Fields())
 	for i, field := range fields {
-		fields[i] = plainField{plainNode{field, n.file}, field}
+		fields[i] = copiedField{copiedNode{field, n.w}, field}
 	}
 	return fields
 }
 
-type plainField struct {
-	plainNode
+type copiedField struct {
+	copiedNode
 	field parquet.Field
 }
 
-func (f plainField) Name() string                           { return f.field.Name() }
-func (f plainField) Value(base reflect.Value) reflect.Value { return f.field.Value(base) }
+func (f copiedField) Name() string                           { return f.field.Name() }
+func (f copiedField) Value(base reflect.Value) reflect.Value { return f.field.Value(base) }

@@ -5,5 +5,6 @@
 //	setting.Errorf("too many classes; raise %v", setting.MaxClasses)
 //
 // A Go program reads "raise Options.MaxClasses". The command shows errors through
-// [WithFlags], and its user reads "raise --max-classes".
+// [Reword], which it tells the name of each option's flag, and
+// its user reads "raise --max-classes".
 package setting

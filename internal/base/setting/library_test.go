@@ -19,7 +19,7 @@ var flagName = regexp.MustCompile("[\\s\"'`(]--[a-z%]")
 var commandSide = []string{"cmd", "internal/app", "internal/dev"}
 
 // tesseractFlags are another program's, which the library runs.
-var tesseractFlags = []string{`"--dpi"`, `"--list-langs"`}
+var tesseractFlags = []string{`"--dpi"`, `"--list-langs"`, `"--psm"`}
 
 func TestNoStringInTheLibraryNamesAFlag(t *testing.T) {
 	module, files := os.DirFS("../../.."), 0

@@ -1,46 +1,53 @@
 package setting
 
-// A Setting is a choice that Go programs make by an option and users of the
-// command by a flag.
+// A Setting is a choice that Go programs make by an option.
 type Setting struct {
-	option, flag string
-	value        string
+	// Option is its name in Go.
+	Option string
+	value  string
 }
 
 // The settings that errors refer to.
 var (
-	Learner        = define("Options.Learner", "learner")
-	Budget         = define("Options.Budget", "budget")
-	MaxSize        = define("Options.MaxSize", "max-size")
-	Memory         = define("Options.Memory", "memory")
-	MaxSteps       = define("Options.MaxSteps", "max-steps")
-	MaxClasses     = define("Options.MaxClasses", "max-classes")
-	MaxKernelDepth = define("Options.MaxKernelDepth", "max-kernel-depth")
+	Learner        = define("Options.Learner")
+	Embed          = define("Options.Embed")
+	Classes        = define("Options.Classes")
+	Teacher        = define("Options.Teacher")
+	Unlabelled     = define("Options.Unlabelled")
+	Budget         = define("Options.Budget")
+	MaxSize        = define("Options.MaxSize")
+	Memory         = define("Options.Memory")
+	MaxSteps       = define("Options.MaxSteps")
+	MaxClasses     = define("Options.MaxClasses")
+	MaxKernelDepth = define("Options.MaxKernelDepth")
 
-	TextColumn     = define("Reader.TextColumn", "text-column")
-	LabelColumn    = define("Reader.LabelColumn", "label-column")
-	LabelSeparator = define("Schema.LabelSeparator", "label-separator")
-	TargetColumn   = define("Schema.Target", "target-column")
-	VectorColumn   = define("Schema.Vector", "vector-column")
-	Names          = define("Schema.Names", "names")
-	Exclude        = define("Reader.Exclude", "exclude")
-	Encoding       = define("Reader.Encoding", "encoding")
-	SkipBadRows    = define("Reader.SkipBadRows", "skip-bad-rows")
-	MaxText        = define("Reader.MaxText", "max-text")
-	MaxUnpacked    = define("Reader.MaxUnpacked", "max-unpacked")
-	MaxDepth       = define("Reader.MaxDepth", "max-depth")
+	TextColumn     = define("Schema.Text")
+	LabelColumn    = define("Schema.Labels")
+	LabelSeparator = define("Schema.LabelSeparator")
+	TargetColumn   = define("Schema.Target")
+	VectorColumn   = define("Schema.Vector")
+	GroupColumn    = define("Schema.Group")
+	TimeColumn     = define("Schema.Time")
+	Names          = define("Schema.Names")
+	Exclude        = define("Reader.Exclude")
+	Encoding       = define("Reader.Encoding")
+	SkipBadRows    = define("Reader.SkipBadRows")
+	TrustFiled     = define("Reader.TrustFiled")
+	MaxText        = define("Reader.MaxText")
+	MaxUnpacked    = define("Reader.MaxUnpacked")
+	MaxDepth       = define("Reader.MaxDepth")
 
-	Converters     = define("formats.Options.Converters", "extract")
-	ExtractTimeout = define("formats.Options.Timeout", "extract-timeout")
-	OCR            = define("formats.Options.OCR", "ocr")
-	OCRLanguage    = define("formats.Options.OCRLanguage", "ocr-language")
+	Converters     = define("formats.Options.Converters")
+	ExtractTimeout = define("formats.Options.Timeout")
+	OCR            = define("formats.Options.OCR")
+	OCRLanguage    = define("formats.Options.OCRLanguage")
 )
 
 // All lists the settings, in the order of their definitions.
 var All []Setting
 
-func define(option, flag string) Setting {
-	s := Setting{option: option, flag: flag}
+func define(option string) Setting {
+	s := Setting{Option: option}
 	All = append(All, s)
 	return s
 }
@@ -54,15 +61,7 @@ func (s Setting) To(value string) Setting {
 // String words the setting for a Go program.
 func (s Setting) String() string {
 	if s.value == "" {
-		return s.option
+		return s.Option
 	}
-	return s.option + " = " + s.value
-}
-
-// Flag words the setting for a user of the command.
-func (s Setting) Flag() string {
-	if s.value == "" {
-		return "--" + s.flag
-	}
-	return "--" + s.flag + " " + s.value
+	return s.Option + " = " + s.value
 }

@@ -10,6 +10,7 @@ import (
 
 func TestErrorsNameOptionsAndTheCommandNamesFlags(t *testing.T) {
 	full := Errorf("full; raise %v", Memory)
+	flags := map[string]string{"Options.Memory": "memory", "Options.Learner": "learner", "Options.MaxSteps": "max-steps"}
 	for _, c := range []struct {
 		err              error
 		library, command string
@@ -34,7 +35,7 @@ func TestErrorsNameOptionsAndTheCommandNamesFlags(t *testing.T) {
 		if got := c.err.Error(); got != c.library {
 			t.Errorf("a program reads %q, want %q", got, c.library)
 		}
-		if got := WithFlags(c.err); got != c.command {
+		if got := Reword(c.err, func(option string) string { return flags[option] }); got != c.command {
 			t.Errorf("the command says %q, want %q", got, c.command)
 		}
 	}

@@ -108,17 +108,42 @@ func TestCompareTakesMediansOfWholeProcesses(t *testing.T) {
 	}
 }
 
-func TestColdStartGivesBothProgramsTheSameFile(t *testing.T) {
+func TestARaceGivesAllProgramsTheSameFiles(t *testing.T) {
 	s, corpus, calls := standIns(t)
-	c, err := s.Cold(t.Context(), corpus, s.Script)
-	if err != nil || c.Bytes != len("late , again\n") {
-		t.Fatalf("%+v, error %v", c, err)
+	r, err := s.Race(t.Context(), corpus, 2, Rivals{FastText: s.Script, Other: s.Doccls})
+	if err != nil || len(r.runners) != 3 || r.runners[2].used[classifying].peakMiB <= 0 {
+		t.Fatalf("%+v, error %v", r, err)
 	}
-	if want := []string{"classify doccls.model one.txt", "predict fasttext.bin one.txt"}; !slices.Equal(calls()[2:4], want) {
-		t.Errorf("calls %q", calls())
+	for _, want := range []string{
+		"train fasttext-train.txt -o other.model", "classify other.model fasttext-test.txt", "classify doccls.model one.txt",
+		"predict fasttext.bin fasttext-test.txt", "predict fasttext.bin one.txt",
+	} {
+		if !slices.Contains(calls(), want) {
+			t.Errorf("no call %q among %q", want, calls())
+		}
 	}
-	if text, _ := os.ReadFile(corpus + "/fasttext.txt"); string(text) != "__label__b_c it ' s late\n" {
-		t.Errorf("fastText learned from %q", text)
+	for name, want := range map[string]string{
+		"fasttext-train.txt": "__label__b_c it ' s late\n",
+		"fasttext-test.txt":  "__label__b_c late , again\n__label__b_c late , again\n",
+		"one.txt":            "late , again\n",
+	} {
+		if text, _ := os.ReadFile(filepath.Join(corpus, name)); string(text) != want {
+			t.Errorf("%s holds %q", name, text)
+		}
+	}
+}
+
+func TestRacesAreInMultiplesOfFastText(t *testing.T) {
+	r := Race{corpus: "c", cores: 2, runners: []runner{
+		{name: "fasttext", used: [jobs]usage{{8, 16, 0}, {3, 3, 0}, {1, 1, 0}}},
+		{name: "doccls", used: [jobs]usage{{2.5, 4, 0}, {1, 2, 0}, {0.25, 1, 0}}},
+	}}
+	// One second on one core and three on two take two and a half.
+	got := strings.Join(strings.Fields(Races{r}.String()+r.String()), " ")
+	for _, want := range []string{"train, wall time 3.20x", "classify, wall time 3.00x", "classify, CPU time 1.50x", "2.500 4.000 25%"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in %s", want, got)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ import (
 // A usage is what one whole process took.
 type usage struct {
 	seconds float64
+	cpu     float64 // seconds, of the user and the system
 	peakMiB float64 // 0 where the system does not tell
 }
 
@@ -29,7 +31,17 @@ func measure(ctx context.Context, stdout io.Writer, command ...string) (usage, e
 	if err := cmd.Run(); err != nil {
 		return usage{}, fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return usage{time.Since(start).Seconds(), peakMiB(cmd.ProcessState)}, nil
+	p := cmd.ProcessState
+	return usage{time.Since(start).Seconds(), (p.UserTime() + p.SystemTime()).Seconds(), peakMiB(p)}, nil
+}
+
+// forgetPeak gives back this process's memory. Linux starts a child's peak at its
+// parent's, which would hide a smaller one.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	if runtime.GOOS == "linux" {
+		_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // Without it, a peak may be too high.
+	}
 }
 
 // Build compiles the doccls command into dir, as a release is, and returns its path.

@@ -10,6 +10,7 @@ Peers:
   fasttext-hs  hierarchical softmax, as in fastText's tutorial
   sklearn-ovr  TF-IDF of words, and a LinearSVC for each label; all defaults
 """
+
 import gzip
 import json
 import os
@@ -49,8 +50,12 @@ def fasttext_hs(train, test, labels):
         subprocess.run(["fasttext", "supervised", "-input", known, "-output", model, *flags.split()], check=True)
         learned = perf_counter()
         printed = subprocess.check_output(["fasttext", "predict", model + ".bin", asked], text=True)
-        figures = {"train_s": learned - began, "predict_s": perf_counter() - learned,
-                   "peak_mb": peak_mb(resource.RUSAGE_CHILDREN), "model_mb": os.path.getsize(model + ".bin") / 1e6}
+        figures = {
+            "train_s": learned - began,
+            "predict_s": perf_counter() - learned,
+            "peak_mb": peak_mb(resource.RUSAGE_CHILDREN),
+            "model_mb": os.path.getsize(model + ".bin") / 1e6,
+        }
     names = {tag: label for label, tag in tags.items()}
     return [names.get(tag) for tag in printed.splitlines()], figures
 
@@ -67,7 +72,11 @@ def sklearn_ovr(train, test, labels):
     machines.fit(vectorizer.fit_transform(row["text"] for row in train), truth)
     learned = perf_counter()
     best = machines.decision_function(vectorizer.transform(row["text"] for row in test)).argmax(axis=1)
-    figures = {"train_s": learned - began, "predict_s": perf_counter() - learned, "peak_mb": peak_mb(resource.RUSAGE_SELF)}
+    figures = {
+        "train_s": learned - began,
+        "predict_s": perf_counter() - learned,
+        "peak_mb": peak_mb(resource.RUSAGE_SELF),
+    }
     return [labels[i] for i in best], figures
 
 

@@ -6,10 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -28,6 +30,7 @@ type Browser struct {
 	Context context.Context
 
 	t                    testing.TB
+	clicked              time.Duration
 	mu                   sync.Mutex
 	requests, complaints []string
 }
@@ -46,9 +49,7 @@ func Start(t testing.TB) *Browser {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // It does not start as root otherwise.
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	ctx, cancel := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(cancel)
 	return newTab(ctx, t)
 }
@@ -113,6 +114,49 @@ func Evaluate[T any](b *Browser, expression string) T {
 func (b *Browser) Press(keys string) {
 	b.t.Helper()
 	b.Check(chromedp.Do(b.Context, chromedp.KeyEvent(keys)))
+}
+
+// A Point is a place in the window.
+type Point struct{ X, Y float64 }
+
+// Centre returns that of the first element that a selector finds, once it is in view.
+func (b *Browser) Centre(selector string) Point {
+	b.t.Helper()
+	e := fmt.Sprintf("document.querySelector(%q)", selector)
+	b.Until(e + "?.checkVisibility()")
+	return Evaluate[Point](b, e+".scrollIntoView({block: 'nearest'}); (r => ({X: r.x + r.width/2, Y: r.y + r.height/2}))("+e+".getBoundingClientRect())")
+}
+
+// Click clicks an element with the mouse.
+func (b *Browser) Click(selector string) {
+	b.t.Helper()
+	b.ClickAt(b.Centre(selector), 1)
+}
+
+// ClickAt clicks whatever is at a point, as the nth click in a row: 2 ends a double click.
+// First clicks are dated a minute apart, so that a test's pace never joins them.
+func (b *Browser) ClickAt(p Point, nth int) {
+	b.t.Helper()
+	if nth == 1 {
+		b.clicked += time.Minute
+	}
+	dated := func(p *input.DispatchMouseEventParams) {
+		p.Timestamp = input.TimeSinceEpoch(time.Now().Add(b.clicked).Unix())
+	}
+	b.Check(chromedp.Do(b.Context, chromedp.MouseClickXY(p.X, p.Y, chromedp.ClickCount(nth), dated)))
+}
+
+// Text returns what the first element that a selector finds shows, with each run of
+// white space as one space.
+func (b *Browser) Text(selector string) string {
+	b.t.Helper()
+	return strings.Join(strings.Fields(Evaluate[string](b, fmt.Sprintf("document.querySelector(%q)?.innerText ?? ''", selector))), " ")
+}
+
+// Texts returns the text of each element that a selector finds.
+func (b *Browser) Texts(selector string) []string {
+	b.t.Helper()
+	return Evaluate[[]string](b, fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent)", selector))
 }
 
 // Until waits for a JavaScript expression to be true.

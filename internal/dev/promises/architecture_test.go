@@ -1,6 +1,9 @@
 package promises
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -57,10 +60,24 @@ func TestImportsFollowTheArchitecturePage(t *testing.T) {
 	}
 }
 
+func TestTheEngineLinksNoFileReader(t *testing.T) {
+	isReader := regexp.MustCompile(`^(` + module + `/corpora|archive/|encoding/csv)`).MatchString
+	if !slices.ContainsFunc(dependencies(t, "classifier"), isReader) {
+		t.Fatal("the pattern matches nothing even in the classifier")
+	}
+	for _, folder := range []string{"internal/feature", "internal/kernel", "internal/model", "sparsekernel"} {
+		for _, pkg := range dependencies(t, folder+"/...") {
+			if isReader(pkg) {
+				t.Errorf("%s links %s", folder, pkg)
+			}
+		}
+	}
+}
+
 func TestInternalStaysEasyToSurvey(t *testing.T) {
 	entries, err := os.ReadDir(filepath.Join(testenv.Root(t), "internal"))
-	if err != nil || len(entries) > 8 {
-		t.Errorf("internal has %d entries, want at most 8: %v", len(entries), err)
+	if err != nil || len(entries) > 9 {
+		t.Errorf("internal has %d entries, want at most 9: %v", len(entries), err)
 	}
 }
 
@@ -85,5 +102,35 @@ func TestTheArchitecturePageNamesWhatExists(t *testing.T) {
 		if name[2] != "go" && !declared.MatchString(sources[name[1]]) {
 			t.Errorf("the page names %s, which does not exist", name[0])
 		}
+	}
+}
+
+func TestTheClassifierStaysEasyToSurvey(t *testing.T) {
+	files, err := filepath.Glob(filepath.Join(testenv.Root(t), "classifier", "*.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, path := range slices.DeleteFunc(files, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ast.FileExports(file)
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.FuncDecl:
+				names = append(names, node.Name.Name)
+				return false
+			case *ast.TypeSpec:
+				names = append(names, node.Name.Name)
+			case *ast.ValueSpec:
+				names = append(names, node.Names[0].Name)
+			}
+			return true
+		})
+	}
+	if len(names) == 0 || len(names) > 80 {
+		t.Errorf("classifier exports %d names, methods included; want at most 80: %v", len(names), names)
 	}
 }

@@ -33,7 +33,7 @@ func dependencies(t *testing.T, pkg string) []string {
 }
 
 func TestTheClassifierLinksNoHeavyFormatOrCommandCode(t *testing.T) {
-	heavy := regexp.MustCompile(`pdfium|wazero|cobra|viper|gonum.org/v1/plot|corpora/formats`)
+	heavy := regexp.MustCompile(`pdfium|wazero|cobra|viper|gonum.org/v1/plot|corpora/formats|internal/encoder|^net/http$`)
 	if !slices.ContainsFunc(dependencies(t, "cmd/doccls"), heavy.MatchString) {
 		t.Fatal("the pattern matches nothing even in the command")
 	}

@@ -1,6 +1,9 @@
 package grams
 
-import "github.com/doccls/doccls/internal/base/alloc"
+import (
+	"github.com/doccls/doccls/internal/base/alloc"
+	"github.com/doccls/doccls/tokenize"
+)
 
 // A Counter lists the n-grams of one text after another. It holds one piece at a
 // time, so its memory does not grow with the text. What it returns is valid until
@@ -33,6 +36,19 @@ func (c *Counter) Next() bool {
 	c.symbols = c.extractor.Next(c.symbols[:c.carried])
 	c.rewind()
 	return true
+}
+
+// Words returns the piece as it was folded, and its words, if its source has any.
+func (c *Counter) Words() (folded []byte, words []tokenize.Span) {
+	return c.extractor.folded, c.extractor.words
+}
+
+// Spell makes the characters of one folded word the only piece, as [Source.InWord] takes them.
+func (c *Counter) Spell(word []byte) {
+	c.Reset(Source{}, "", 0)
+	c.symbols = appendInWord(c.symbols, word, []tokenize.Span{{End: len(word)}})
+	c.symbols = c.symbols[:len(c.symbols)-1] // With no Break, no n-gram needs to be left out.
+	c.rewind()
 }
 
 // More reports whether a piece follows.

@@ -20,11 +20,20 @@ type Source struct {
 	Rules   tokenize.Rules
 }
 
+// Words returns the source of the words that s spells, or s if it spells none.
+func (s Source) Words() Source {
+	s.Chars, s.InWord = s.Chars && !s.InWord, false
+	return s
+}
+
 // An Extractor reads the symbols of one text after another, piece by piece.
 type Extractor struct {
 	scanner tokenize.Scanner
 	source  Source
 	rest    string
+	// The last piece, if it was cut into words.
+	folded []byte
+	words  []tokenize.Span
 	// inSpace says that the last character was white space, of which a run is one symbol.
 	inSpace bool
 	// unpaired holds the pieces of DNA whose reverse complement is still to come.
@@ -34,7 +43,7 @@ type Extractor struct {
 // Reset starts on a text.
 func (e *Extractor) Reset(source Source, text string) {
 	e.source, e.rest, e.inSpace, e.unpaired = source, text, false, e.unpaired[:0]
-	e.scanner.Rules = source.Rules
+	e.scanner.Rules, e.words = source.Rules, nil
 }
 
 // More reports whether some of the text is still to be read.
@@ -50,11 +59,11 @@ func (e *Extractor) Next(dst []uint64) []uint64 {
 	case e.source.Chars && !e.source.InWord:
 		return e.appendChars(dst, e.source.Rules.Fold(text))
 	}
-	folded, words := e.scanner.Scan(text, e.source.Punct)
+	e.folded, e.words = e.scanner.Scan(text, e.source.Punct)
 	if e.source.Chars {
-		return appendInWord(dst, folded, words)
+		return appendInWord(dst, e.folded, e.words)
 	}
-	return appendWords(dst, folded, words)
+	return appendWords(dst, e.folded, e.words)
 }
 
 // Append appends all the symbols of a text to dst.

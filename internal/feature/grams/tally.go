@@ -29,6 +29,19 @@ func Numbering(hashes []uint64) *Tally {
 // Reset empties the tally, and keeps its memory.
 func (t *Tally) Reset() { t.Hashes, t.Counts, t.slots = t.Hashes[:0], t.Counts[:0], t.slots[:0] }
 
+// Distinct returns how many of the hashes differ. It uses the tally as scratch space.
+func (t *Tally) Distinct(hashes []uint64) (n int) {
+	if len(hashes) > 8 {
+		t.Reset()
+		t.Add(hashes, nil)
+		return len(t.Hashes)
+	}
+	for i, h := range hashes {
+		n += simd.One[int](!slices.Contains(hashes[:i], h))
+	}
+	return n
+}
+
 // batch is the most hashes that room is made for before they are known to be new.
 const batch = 1 << 15
 

@@ -1,13 +1,13 @@
 package incidence
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/grams"
 )
@@ -93,31 +93,40 @@ func Build(ctx context.Context, texts []string, request Request, threads int) ([
 	return matrices, nil
 }
 
-// Numeric returns the one matrix of numeric rows.
-func Numeric(ctx context.Context, docs []corpora.Document, threads int) ([]*Matrix, error) {
-	type entry struct {
-		index int
-		doc   uint32
-		value float32
-	}
-	var entries []entry
-	for d, doc := range docs {
-		for _, c := range doc.Vector {
-			if c.Value != 0 {
-				entries = append(entries, entry{c.Index, uint32(d), float32(c.Value)})
+// Coordinates returns the one matrix of a table of numeric rows.
+func Coordinates(ctx context.Context, docs []document.Document, row feature.Row, field string, threads int) ([]*Matrix, error) {
+	var hashes []uint64
+	var room []document.Component
+	// each visits every document's coordinates that are not 0, whose hashes it lists.
+	each := func(visit func(doc int, values []document.Component)) {
+		var values []document.Component
+		for d := range docs {
+			values, hashes = values[:0], hashes[:0]
+			for _, c := range row.Coordinates(&docs[d], field, &room) {
+				if c.Value != 0 {
+					values, hashes = append(values, c), append(hashes, feature.CoordinateHash(c.Index))
+				}
 			}
+			visit(d, values)
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.index, b.index) })
-	var list postings
-	for i, e := range entries {
-		if i == 0 || e.index != entries[i-1].index {
-			list.hashes, list.df = append(list.hashes, feature.CoordinateHash(e.index)), append(list.df, 0)
-		}
-		list.df[len(list.df)-1]++
-		list.docs, list.counts = append(list.docs, e.doc|counted), append(list.counts, e.value)
+	var columns grams.Tally
+	each(func(int, []document.Component) { columns.Add(hashes, nil) })
+	next, entries := make([]int, len(columns.Counts)), 0
+	for column, df := range columns.Counts {
+		next[column], entries = entries, entries+int(df)
 	}
-	list.counts = append(list.counts, 0)
+	list := postings{hashes: columns.Hashes, df: columns.Counts, docs: make([]uint32, entries), counts: make([]float32, entries+1)}
+	var numbers []uint32
+	each(func(doc int, values []document.Component) {
+		numbers = alloc.Resize(numbers, len(hashes))
+		columns.Find(numbers, hashes)
+		for i, number := range numbers {
+			at := &next[number-1]
+			list.docs[*at], list.counts[*at] = uint32(doc)|counted, float32(values[i].Value)
+			*at++
+		}
+	})
 	m, err := transpose(ctx, []postings{list}, len(docs), true, threads)
 	return []*Matrix{m}, err
 }

@@ -13,8 +13,10 @@ import (
 )
 
 func TestMatrixEqualsCountingEachDocument(t *testing.T) {
+	defer func(entries int) { tileEntries = entries }(tileEntries)
 	rapid.Check(t, func(t *rapid.T) {
-		texts := testenv.Texts(rapid.Uint64().Draw(t, "seed"), rapid.SampledFrom([]int{0, 1, 2, 9, 40, 200}).Draw(t, "documents"), 3)
+		tileEntries = rapid.SampledFrom([]int{0, 50, 1 << 15}).Draw(t, "entries of a tile")
+		texts := testenv.Texts(rapid.Uint64().Draw(t, "seed"), rapid.SampledFrom([]int{0, 1, 2, 9, 40, 300}).Draw(t, "documents"), 3)
 		texts = append(texts, rapid.SliceOfN(rapid.SampledFrom([]string{"", " ", "a a a a a", "中文 é", "word0"}), 0, 3).Draw(t, "odd ones")...)
 		r := Request{
 			Source: rapid.SampledFrom([]grams.Source{{}, {Punct: true}, {Chars: true}, {Chars: true, InWord: true}}).Draw(t, "source"),

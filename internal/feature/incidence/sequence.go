@@ -7,6 +7,7 @@ import (
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/base/simd"
 )
 
 // A sequence is a collection's text as symbol numbers, in order of first
@@ -93,13 +94,19 @@ func (c *chunk) count(counts []uint32) {
 
 // deal copies a chunk into the sequence at offset, and each position into its group.
 func (q *sequence) deal(c *chunk, offset int, next []uint32) {
-	places := q.places
+	var targets []uint32
 	for d, symbols := range c.symbols {
 		if q.symbols != nil {
 			copy(q.symbols[offset:], symbols)
 		}
 		// A document ends in a break, and nothing after a break is used.
 		last := len(symbols) - 1
+		targets = alloc.Resize(targets, last)
+		for i, symbol := range symbols[:last] {
+			targets[i] = next[symbol]
+			next[symbol]++
+		}
+		simd.PrefetchEach(q.places, targets)
 		for i, symbol := range symbols[:last] {
 			if symbol == 0 {
 				continue
@@ -108,8 +115,7 @@ func (q *sequence) deal(c *chunk, offset int, next []uint32) {
 			if q.symbols != nil {
 				p.far = uint32(offset + i)
 			}
-			places[next[symbol]] = p
-			next[symbol]++
+			q.places[targets[i]] = p
 		}
 		offset += len(symbols)
 	}

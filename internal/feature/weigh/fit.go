@@ -22,11 +22,19 @@ type Counts interface {
 // Documents is nil, as in the row of one document, it is in one more.
 type Block struct{ IDs, Documents []uint32 }
 
-func (b Block) documents(i int) uint32 {
+func (b *Block) documents(i int) uint32 {
 	if b.Documents == nil {
 		return 1
 	}
 	return b.Documents[i]
+}
+
+// addTo adds the block to each n-gram's number of documents.
+func (b *Block) addTo(counts []uint32) {
+	simd.PrefetchEach(counts, b.IDs)
+	for i, id := range b.IDs {
+		counts[id] += b.documents(i)
+	}
 }
 
 // Training is the size of the training data.
@@ -118,9 +126,7 @@ func (f *Fit) spreads(table Counts) []spread {
 	for c, worth := range f.worth {
 		entries := 0
 		for block := range table.Class(c) {
-			for i, id := range block.IDs {
-				counts[id] += block.documents(i)
-			}
+			block.addTo(counts)
 			entries += len(block.IDs)
 		}
 		// An n-gram that is taken in order costs about a quarter of one that is not.

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 )
 
 // A Copy is a document that repeats another. Both are given by position.
@@ -32,7 +32,7 @@ type Found struct {
 // threshold, which is above 0 and at most 1. It names one original for each, an
 // exact one if there is any, so its results grow with the documents and not with
 // their pairs. An empty document repeats nothing. Other may be nil.
-func Find(ctx context.Context, data, other []corpora.Document, threshold float64, threads int) (Found, error) {
+func Find(ctx context.Context, data, other []document.Document, threshold float64, threads int) (Found, error) {
 	threads = parallel.Threads(threads)
 	x := &index{threshold: threshold, split: len(data)}
 	texts := x.group(data, other)

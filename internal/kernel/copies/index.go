@@ -9,8 +9,8 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -69,10 +69,10 @@ type group struct {
 }
 
 // group puts like documents together, and returns each group's text.
-func (x *index) group(data, other []corpora.Document) (texts []string) {
+func (x *index) group(data, other []document.Document) (texts []string) {
 	type content struct{ text, vector string }
 	known := make(map[content]*group, len(data)+len(other))
-	for _, docs := range [][]corpora.Document{data, other} {
+	for _, docs := range [][]document.Document{data, other} {
 		for _, d := range docs {
 			key := content{text: d.Text}
 			if len(d.Vector) > 0 {

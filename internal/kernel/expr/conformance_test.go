@@ -18,6 +18,7 @@ import (
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/wire"
 	"github.com/doccls/doccls/internal/dev/testenv"
+	"github.com/doccls/doccls/internal/dev/thesaurus"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 )
@@ -27,6 +28,7 @@ import (
 func conforming() []string {
 	return append(slices.Sorted(maps.Values(expr.FunctionExamples())),
 		"words(1) + linear", "words(1) * linear", "0.5*chars(2)", "words(1)^2",
+		`gaussian(field("subject", embed("a")) + 2*embed("b"))`,
 		"mismatch(3, 1)", "mismatch(8, 3)", "gapped(10, 4)", "gapped(4, 1, idf=1)", "chars(3, revcomp=true, case=true)",
 		`intersection(norm(words(1, idf=1)) + field("subject", 2*chars(2)))`, "norm(subsequence(2, unit=words))",
 		`norm(4*words(1, contrast=1) + field("subject", norm(chars(2, min_df=2))))`)
@@ -86,6 +88,7 @@ func TestEveryKernelIsInTheConformanceTestAndTheManual(t *testing.T) {
 
 func TestKernelsConform(t *testing.T) {
 	docs := sample()
+	thesaurus.Use(t, "1")
 	for _, source := range conforming() {
 		t.Run(source, func(t *testing.T) {
 			n := parse(t, source)
@@ -95,7 +98,7 @@ func TestKernelsConform(t *testing.T) {
 			if same := expr.Rewrite(n, func(n expr.Node) expr.Node { return n }); !reflect.DeepEqual(same, n) {
 				t.Errorf("it was rebuilt as %v", same)
 			}
-			if d := expr.Dimensions(n, expr.Sizes{Words: 9, Chars: 9, Coordinates: 3}); !(d > 0) {
+			if d := expr.Dimensions(n, expr.Sizes{Words: 9, Chars: 9, Coordinates: 3, Embedded: 3}); !(d > 0) {
 				t.Errorf("it has 10^%v dimensions", d)
 			}
 

@@ -9,8 +9,8 @@ import (
 // Sizes are the numbers of distinct units in the training documents.
 type Sizes struct {
 	Words, Chars int
-	// Coordinates is the length of the numeric rows.
-	Coordinates int
+	// Coordinates is the length of the numeric rows, and Embedded that of an encoder's.
+	Coordinates, Embedded int
 }
 
 // Dimensions returns the base-10 logarithm of the number of coordinates in n's

@@ -2,18 +2,26 @@ package expr
 
 import (
 	"math"
+	"slices"
 
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/ngram"
 )
 
-// A Leaf is a kernel whose features can be listed: n-grams, or numeric coordinates.
-type Leaf struct {
+// A Leaf is a kernel whose features can be listed.
+//
+//sumtype:decl
+type Leaf interface {
+	// tables returns its tables of features, given its number.
+	tables(number int) []feature.Table
+}
+
+// Grams is the leaf of a kernel that counts n-grams.
+type Grams struct {
 	// Field is the field that it reads, or "" for the text.
 	Field string
-	// Numeric marks the kernel linear, which has no Spec or Weighting.
-	Numeric bool
-	Spec    ngram.Spec
+	Spec  ngram.Spec
 	// Masks, unless nil, make each n-gram one feature for each of them.
 	Masks     []grams.Mask
 	Weighting ngram.Weighting
@@ -38,9 +46,9 @@ type part struct {
 
 // A kernel has an explicit map if all its nodes are of these two kinds.
 type (
-	// An explicitBase may have features that the linear learners can list.
+	// An explicitBase may have features that the linear learners can list. Its leaf is nil if not.
 	explicitBase interface {
-		leaf(field string) (Leaf, bool)
+		leaf(field string) Leaf
 	}
 	// A rescaling sets its operands' features side by side and multiplies them by a
 	// number: √weight, or with norm the inverse of their length.
@@ -67,10 +75,10 @@ func (f *Form) add(n Node, field string) (part, bool) {
 		return f.add(Operands(n)[0], on.Name)
 	}
 	if base, ok := n.(explicitBase); ok {
-		leaf, listed := base.leaf(field)
+		leaf := base.leaf(field)
 		f.Leaves = append(f.Leaves, leaf)
 		p.to = len(f.Leaves)
-		return p, listed
+		return p, leaf != nil
 	}
 	r, ok := n.(rescaling)
 	if !ok {
@@ -86,6 +94,11 @@ func (f *Form) add(n Node, field string) (part, bool) {
 	}
 	p.to = len(f.Leaves)
 	return p, true
+}
+
+// Counts reports whether all the leaves count n-grams.
+func (f *Form) Counts() bool {
+	return !slices.ContainsFunc(f.Leaves, func(leaf Leaf) bool { _, is := leaf.(Grams); return !is })
 }
 
 // Scales takes each leaf's K_l(x,x) in self, and sets scales so that

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/app/flags"
 
 	"pgregory.net/rapid"
 
@@ -117,7 +117,7 @@ func TestDepthIsLimitedUnlessLifted(t *testing.T) {
 	nested := func(n int) string { return strings.Repeat("norm(", n) + "linear" + strings.Repeat(")", n) }
 	parse(t, nested(64))
 	for _, s := range []string{nested(65), strings.Repeat("(", 1e6)} {
-		if _, err := expr.Parse(s); err == nil || !strings.Contains(setting.WithFlags(err), "--max-kernel-depth") {
+		if _, err := expr.Parse(s); err == nil || !strings.Contains(flags.Message(err), "--max-kernel-depth") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -149,7 +149,7 @@ func TestDimensionsCountTheFeatures(t *testing.T) {
 
 func TestExplicitFormScalesEachLeaf(t *testing.T) {
 	form, ok := expr.Explicit(parse(t, `norm(4*words(1) + 9*norm(field("f", chars(2)))) + norm(linear)`))
-	if !ok || len(form.Leaves) != 3 || form.Leaves[1].Field != "f" || !form.Leaves[2].Numeric {
+	if !ok || len(form.Leaves) != 3 || form.Leaves[1].(expr.Grams).Field != "f" || form.Leaves[2] != (expr.Linear{}) {
 		t.Fatalf("got %+v", form)
 	}
 	// The outer norm divides by √(4·4 + 9) = 5, the inner by √100.

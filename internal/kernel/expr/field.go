@@ -19,9 +19,7 @@ var fieldFunction = function{
 		if c.err != nil {
 			return nil
 		}
-		for _, base := range Bases(n) {
-			c.check("kernel", !base.Reads().Numeric, "reads a field's text, and linear reads the numeric row; move linear outside field")
-		}
+		c.check("kernel", !ReadsVector(n), "reads a field's text, and linear reads the numeric row; move linear outside field")
 		return n
 	},
 }

@@ -8,6 +8,7 @@ var functions = []function{
 	mismatchFunction,
 	gappedFunction,
 	linearFunction,
+	embedFunction,
 	normFunction,
 	intersectionFunction,
 	polyFunction,

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/kernel/sequence"
 	"github.com/doccls/doccls/ngram"
@@ -93,30 +92,33 @@ func (n Gapped) choices() float64 {
 	return grams.Choices(n.G, n.M)
 }
 
-func (n Gapped) leaf(field string) (Leaf, bool) {
+func (n Gapped) masks() []grams.Mask {
+	return grams.SampleMasks(n.G, n.M, int(n.choices()), uint64(n.Seed))
+}
+
+func (n Gapped) leaf(field string) Leaf {
 	if !n.listed() {
-		return Leaf{}, false
+		return nil
 	}
-	masks := grams.SampleMasks(n.G, n.M, int(n.choices()), uint64(n.Seed))
-	return Leaf{Field: field, Spec: n.Reads().Spec, Masks: masks, Weighting: n.Weighting}, true
+	return Grams{field, n.Cuts(), n.masks(), n.Weighting}
 }
 
 func (n Gapped) dimensions(s Sizes) float64 {
 	return math.Log(n.choices()) + s.strings(ngram.Chars, n.G-n.M)
 }
 
-// Reads implements Base.
-func (n Gapped) Reads() Input {
-	return Input{Spec: ngram.Spec{Unit: ngram.Chars, Min: n.G, Max: n.G, Revcomp: n.Revcomp, Rules: n.Rules}}
+// Cuts implements StringKernel.
+func (n Gapped) Cuts() ngram.Spec {
+	return ngram.Spec{Unit: ngram.Chars, Min: n.G, Max: n.G, Revcomp: n.Revcomp, Rules: n.Rules}
 }
 
 // Method implements Base: the listed features or else a direct comparison.
 func (n Gapped) Method(func() []rune) Method {
-	if leaf, ok := n.leaf(""); ok {
-		count := func(text string, _ []corpora.Component) (ngram.Vector, error) {
-			var v ngram.Vector
-			v.Hashes, v.Values = grams.Sorted(SourceOf(leaf.Spec), text, n.G, n.G, leaf.Masks)
-			return v, nil
+	if n.listed() {
+		source, masks := SourceOf(n.Cuts()), n.masks()
+		count := func(text string) (v ngram.Vector) {
+			v.Hashes, v.Values = grams.Sorted(source, text, n.G, n.G, masks)
+			return v
 		}
 		return Sparse{Terms: []Term{{1, count}}, Weighting: n.Weighting}
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 )
 
 // Intersection sums, over Of's features, the lesser of two documents' coordinates.
@@ -29,7 +28,7 @@ var intersectionFunction = function{
 // Counts returns an error unless n's coordinates can be listed and are never negative.
 func Counts(n Node) error {
 	form, ok := Explicit(n)
-	if !ok || slices.ContainsFunc(form.Leaves, func(l Leaf) bool { return l.Numeric }) {
+	if !ok || !form.Counts() {
 		return errors.New("intersection compares counts of n-grams; give it words, chars or gapped with samples, " +
 			"or a sum of them with weights, norm and field")
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/kernel/sequence"
 	"github.com/doccls/doccls/ngram"
 	"github.com/doccls/doccls/tokenize"
@@ -57,8 +56,8 @@ func (n Mismatch) under(rules tokenize.Rules) Node {
 	return n
 }
 
-// Reads implements Base.
-func (n Mismatch) Reads() Input { return Input{Spec: ngram.Spec{Unit: ngram.Chars, Rules: n.Rules}} }
+// Cuts implements StringKernel.
+func (n Mismatch) Cuts() ngram.Spec { return ngram.Spec{Unit: ngram.Chars, Rules: n.Rules} }
 
 // Method implements Base: a weighted sum of spectra of masked K-grams or, where
 // the masks are too many, a direct comparison.
@@ -76,8 +75,8 @@ func (n Mismatch) Method(learned func() []rune) Method {
 	}
 	var terms []Term
 	for masked, weight := range k.Weights {
-		terms = append(terms, Term{weight, func(text string, _ []corpora.Component) (ngram.Vector, error) {
-			return k.Masked(letters(text, n.Rules, alphabet), masked), nil
+		terms = append(terms, Term{weight, func(text string) ngram.Vector {
+			return k.Masked(letters(text, n.Rules, alphabet), masked)
 		}})
 	}
 	return Sparse{Terms: terms}

@@ -19,26 +19,24 @@ type Node interface {
 	rule() Rule
 }
 
-// A Base is a kernel that reads a document.
+// A Base is a kernel that reads a document. All but [Linear] read its text, or a field.
 type Base interface {
 	Node
-	// Reads says which part of a document that is.
-	Reads() Input
 	// Method says how its values are computed. It calls alphabet, which gives the
 	// training documents' characters in ascending order, only if it needs them.
 	Method(alphabet func() []rune) Method
+}
+
+// A StringKernel is a base that cuts a text into words or characters.
+type StringKernel interface {
+	Base
+	// Cuts says how. The lengths have no meaning here.
+	Cuts() ngram.Spec
 	// learns says what must come from training documents, and how to do without
 	// it. Both are empty if nothing must.
 	learns() (what, remedy string)
 	// under returns a copy that folds text by these rules.
 	under(rules tokenize.Rules) Node
-}
-
-// An Input is the numeric row, or else a text cut into units.
-type Input struct {
-	Numeric bool
-	// Spec says how the text is cut. Its lengths have no meaning here.
-	Spec ngram.Spec
 }
 
 // Operands returns the kernels that n is built from.
@@ -85,10 +83,21 @@ func bases(n Node, field string, yield func(string, Base) bool) bool {
 	return true
 }
 
+// StringKernels yields those of n's [Bases] that are string kernels.
+func StringKernels(n Node) iter.Seq2[string, StringKernel] {
+	return func(yield func(string, StringKernel) bool) {
+		for field, base := range Bases(n) {
+			if k, ok := base.(StringKernel); ok && !yield(field, k) {
+				return
+			}
+		}
+	}
+}
+
 // Unfitted returns nil if n has a value without training documents, and
 // otherwise an error that says what must be learned and how to do without it.
 func Unfitted(n Node) error {
-	for _, base := range Bases(n) {
+	for _, base := range StringKernels(n) {
 		if what, remedy := base.learns(); what != "" {
 			return fmt.Errorf("%v needs fitting to training documents, since %s; %s", base, what, remedy)
 		}

@@ -3,7 +3,7 @@ package expr
 import (
 	"context"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/kernel/sequence"
 	"github.com/doccls/doccls/ngram"
 )
@@ -76,6 +76,8 @@ type (
 		Weighting ngram.Weighting
 	}
 
+	// Coordinates is the inner product of numeric rows.
+	Coordinates struct{ feature.Row }
 	// Pairwise is a kernel that must look at both sequences together.
 	Pairwise struct {
 		Symbols func(text string) []uint64
@@ -88,11 +90,12 @@ type (
 	}
 )
 
-func (Sparse) isMethod()   {}
-func (Pairwise) isMethod() {}
+func (Sparse) isMethod()      {}
+func (Coordinates) isMethod() {}
+func (Pairwise) isMethod()    {}
 
 // A Term is Weight times the inner product of the vectors that Map gives.
 type Term struct {
 	Weight float64
-	Map    func(text string, row []corpora.Component) (ngram.Vector, error)
+	Map    func(text string) ngram.Vector
 }

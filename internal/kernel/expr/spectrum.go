@@ -4,7 +4,6 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/ngram"
 	"github.com/doccls/doccls/tokenize"
 )
@@ -80,8 +79,8 @@ func (n Spectrum) under(rules tokenize.Rules) Node {
 	return n
 }
 
-func (n Spectrum) leaf(field string) (Leaf, bool) {
-	return Leaf{Field: field, Spec: n.Spec, Weighting: n.Weighting}, true
+func (n Spectrum) leaf(field string) Leaf {
+	return Grams{Field: field, Spec: n.Spec, Weighting: n.Weighting}
 }
 
 func (n Spectrum) dimensions(s Sizes) float64 {
@@ -103,11 +102,10 @@ func (n Spectrum) Reweighted(w ngram.Weighting) Node {
 	return n
 }
 
-// Reads implements Base.
-func (n Spectrum) Reads() Input { return Input{Spec: n.Spec} }
+// Cuts implements StringKernel.
+func (n Spectrum) Cuts() ngram.Spec { return n.Spec }
 
 // Method implements Base.
 func (n Spectrum) Method(func() []rune) Method {
-	count := func(text string, _ []corpora.Component) (ngram.Vector, error) { return n.Spec.Count(text), nil }
-	return Sparse{Terms: []Term{{1, count}}, Weighting: n.Weighting}
+	return Sparse{Terms: []Term{{1, n.Spec.Count}}, Weighting: n.Weighting}
 }

@@ -49,8 +49,8 @@ func (n Subsequence) under(rules tokenize.Rules) Node {
 	return n
 }
 
-// Reads implements Base.
-func (n Subsequence) Reads() Input { return Input{Spec: ngram.Spec{Unit: n.Unit, Rules: n.Rules}} }
+// Cuts implements StringKernel.
+func (n Subsequence) Cuts() ngram.Spec { return ngram.Spec{Unit: n.Unit, Rules: n.Rules} }
 
 // Method implements Base.
 func (n Subsequence) Method(func() []rune) Method {

@@ -9,20 +9,18 @@ import (
 
 // Tables returns the leaves' tables of features, by leaf and then by n-gram
 // length. Training and model files number them in this order.
-func Tables(leaves []Leaf) []feature.Table {
-	var tables []feature.Table
-	for l, leaf := range leaves {
-		if leaf.Numeric {
-			tables = append(tables, feature.Table{Leaf: l})
-			continue
-		}
-		s, w := leaf.Spec, leaf.Weighting
-		weighting := weigh.Weighting{TF: weigh.TF(w.TF), IDF: w.IDF, Contrast: w.Contrast, MinDF: w.MinDF}
-		for n := s.Min; n <= s.Max; n++ {
-			tables = append(tables, feature.Table{
-				Leaf: l, Field: leaf.Field, Source: SourceOf(s), Order: n, Masks: leaf.Masks, Weighting: weighting,
-			})
-		}
+func Tables(leaves []Leaf) (tables []feature.Table) {
+	for number, leaf := range leaves {
+		tables = append(tables, leaf.tables(number)...)
+	}
+	return tables
+}
+
+func (g Grams) tables(number int) (tables []feature.Table) {
+	w := g.Weighting
+	weighting := weigh.Weighting{TF: weigh.TF(w.TF), IDF: w.IDF, Contrast: w.Contrast, MinDF: w.MinDF}
+	for n := g.Spec.Min; n <= g.Spec.Max; n++ {
+		tables = append(tables, feature.Table{Leaf: number, Field: g.Field, Source: SourceOf(g.Spec), Order: n, Masks: g.Masks, Weighting: weighting})
 	}
 	return tables
 }

@@ -9,7 +9,7 @@ import (
 
 // A Weighted kernel takes the arguments tf, idf, contrast and min_df.
 type Weighted interface {
-	Base
+	StringKernel
 	// Weights returns them.
 	Weights() ngram.Weighting
 	// Reweighted returns a copy with others.

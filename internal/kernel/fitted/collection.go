@@ -3,8 +3,10 @@ package fitted
 import (
 	"context"
 
-	"github.com/doccls/doccls/corpora"
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/postings"
 	"github.com/doccls/doccls/internal/kernel/sequence"
 	"github.com/doccls/doccls/ngram"
@@ -98,8 +100,8 @@ func (c *Collection) Subset(keep []int, prune bool) *Collection {
 
 // Point is Kernel.Point for a document whose whole row is wanted. It first
 // refuses one for which that would take too many steps.
-func (c *Collection) Point(ctx context.Context, doc corpora.Document) (*Point, error) {
-	return Over[corpora.Document]{c.kernel}.PointAgainst(ctx, doc, c)
+func (c *Collection) Point(ctx context.Context, doc document.Document) (*Point, error) {
+	return Over[document.Document]{c.kernel}.PointAgainst(ctx, doc, c)
 }
 
 // affordRow returns an error if comparing p with all the points takes too many steps.
@@ -132,6 +134,22 @@ func (c *Collection) Query(p *Point) *Query {
 		q.features[b] = ix.Query(p.vectors[b])
 	}
 	return q
+}
+
+// Known returns the share of the point's squared length that lies in n-grams which
+// the collection knows, on average over the kernel's counts. Without any, it is 1.
+func (q *Query) Known() float64 {
+	sum, counts := 0.0, 0.0
+	for b, known := range q.features {
+		if all := q.point.vectors[b].Values; q.collection.kernel.sparse[b].row == nil && floats.Norm(all, 2) > 0 {
+			share := floats.Norm(known.Values, 2) / floats.Norm(all, 2)
+			sum, counts = sum+float64(share*share), counts+1
+		}
+	}
+	if counts == 0 {
+		return 1
+	}
+	return sum / counts
 }
 
 // Row sets row[j] to the kernel's value with the collection's point from+j. It

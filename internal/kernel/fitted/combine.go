@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
@@ -18,7 +18,7 @@ type Evaluator[T any] interface {
 var ErrNoKernel = errors.New("the kernel is nil")
 
 // Over is a compiled kernel over inputs of the type T. Only if that is
-// corpora.Document can it have bases.
+// document.Document can it have bases.
 type Over[T any] struct{ kernel *Kernel }
 
 // Compile returns k as it is if it is compiled already. Any other kernel becomes
@@ -73,7 +73,7 @@ func (o Over[T]) Kernel() *Kernel { return o.kernel }
 
 // Estimate is Kernel.Estimate. The cost of custom kernels is unknown, and counts as 0.
 func (o Over[T]) Estimate(xs []T) Estimate {
-	docs, _ := any(xs).([]corpora.Document)
+	docs, _ := any(xs).([]document.Document)
 	return o.kernel.Estimate(docs)
 }
 
@@ -83,8 +83,8 @@ func (o Over[T]) Point(ctx context.Context, x T) (*Point, error) { return o.Poin
 // PointAgainst is Point for an input whose whole row is wanted. It first
 // refuses one for which that would take too many steps.
 func (o Over[T]) PointAgainst(ctx context.Context, x T, c *Collection) (*Point, error) {
-	doc, _ := any(x).(corpora.Document)
-	p, err := o.kernel.count(&doc)
+	doc, _ := any(x).(document.Document)
+	p, err := o.kernel.count(ctx, doc)
 	if err == nil && c != nil {
 		err = c.affordRow(&p)
 	}

@@ -1,7 +1,8 @@
 package fitted
 
 import (
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/feature"
+	"github.com/doccls/doccls/internal/kernel/embedding"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/ngram"
 )
@@ -16,9 +17,11 @@ type op struct {
 
 // A sparseBase is a kernel that is an inner product of sparse vectors.
 type sparseBase struct {
-	node      expr.Base
-	field     string
-	count     func(text string, row []corpora.Component) (ngram.Vector, error)
+	node  expr.Base
+	field string
+	// Either count or row gives the vector.
+	count     func(text string) ngram.Vector
+	row       feature.Row
 	weighting ngram.Weighting
 	weights   *ngram.Weights
 }
@@ -41,7 +44,7 @@ type compiler struct {
 // compile returns n's kernel without its weights and custom leaves. It calls
 // alphabet for each one that is to be learned.
 func compile(n expr.Node, alphabet func(field string) []rune, maxSteps float64) *Kernel {
-	c := compiler{&Kernel{node: n, maxSteps: maxSteps}, alphabet}
+	c := compiler{&Kernel{node: n, encoders: embedding.Of(n), maxSteps: maxSteps}, alphabet}
 	c.root = c.op(n, "", false)
 	return c.Kernel
 }
@@ -82,6 +85,9 @@ func (c compiler) base(n expr.Base, field string, normalised bool) (o *op) {
 	switch method := n.Method(learn).(type) {
 	case expr.Sparse:
 		o = c.sparseSum(n, field, method)
+	case expr.Coordinates:
+		o = &op{step: sparseStep{len(c.sparse)}}
+		c.sparse = append(c.sparse, &sparseBase{node: n, field: field, row: method.Row})
 	case expr.Pairwise:
 		s := pairwiseStep{base: len(c.pairwise)}
 		if method.Factor != nil {

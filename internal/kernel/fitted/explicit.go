@@ -5,9 +5,9 @@ import (
 	"math"
 
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/ngram"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
@@ -17,7 +17,7 @@ import (
 //
 // N-grams that the collection does not know have no index. Under such a
 // function their length matters, so one last coordinate holds it.
-func (c *Collection) Vector(doc corpora.Document) ([]corpora.Component, error) {
+func (c *Collection) Vector(doc document.Document) ([]document.Component, error) {
 	inner, wrapped := c.kernel.node, false
 	form, ok := expr.Explicit(inner)
 	for ; !ok; form, ok = expr.Explicit(inner) {
@@ -35,13 +35,13 @@ func (c *Collection) Vector(doc corpora.Document) ([]corpora.Component, error) {
 		return nil, err
 	}
 	scales := scalesOf(form, p.vectors)
-	var vector []corpora.Component
+	var vector []document.Component
 	add := func(index int, value float64) {
 		if value != 0 {
-			vector = append(vector, corpora.Component{Index: index, Value: value})
+			vector = append(vector, document.Component{Index: index, Value: value})
 		}
 	}
-	if v := p.vectors[0]; len(form.Leaves) == 1 && form.Leaves[0].Numeric {
+	if v := p.vectors[0]; len(form.Leaves) == 1 && !form.Counts() {
 		for i, index := range v.Hashes {
 			add(int(index), scales[0]*v.Values[i])
 		}

@@ -7,9 +7,10 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature"
+	"github.com/doccls/doccls/internal/kernel/embedding"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/ngram"
 )
@@ -17,8 +18,9 @@ import (
 // A Kernel is an expression with everything that it learns from documents. It
 // is safe for concurrent use.
 type Kernel struct {
-	node expr.Node
-	root *op
+	node     expr.Node
+	root     *op
+	encoders embedding.Set
 	// The bases that map a document to a sparse vector, and those that compare
 	// two sequences, each in the order in which they are written.
 	sparse   []*sparseBase
@@ -50,13 +52,13 @@ func New(n expr.Node, limits Limits) (*Kernel, error) {
 // learned yet.
 type Unfit struct {
 	kernel *Kernel
-	docs   []corpora.Document
+	docs   []document.Document
 	limits Limits
 }
 
 // Plan checks that the documents hold what the expression reads, and learns
 // its alphabets.
-func Plan(ctx context.Context, n expr.Node, docs []corpora.Document, limits Limits) (*Unfit, error) {
+func Plan(ctx context.Context, n expr.Node, docs []document.Document, limits Limits) (*Unfit, error) {
 	if err := readable(n, docs); err != nil {
 		return nil, err
 	}
@@ -67,7 +69,7 @@ func Plan(ctx context.Context, n expr.Node, docs []corpora.Document, limits Limi
 }
 
 // texts yields a field of each document, until ctx ends.
-func texts(ctx context.Context, docs []corpora.Document, field string) iter.Seq[string] {
+func texts(ctx context.Context, docs []document.Document, field string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := range docs {
 			if ctx.Err() != nil || !yield(feature.Text(&docs[i], field)) {
@@ -87,7 +89,7 @@ func (u *Unfit) Fit(ctx context.Context, classes [][]int32) (k *Kernel, points f
 	k = u.kernel
 	counted := make([]Point, len(u.docs))
 	err = parallel.For(ctx, u.limits.Threads, len(counted), func(_, i int) (err error) {
-		counted[i], err = k.count(&u.docs[i])
+		counted[i], err = k.count(ctx, u.docs[i])
 		return named(u.docs[i], err)
 	})
 	if err != nil {
@@ -109,7 +111,7 @@ func (u *Unfit) Fit(ctx context.Context, classes [][]int32) (k *Kernel, points f
 }
 
 // Classes numbers the documents' labels in byte order, for Fit.
-func Classes(docs []corpora.Document) (labels []string, classes [][]int32) {
+func Classes(docs []document.Document) (labels []string, classes [][]int32) {
 	for _, d := range docs {
 		labels = append(labels, d.Labels...)
 	}
@@ -129,7 +131,7 @@ func Classes(docs []corpora.Document) (labels []string, classes [][]int32) {
 
 // named puts the input's ID before err, if it is a document that has one.
 func named[T any](x T, err error) error {
-	doc, _ := any(x).(corpora.Document)
+	doc, _ := any(x).(document.Document)
 	if err == nil || doc.ID == "" {
 		return err
 	}
@@ -138,12 +140,12 @@ func named[T any](x T, err error) error {
 
 // readable returns an error if some part of n would be 0 on all documents for
 // want of its input.
-func readable(n expr.Node, docs []corpora.Document) error {
-	numeric := slices.ContainsFunc(docs, func(d corpora.Document) bool { return len(d.Vector) > 0 })
-	text := slices.ContainsFunc(docs, func(d corpora.Document) bool { return d.Text != "" })
+func readable(n expr.Node, docs []document.Document) error {
+	numeric := slices.ContainsFunc(docs, func(d document.Document) bool { return len(d.Vector) > 0 })
+	text := slices.ContainsFunc(docs, func(d document.Document) bool { return d.Text != "" })
 	for field, base := range expr.Bases(n) {
-		has := func(d corpora.Document) bool { _, ok := d.Field(field); return ok }
-		switch linear := base.Reads().Numeric; {
+		has := func(d document.Document) bool { _, ok := d.Field(field); return ok }
+		switch linear := expr.ReadsVector(base); {
 		case linear && text && !numeric:
 			return errors.New("linear reads numeric rows, as in a LIBSVM file or a column of vectors, and these documents are text; use a kernel such as words(1)")
 		case !linear && field == "" && numeric && !text:

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/parallel"
 )
@@ -102,19 +102,17 @@ type Estimate struct {
 }
 
 // Estimate measures a few of the documents and scales up by length.
-func (k *Kernel) Estimate(docs []corpora.Document) Estimate {
+func (k *Kernel) Estimate(docs []document.Document) Estimate {
 	e := Estimate{kernel: k, n: float64(len(docs))}
 	for _, b := range k.sparse {
-		if b.node.Reads().Numeric {
-			for _, d := range docs {
-				e.Bytes += featureBytes * float64(len(d.Vector))
+		if b.row != nil {
+			var room []document.Component
+			for i := range docs {
+				e.Bytes += featureBytes * float64(len(b.row.Coordinates(&docs[i], b.field, &room)))
 			}
 			continue
 		}
-		e.Bytes += featureBytes * extrapolate(docs, b.field, func(text string) int {
-			v, _ := b.count(text, nil)
-			return len(v.Hashes)
-		})
+		e.Bytes += featureBytes * extrapolate(docs, b.field, func(text string) int { return len(b.count(text).Hashes) })
 	}
 	for _, b := range k.pairwise {
 		symbols := extrapolate(docs, b.field, func(text string) int { return len(b.Symbols(text)) })
@@ -125,7 +123,7 @@ func (k *Kernel) Estimate(docs []corpora.Document) Estimate {
 
 // extrapolate estimates the sum of measure over the documents, from the
 // openings of those that lie at even intervals through all their text.
-func extrapolate(docs []corpora.Document, field string, measure func(text string) int) float64 {
+func extrapolate(docs []document.Document, field string, measure func(text string) int) float64 {
 	const samples, opening = 48, 32 << 10
 	var total, seen, taken, rates float64
 	for _, d := range docs {

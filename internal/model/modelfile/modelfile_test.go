@@ -17,6 +17,7 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/dev/testenv"
+	"github.com/doccls/doccls/internal/kernel/copies"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/weights"
@@ -98,36 +99,43 @@ func drawModel(t *rapid.T) *model.Model {
 			Learner: rapid.SampledFrom([]model.Learner{model.SquaredHinge, model.Hinge, model.Perceptron}).Draw(t, "learner"),
 			C:       x(), Tolerance: x(), Seed: rapid.Uint64().Draw(t, "seed"), Epochs: n(), Budget: n(),
 		},
-		Lossy: flag(), Multi: flag(), Documents: 1000 + n(),
+		Lossy: flag(), Documents: 1000 + n(), Sizes: expr.Sizes{Words: n(), Chars: n(), Coordinates: n()},
+	}
+	classes := &model.Classes{
+		Multi:       flag(),
 		Labels:      rapid.SliceOfNDistinct(rapid.StringN(1, 12, -1), 2, 6, rapid.ID).Draw(t, "labels"),
-		Sizes:       expr.Sizes{Words: n(), Chars: n(), Coordinates: n()},
 		Calibration: model.Calibration{Sharpness: x(), Slope: x(), Optional: flag()},
 		HeldOut:     model.HeldOut{Documents: 1000 + n(), Right: n(), Answers: listOf(rapid.Float32Range(-1, 1)).Draw(t, "answers")},
 	}
 	if rapid.IntRange(0, 9).Draw(t, "many") == 0 {
 		for i := range rapid.IntRange(250, 256).Draw(t, "more labels") {
-			m.Labels = append(m.Labels, fmt.Sprintf("past twelve runes %d", i))
+			classes.Labels = append(classes.Labels, fmt.Sprintf("past twelve runes %d", i))
 		}
 	}
-	slices.Sort(m.Labels)
-	m.Schema, m.Calibration.Balanced = drawSchema(t), flag()
+	slices.Sort(classes.Labels)
+	m.Schema, m.Head, classes.Calibration.Balanced = drawSchema(t), classes, flag()
 	if rapid.IntRange(0, 3).Draw(t, "regression") == 0 {
-		m.Labels, m.Multi, m.Calibration.Balanced, m.Options.Learner = nil, false, false, model.Ridge
-		m.Regression = &model.Regression{
-			Units: model.Units{Mean: x(), Deviation: 101 + x()}, Radius: 100 + x(),
+		classes, m.Options.Learner = new(model.Classes), model.Ridge
+		m.Head = &model.Regression{
+			Target: m.Schema.Target,
+			Units:  model.Units{Mean: x(), Deviation: 101 + x()}, Radius: 100 + x(),
 			HeldOut: model.Errors{Documents: n(), RMSE: x(), MAE: x(), Pearson: x(), Spearman: x()},
 		}
 	}
-	for range m.Labels {
-		m.Counts = append(m.Counts, n())
-		if m.Multi {
-			m.Calibration.Curves = append(m.Calibration.Curves, model.Curve{A: x(), B: x(), Threshold: x()})
-		} else if m.Calibration.Balanced {
-			m.Calibration.Offsets = append(m.Calibration.Offsets, x())
+	for range classes.Labels {
+		classes.Counts = append(classes.Counts, n())
+		if classes.Multi {
+			classes.Calibration.Curves = append(classes.Calibration.Curves, model.Curve{A: x(), B: x(), Threshold: x()})
+		} else if classes.Calibration.Balanced {
+			classes.Calibration.Offsets = append(classes.Calibration.Offsets, x())
 		}
 	}
+	if flag() {
+		m.Trained = copies.Sketch{Prints: rapid.SliceOfN(rapid.Uint32(), 1, 9).Draw(t, "prints"), Partial: flag()}
+		m.Familiarity = &model.Familiarity{ScoreWeight: x(), KnownWeight: x(), Expected: 0.25, Floors: slices.Repeat([]float64{x()}, max(1, len(classes.Labels)))}
+	}
 	learned := weights.Learned{Unseen: []float64{1}}
-	for range m.Machines() {
+	for range len(m.Head.Machines()) {
 		m.Outcomes = append(m.Outcomes, model.Outcome{Objective: x(), Margin: x(), SupportVectors: n(), Mistakes: n(), Converged: flag()})
 		learned.Bias = append(learned.Bias, x())
 	}

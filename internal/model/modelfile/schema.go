@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/document"
 )
 
 // The section tagSchema says how the training data was read, as a list of named
@@ -19,8 +19,8 @@ const (
 // A schemaEntry stores one field of a schema as a list of texts.
 type schemaEntry struct {
 	name string
-	get  func(*corpora.Schema) []string
-	set  func(*corpora.Schema, []string) // with at least one value
+	get  func(*document.Schema) []string
+	set  func(*document.Schema, []string) // with at least one value
 	// vital says that a reader which ignored these values would answer wrongly.
 	vital func(values []string) bool
 }
@@ -28,41 +28,47 @@ type schemaEntry struct {
 var schemaEntries = []schemaEntry{
 	{
 		name:  "text",
-		get:   func(s *corpora.Schema) []string { return s.Text },
-		set:   func(s *corpora.Schema, values []string) { s.Text = values },
+		get:   func(s *document.Schema) []string { return s.Text },
+		set:   func(s *document.Schema, values []string) { s.Text = values },
 		vital: func(values []string) bool { return len(values) > 1 },
 	},
 	{
 		name: "labels",
-		get:  func(s *corpora.Schema) []string { return s.Labels },
-		set:  func(s *corpora.Schema, values []string) { s.Labels = values },
+		get:  func(s *document.Schema) []string { return s.Labels },
+		set:  func(s *document.Schema, values []string) { s.Labels = values },
 	},
 	{
 		name: "label-separator",
-		get:  func(s *corpora.Schema) []string { return onlyIf(s.LabelSeparator != "", s.LabelSeparator) },
-		set:  func(s *corpora.Schema, values []string) { s.LabelSeparator = values[0] },
+		get:  func(s *document.Schema) []string { return onlyIf(s.LabelSeparator != "", s.LabelSeparator) },
+		set:  func(s *document.Schema, values []string) { s.LabelSeparator = values[0] },
 	},
 	{
 		name: "target",
-		get:  func(s *corpora.Schema) []string { return onlyIf(s.Target != "", s.Target) },
-		set:  func(s *corpora.Schema, values []string) { s.Target = values[0] },
+		get:  func(s *document.Schema) []string { return onlyIf(s.Target != "", s.Target) },
+		set:  func(s *document.Schema, values []string) { s.Target = values[0] },
 	},
 	{
 		name:  "vector",
-		get:   func(s *corpora.Schema) []string { return onlyIf(s.Vector != "", s.Vector) },
-		set:   func(s *corpora.Schema, values []string) { s.Vector = values[0] },
+		get:   func(s *document.Schema) []string { return onlyIf(s.Vector != "", s.Vector) },
+		set:   func(s *document.Schema, values []string) { s.Vector = values[0] },
 		vital: always,
 	},
 	{
 		name:  "depth",
-		get:   func(s *corpora.Schema) []string { return onlyIf(s.Depth > 0, strconv.Itoa(s.Depth)) },
-		set:   func(s *corpora.Schema, values []string) { s.Depth, _ = strconv.Atoi(values[0]) },
+		get:   func(s *document.Schema) []string { return onlyIf(s.Depth > 0, strconv.Itoa(s.Depth)) },
+		set:   func(s *document.Schema, values []string) { s.Depth, _ = strconv.Atoi(values[0]) },
 		vital: always,
 	},
 	{
 		name:  "names",
-		get:   func(s *corpora.Schema) []string { return onlyIf(s.Names, "true") },
-		set:   func(s *corpora.Schema, _ []string) { s.Names = true },
+		get:   func(s *document.Schema) []string { return onlyIf(s.Names, "true") },
+		set:   func(s *document.Schema, _ []string) { s.Names = true },
+		vital: always,
+	},
+	{
+		name:  "ocr",
+		get:   func(s *document.Schema) []string { return onlyIf(s.OCR != "", s.OCR) },
+		set:   func(s *document.Schema, values []string) { s.OCR = values[0] },
 		vital: always,
 	},
 }
@@ -77,7 +83,7 @@ func onlyIf(given bool, value string) []string {
 }
 
 // schemaSections returns the section for a schema, or none for the zero one.
-func schemaSections(schema corpora.Schema) []section {
+func schemaSections(schema document.Schema) []section {
 	entries := slices.DeleteFunc(slices.Clone(schemaEntries), func(e schemaEntry) bool { return len(e.get(&schema)) == 0 })
 	if len(entries) == 0 {
 		return nil
@@ -103,7 +109,7 @@ func schemaSections(schema corpora.Schema) []section {
 }
 
 // readSchema reads the section's contents, which are nil if there is none.
-func readSchema(contents []byte) (schema corpora.Schema, err error) {
+func readSchema(contents []byte) (schema document.Schema, err error) {
 	if contents == nil {
 		return schema, nil
 	}

@@ -17,18 +17,22 @@ import (
 // of tagWeights and tagSupport follows them.
 var descriptions = []struct {
 	tag   string
+	flags uint32
 	write func(*wire.Writer, *model.Model)
 	read  func(*wire.Reader, *model.Model) error
 	// needed, if not nil, says which models have the section.
 	needed func(*model.Model) bool
 }{
-	{"OPTS", writeOptions, readOptions, nil},
-	{"REGR", writeRegression, readRegression, isRegression},
-	{"DATA", writeData, readData, nil},
-	{"MACH", writeOutcomes, readOutcomes, nil},
-	{"CALI", writeCalibration, readCalibration, nil},
-	{"HELD", writeHeldOut, readHeldOut, nil},
-	{"BALA", writeBalance, readBalance, isBalanced},
+	{"OPTS", required, writeOptions, readOptions, nil},
+	{"REGR", required, writeRegression, readRegression, isRegression},
+	{"DATA", required, writeData, readData, nil},
+	{"MACH", required, writeOutcomes, readOutcomes, nil},
+	{"CALI", required, writeCalibration, readCalibration, nil},
+	{"HELD", required, writeHeldOut, readHeldOut, nil},
+	{"BALA", required, writeBalance, readBalance, isBalanced},
+	{"ENCO", required, writeEncoders, readEncoders, hasEncoders},
+	{"FAMI", 0, writeFamiliarity, readFamiliarity, hasFamiliarity},
+	{"SEEN", 0, writeSketch, readSketch, hasSketch},
 }
 
 const (
@@ -48,7 +52,7 @@ func Encode(r *model.Model) []byte {
 		}
 		var w wire.Writer
 		d.write(&w, r)
-		sections = append(sections, section{d.tag, required, w.Bytes})
+		sections = append(sections, section{d.tag, d.flags, w.Bytes})
 	}
 	sections = append(sections, schemaSections(r.Schema)...)
 	scorer := section{tagWeights, required, nil}
@@ -94,7 +98,7 @@ func Decode(b []byte) (*model.Model, error) {
 		}
 	}
 
-	r := new(model.Model)
+	r := &model.Model{Head: new(model.Classes)}
 	r.Schema, err = readSchema(schema)
 	if err != nil {
 		return nil, err
@@ -121,7 +125,7 @@ func Decode(b []byte) (*model.Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: its weights or support vectors: %w", ErrDamaged, err)
 	}
-	return r, nil
+	return r, checkEncoders(r)
 }
 
 func writeOptions(w *wire.Writer, r *model.Model) {
@@ -155,34 +159,44 @@ func readOptions(in *wire.Reader, r *model.Model) (err error) {
 	return nil
 }
 
+// classesOf returns a model's classes. A regression has their sections too, with nothing in them.
+func classesOf(r *model.Model) *model.Classes {
+	if classes, ok := r.Head.(*model.Classes); ok {
+		return classes
+	}
+	return new(model.Classes)
+}
+
 func writeData(w *wire.Writer, r *model.Model) {
+	classes := classesOf(r)
 	w.Int(r.Documents)
 	w.Int(r.Sizes.Words)
 	w.Int(r.Sizes.Chars)
 	w.Int(r.Sizes.Coordinates)
-	w.Bool(r.Multi)
-	w.Int(len(r.Labels))
-	for c, label := range r.Labels {
+	w.Bool(classes.Multi)
+	w.Int(len(classes.Labels))
+	for c, label := range classes.Labels {
 		w.Text(label)
-		w.Int(r.Counts[c])
+		w.Int(classes.Counts[c])
 	}
 }
 
 func readData(in *wire.Reader, r *model.Model) error {
+	classes := classesOf(r)
 	r.Documents = in.Int(math.MaxInt)
 	r.Sizes = expr.Sizes{Words: in.Int(math.MaxInt), Chars: in.Int(math.MaxInt), Coordinates: in.Int(math.MaxInt)}
-	r.Multi = in.Bool()
+	classes.Multi = in.Bool()
 	for c := range in.Count() {
-		r.Labels, r.Counts = append(r.Labels, in.Text()), append(r.Counts, in.Int(r.Documents))
-		if in.Check(r.Labels[c] != "" && (c == 0 || r.Labels[c-1] < r.Labels[c])); in.Err() != nil {
+		classes.Labels, classes.Counts = append(classes.Labels, in.Text()), append(classes.Counts, in.Int(r.Documents))
+		if in.Check(classes.Labels[c] != "" && (c == 0 || classes.Labels[c-1] < classes.Labels[c])); in.Err() != nil {
 			break
 		}
 	}
 	in.Check(isRegression(r) == (r.Options.Learner == model.Ridge))
 	if isRegression(r) {
-		in.Check(len(r.Labels) == 0 && !r.Multi)
+		in.Check(len(classes.Labels) == 0 && !classes.Multi)
 	} else {
-		in.Check(len(r.Labels) >= 2)
+		in.Check(len(classes.Labels) >= 2)
 	}
 	return nil
 }
@@ -198,7 +212,7 @@ func writeOutcomes(w *wire.Writer, r *model.Model) {
 }
 
 func readOutcomes(in *wire.Reader, r *model.Model) error {
-	r.Outcomes = make([]model.Outcome, r.Machines())
+	r.Outcomes = make([]model.Outcome, len(r.Head.Machines()))
 	for i := range r.Outcomes {
 		r.Outcomes[i] = model.Outcome{
 			Objective: in.Float(), Margin: in.Float(), SupportVectors: in.Int(r.Documents), Mistakes: in.Int(math.MaxInt), Converged: in.Bool(),
@@ -208,10 +222,11 @@ func readOutcomes(in *wire.Reader, r *model.Model) error {
 }
 
 func writeCalibration(w *wire.Writer, r *model.Model) {
-	w.Float(r.Calibration.Sharpness)
-	w.Float(r.Calibration.Slope)
-	w.Bool(r.Calibration.Optional)
-	for _, c := range r.Calibration.Curves {
+	classes := classesOf(r)
+	w.Float(classes.Calibration.Sharpness)
+	w.Float(classes.Calibration.Slope)
+	w.Bool(classes.Calibration.Optional)
+	for _, c := range classes.Calibration.Curves {
 		w.Float(c.A)
 		w.Float(c.B)
 		w.Float(c.Threshold)
@@ -219,26 +234,29 @@ func writeCalibration(w *wire.Writer, r *model.Model) {
 }
 
 func readCalibration(in *wire.Reader, r *model.Model) error {
+	classes := classesOf(r)
 	c := model.Calibration{Sharpness: in.Float(), Slope: in.Float(), Optional: in.Bool()}
 	in.Check(math.Abs(c.Sharpness)+math.Abs(c.Slope) < 500) // so that β is finite
-	if r.Multi {
-		c.Curves = make([]model.Curve, len(r.Labels))
+	if classes.Multi {
+		c.Curves = make([]model.Curve, len(classes.Labels))
 	}
 	for i := range c.Curves {
 		c.Curves[i] = model.Curve{A: in.Float(), B: in.Float(), Threshold: in.Float()}
 	}
-	r.Calibration = c
+	classes.Calibration = c
 	return nil
 }
 
 func writeHeldOut(w *wire.Writer, r *model.Model) {
-	w.Int(r.HeldOut.Documents)
-	w.Int(r.HeldOut.Right)
-	wire.Put(w, r.HeldOut.Answers)
+	classes := classesOf(r)
+	w.Int(classes.HeldOut.Documents)
+	w.Int(classes.HeldOut.Right)
+	wire.Put(w, classes.HeldOut.Answers)
 }
 
 func readHeldOut(in *wire.Reader, r *model.Model) error {
-	r.HeldOut.Documents = in.Int(math.MaxInt)
-	r.HeldOut.Right, r.HeldOut.Answers = in.Int(r.HeldOut.Documents), wire.Get[float32](in)
+	classes := classesOf(r)
+	classes.HeldOut.Documents = in.Int(math.MaxInt)
+	classes.HeldOut.Right, classes.HeldOut.Answers = in.Int(classes.HeldOut.Documents), wire.Get[float32](in)
 	return nil
 }

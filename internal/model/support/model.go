@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 	"github.com/doccls/doccls/internal/model"
@@ -32,26 +32,27 @@ func NewModel(machines []Machine, vectors *fitted.Collection, keys []string) *Mo
 }
 
 // score also writes the document's kernel values on the support vectors to row.
-func (m *Model) score(ctx context.Context, doc corpora.Document, row, scores []float64) (model.Evidence, error) {
+func (m *Model) score(ctx context.Context, doc document.Document, row, scores []float64) (model.Reading, error) {
 	p, err := m.support.Point(ctx, doc)
 	if err != nil {
-		return model.Unknown, err
+		return model.Reading{}, err
 	}
-	shared, err := m.support.Query(p).Row(ctx, 0, row)
+	query := m.support.Query(p)
+	shared, err := query.Row(ctx, 0, row)
 	if err != nil {
-		return model.Unknown, err
+		return model.Reading{}, err
 	}
 	for i := range m.machines {
 		scores[i] = m.machines[i].Decide(row)
 		if !fitted.Finite(scores[i]) {
-			return model.Unknown, fitted.ErrNotFinite
+			return model.Reading{}, fitted.ErrNotFinite
 		}
 	}
-	return evidenceOf(m.support.Kernel().Expression(), doc, shared), nil
+	return model.Reading{Evidence: evidenceOf(m.support.Kernel().Expression(), doc, shared), Known: query.Known()}, nil
 }
 
 // Score implements model.Scorer.
-func (m *Model) Score(ctx context.Context, doc corpora.Document, scores []float64) (model.Evidence, error) {
+func (m *Model) Score(ctx context.Context, doc document.Document, scores []float64) (model.Reading, error) {
 	row, ok := m.rows.Get().(*[]float64)
 	if !ok {
 		row = new(make([]float64, len(m.keys)))
@@ -61,10 +62,10 @@ func (m *Model) Score(ctx context.Context, doc corpora.Document, scores []float6
 }
 
 // Explain implements model.Scorer. Each contribution is a support vector's.
-func (m *Model) Explain(ctx context.Context, doc corpora.Document, scores []float64) (model.Evidence, model.Explainer, error) {
+func (m *Model) Explain(ctx context.Context, doc document.Document, scores []float64) (model.Reading, model.Explainer, error) {
 	row := make([]float64, len(m.keys))
-	evidence, err := m.score(ctx, doc, row, scores)
-	return evidence, func(which, _ int) (model.Explanation, error) {
+	read, err := m.score(ctx, doc, row, scores)
+	return read, func(which, _ int) (model.Explanation, error) {
 		f := &m.machines[which]
 		e := model.Explanation{Bias: f.Bias}
 		for i, s := range f.Support {
@@ -84,7 +85,7 @@ func (m *Model) SupportVectors() []string { return slices.Clone(m.keys) }
 
 // Vector returns the document's coordinates under the explicit kernel inside
 // the machine's, with indices from 1, or an error saying why there is none.
-func (m *Model) Vector(doc corpora.Document) ([]corpora.Component, error) {
+func (m *Model) Vector(doc document.Document) ([]document.Component, error) {
 	return m.support.Vector(doc)
 }
 

@@ -57,7 +57,7 @@ func TestScoresAreTheBiasPlusWeightedKernelValues(t *testing.T) {
 func TestEvidenceSaysWhetherAnyFeatureIsShared(t *testing.T) {
 	m := newModel(t, machines)
 	for text, want := range map[string]model.Evidence{"a dog": model.Known, "a bird": model.Unknown, " ": model.Empty} {
-		if got := must(m.Score(t.Context(), corpora.Document{Text: text}, make([]float64, 2))); got != want {
+		if got := must(m.Score(t.Context(), corpora.Document{Text: text}, make([]float64, 2))).Evidence; got != want {
 			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/doccls/doccls/corpora"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
@@ -50,23 +52,27 @@ func (r *reading) weigh(table int, x term, machine int) (value, part float64) {
 }
 
 // Explain implements model.Scorer.
-func (m *Model) Explain(ctx context.Context, doc corpora.Document, scores []float64) (model.Evidence, model.Explainer, error) {
+func (m *Model) Explain(ctx context.Context, doc document.Document, scores []float64) (model.Reading, model.Explainer, error) {
 	s := m.scorer()
 	r, visit := s.collect()
-	evidence, err := s.score(ctx, &doc, scores, visit)
+	read, err := s.score(ctx, &doc, scores, visit)
 	r.factors = slices.Clone(s.factors)
 	m.scratch.Put(s)
-	return evidence, func(machine, spansWithin int) (model.Explanation, error) {
+	return read, func(machine, spansWithin int) (model.Explanation, error) {
 		e := model.Explanation{Bias: m.bias[machine]}
 		for l, leaf := range m.form.Leaves {
 			p := r.parts(l, machine)
-			switch text := feature.Text(&doc, leaf.Field); {
-			case leaf.Numeric:
+			switch leaf := leaf.(type) {
+			case expr.Linear:
 				e.Contributions = p.byCoordinate(e.Contributions, doc.Vector)
-			case leaf.Masks != nil || leaf.Spec.Revcomp:
-				e.Contributions = p.byWindow(ctx, e.Contributions, text, spansWithin)
-			default:
-				e.Contributions = p.byGram(ctx, e.Contributions, text, spansWithin)
+			case expr.Embedding:
+				e.Contributions = append(e.Contributions, model.Contribution{Text: leaf.Encoder, Field: leaf.Field, Encoder: true, Value: floats.Sum(p.values)})
+			case expr.Grams:
+				place := gramParts{leaf, p}.byGram
+				if leaf.Masks != nil || leaf.Spec.Revcomp {
+					place = gramParts{leaf, p}.byWindow
+				}
+				e.Contributions = place(ctx, e.Contributions, feature.Text(&doc, leaf.Field), spansWithin)
 			}
 		}
 		return e, ctx.Err()
@@ -75,7 +81,6 @@ func (m *Model) Explain(ctx context.Context, doc corpora.Document, scores []floa
 
 // Parts are what a leaf's terms add to one machine's score.
 type parts struct {
-	expr.Leaf
 	hashes []uint64
 	values []float64
 	// starts has the place of each table's first term, and of the end.
@@ -83,7 +88,7 @@ type parts struct {
 }
 
 func (r *reading) parts(leaf, machine int) parts {
-	p := parts{Leaf: r.form.Leaves[leaf], starts: []int{0}}
+	p := parts{starts: []int{0}}
 	for t, terms := range r.terms {
 		if r.tables[t].Leaf != leaf {
 			continue
@@ -99,15 +104,21 @@ func (r *reading) parts(leaf, machine int) parts {
 }
 
 // byCoordinate appends a contribution for each term of a numeric row.
-func (p parts) byCoordinate(all []model.Contribution, row []corpora.Component) []model.Contribution {
+func (p parts) byCoordinate(all []model.Contribution, row []document.Component) []model.Contribution {
 	indices := make(map[uint64]int, len(row))
 	for _, x := range row {
 		indices[feature.CoordinateHash(x.Index)] = x.Index
 	}
 	for i, hash := range p.hashes {
-		all = append(all, model.Contribution{Text: strconv.Itoa(indices[hash]), Field: p.Field, Value: p.values[i]})
+		all = append(all, model.Contribution{Text: strconv.Itoa(indices[hash]), Value: p.values[i]})
 	}
 	return all
+}
+
+// gramParts are the parts of a leaf of n-grams.
+type gramParts struct {
+	expr.Grams
+	parts
 }
 
 // patience is how many n-grams are placed between two looks at the context.
@@ -115,7 +126,7 @@ const patience = 1 << 16
 
 // byGram appends a contribution for each term, or stops early if ctx ends. Terms
 // come in the order of the text, so a first occurrence is found with no search.
-func (p parts) byGram(ctx context.Context, all []model.Contribution, text string, spansWithin int) []model.Contribution {
+func (p gramParts) byGram(ctx context.Context, all []model.Contribution, text string, spansWithin int) []model.Contribution {
 	all = append(all, make([]model.Contribution, len(p.hashes))...)
 	own, firsts := all[len(all)-len(p.hashes):], make([][2]int, len(p.hashes))
 	next, left, steps := slices.Clone(p.starts), len(own), uint(0)
@@ -144,7 +155,7 @@ func (p parts) byGram(ctx context.Context, all []model.Contribution, text string
 
 // Vector returns the document's coordinates for the features that the model
 // holds. An index counts slots through all tables, from 1.
-func (m *Model) Vector(doc corpora.Document) ([]corpora.Component, error) {
+func (m *Model) Vector(doc document.Document) ([]document.Component, error) {
 	s := m.scorer()
 	defer m.scratch.Put(s)
 	r, visit := s.collect()
@@ -153,14 +164,14 @@ func (m *Model) Vector(doc corpora.Document) ([]corpora.Component, error) {
 		return nil, err
 	}
 	r.factors = s.factors
-	vector, first := []corpora.Component{}, 1
+	vector, first := []document.Component{}, 1
 	for t, terms := range r.terms {
 		for _, x := range terms {
 			value, _ := r.weigh(t, x, 0)
-			vector = append(vector, corpora.Component{Index: first + int(x.slot), Value: value})
+			vector = append(vector, document.Component{Index: first + int(x.slot), Value: value})
 		}
 		first += len(m.tables[t].slots)
 	}
-	slices.SortFunc(vector, func(a, b corpora.Component) int { return cmp.Compare(a.Index, b.Index) })
+	slices.SortFunc(vector, func(a, b document.Component) int { return cmp.Compare(a.Index, b.Index) })
 	return vector, nil
 }

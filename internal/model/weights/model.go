@@ -27,8 +27,9 @@ type table struct {
 	index perfecthash.Index
 	// A slot holds the low half of a hash above a payload, which the codec
 	// reads. An empty slot is 0, and payload 0 is a row with nothing in it.
-	slots []uint64
-	rows  []byte
+	slots    []uint64
+	rows     []byte
+	machines int
 	// The units of quantised squares and weights.
 	squareUnit, weightUnit float64
 }
@@ -86,7 +87,7 @@ func Decode(b []byte, form *expr.Form, machines int) (*Model, error) {
 		t := &m.tables[i]
 		t.squareUnit, t.weightUnit = r.Float(), r.Float()
 		t.index.Pilots, t.slots, t.rows = wire.Get[uint16](r), wire.Get[uint64](r), wire.Get[uint8](r)
-		t.index.Slots = len(t.slots)
+		t.index.Slots, t.machines = len(t.slots), machines
 		r.Check(t.index.Valid() && len(t.slots) <= math.MaxInt32)
 	}
 	r.Check(r.Len() == 0)

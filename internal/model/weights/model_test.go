@@ -35,9 +35,10 @@ type occurrence struct {
 }
 
 // plainFrequencies finds a leaf's features without the counter.
-func plainFrequencies(leaf expr.Leaf, doc corpora.Document) map[uint64]occurrence {
+func plainFrequencies(of expr.Leaf, doc corpora.Document) map[uint64]occurrence {
 	found := make(map[uint64]occurrence)
-	if leaf.Numeric {
+	leaf, counts := of.(expr.Grams)
+	if !counts {
 		for _, c := range doc.Vector {
 			found[feature.CoordinateHash(c.Index)] = occurrence{0, c.Value}
 		}
@@ -73,7 +74,8 @@ func newPlainModel(t rapid.TB, kernel string, machines int, seed uint64) *plainM
 	}
 	for _, leaf := range p.Form.Leaves {
 		p.features, p.Reach = append(p.features, make(map[uint64]Feature)), append(p.Reach, 1)
-		p.Unseen = append(p.Unseen, float64(1-min(1, leaf.Weighting.MinDF)))
+		counted, _ := leaf.(expr.Grams)
+		p.Unseen = append(p.Unseen, float64(1-min(1, counted.Weighting.MinDF)))
 	}
 	for i, table := range expr.Tables(p.Form.Leaves) {
 		var hashes []uint64
@@ -153,8 +155,8 @@ func (p *plainModel) pack(t rapid.TB, c Compression, threads int) *Model {
 var kernels = rapid.Custom(func(t *rapid.T) string {
 	leaf := func() string {
 		return fmt.Sprintf("%s, tf=%s, min_df=%d)",
-			rapid.SampledFrom([]string{"words(1", "words(1..3", "words(2, punct=true", "chars(2..3", "chars(3, inword=true"}).Draw(t, "grams"),
-			rapid.SampledFrom([]string{"count", "binary", "log"}).Draw(t, "tf"), rapid.IntRange(0, 1).Draw(t, "min_df"))
+			rapid.SampledFrom([]string{"words(1", "words(1..3", "words(2, punct=true", "chars(2..3", "chars(3, inword=true", "chars(1..4, inword=true, punct=true"}).Draw(t, "grams"),
+			rapid.SampledFrom([]string{"count", "binary", "binary", "log"}).Draw(t, "tf"), rapid.IntRange(0, 1).Draw(t, "min_df"))
 	}
 	shapes := []string{"norm(%s) + 0.5*norm(%s)", "norm(%s + linear + 2*%s)", `%s + field("title", norm(%s))`}
 	return fmt.Sprintf(rapid.SampledFrom(shapes).Draw(t, "shape"), leaf(), leaf())
@@ -235,7 +237,7 @@ func TestEvidenceSaysWhatTheDocumentShares(t *testing.T) {
 		{"linear", corpora.Document{Text: known}, model.Unknown},
 	} {
 		got, err := newPlainModel(t, c.kernel, 1, 1).pack(t, Compression{}, 1).Score(t.Context(), c.doc, make([]float64, 1))
-		if err != nil || got != c.want {
+		if err != nil || got.Evidence != c.want {
 			t.Errorf("%s of %q: got %v, %v; want %v", c.kernel, c.doc.Text, got, err, c.want)
 		}
 	}
@@ -261,10 +263,11 @@ func TestAModelFitsItsSizeOrSaysWhatWould(t *testing.T) {
 
 func TestDamagedWeightsAreRefusedOrScoreFinitely(t *testing.T) {
 	for _, c := range []struct {
+		grams    string
 		machines int
 		lossy    bool
-	}{{3, false}, {1, true}, {5, true}} {
-		p := newPlainModel(t, "norm(words(1))", c.machines, 1)
+	}{{"words(1)", 3, false}, {"words(1)", 1, true}, {"words(1)", 5, true}, {"chars(1, inword=true, tf=binary)", 5, true}} {
+		p := newPlainModel(t, "norm("+c.grams+")", c.machines, 1)
 		whole := p.pack(t, Compression{Lossy: c.lossy}, 1).Bytes()
 		_, err := Decode(whole, p.Form, c.machines+1)
 		if err == nil {
@@ -282,7 +285,7 @@ func TestDamagedWeightsAreRefusedOrScoreFinitely(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			_, err = m.Score(t.Context(), p.docs[0], scores)
+			_, err = m.Score(t.Context(), corpora.Document{Text: p.docs[0].Text[:min(200, len(p.docs[0].Text))]}, scores)
 			if errors.Is(err, errDamaged) {
 				badRows++
 			}

@@ -55,6 +55,12 @@ func (f *Feature) lengthLevel() level {
 	return levelOf(float32(negligible(math.MaxInt)) * float32(f.DF) / 4)
 }
 
+// KeptForLength reports whether a lossy model keeps a feature that is marked ForLength,
+// is in df of the documents and has no weights.
+func KeptForLength(df uint32, documents int) bool {
+	return (&Feature{DF: df, ForLength: true}).lengthLevel() >= levelOf(float32(negligible(documents)))
+}
+
 // above drops the feature's entries below a level, in place, and returns the rest.
 func (f *Feature) above(cut level, reach float64) []Entry {
 	kept := 0

@@ -15,49 +15,82 @@ type rowLists struct {
 	offsets []uint32
 	steps   []float32
 	sums    []float32
+	heads   []head
 }
 
 func (t *table) addQuantised(sum []float64, l *rowLists, payloads []uint32, tf []float32) (self float64, ok bool) {
-	simd.PrefetchEach(t.rows, payloads)
-	l.offsets, l.steps, l.sums = alloc.Resize(l.offsets, len(payloads)), alloc.Resize(l.steps, len(payloads)), alloc.Resize(l.sums, len(sum))
+	if len(payloads) == 0 {
+		return 0, true
+	}
+	l.offsets, l.steps = alloc.Resize(l.offsets, len(payloads)), alloc.Resize(l.steps, len(payloads))
+	l.sums = alloc.Resize(l.sums, max(len(sum)+simd.MaxWidth, byteValues))
 	denseRows, self, ok := l.sort(t.rows, len(sum), payloads, tf)
 	if !ok {
 		return 0, false
 	}
-	var row simd.Row
 	for first := 0; first < len(sum); first += simd.MaxWidth {
-		simd.GatherBytes(&row, t.rows[min(first, len(t.rows)):], l.offsets[:denseRows], l.steps)
-		copy(l.sums[first:], row[:])
+		simd.GatherBytes((*simd.Row)(l.sums[first:]), t.rows[min(first, len(t.rows)):], l.offsets[:denseRows], l.steps)
 	}
-	if !addSparse(l.sums, t.rows, l.offsets[denseRows:], l.steps[denseRows:]) {
+	add := addSparse
+	if entrySize(len(sum)) == 2 {
+		add = addPairs
+	}
+	if !add(l.sums[:len(sum)], t.rows, l.offsets[denseRows:], l.steps[denseRows:]) {
 		return 0, false
 	}
-	for m, s := range l.sums {
-		sum[m] += float64(float64(s) * t.weightUnit)
-	}
+	simd.AddScaled(sum, t.weightUnit, l.sums)
 	return self * t.squareUnit, true
 }
 
 // sort lists each row's entries and step. It returns the number of dense rows,
 // having checked that those lie in the table, and Σ tf² s² in the table's units.
+//
+// Its two loops are functions of their own so that neither runs out of registers. A
+// load from the stack would wait for the stores to the lists, and so for every row.
 func (l *rowLists) sort(rows []byte, machines int, payloads []uint32, tf []float32) (denseRows int, self float64, ok bool) {
-	offsets, steps, tf := l.offsets, l.steps[:len(l.offsets)], tf[:len(payloads)]
-	back, room := len(payloads)-1, int64(len(rows))-3-padding+1
-	for i, p := range payloads {
-		if int64(p) >= room {
+	l.heads = alloc.Resize(l.heads, len(payloads))
+	room := max(0, len(rows)-3-padding+1)
+	if self, ok = readHeads(l.heads, rows, room, payloads, tf); !ok {
+		return 0, 0, false
+	}
+	denseRows = partition(l.offsets, l.steps, l.heads)
+	for _, at := range l.offsets[:denseRows] {
+		if int64(at)-3+int64(machines)-1 >= int64(room) {
 			return 0, 0, false
 		}
-		head := binary.LittleEndian.Uint32(rows[p:])
-		isDense := simd.One[int](uint8(head>>16) == dense)
-		if int64(p)+int64((machines-1)&-isDense) >= room {
-			return 0, 0, false
-		}
-		self += float64(tf[i] * tf[i] * codeValue[uint8(head)])
-		at := back ^ (back^denseRows)&-isDense
-		offsets[at], steps[at] = p+3, tf[i]*codeValue[uint8(head>>8)]
-		denseRows, back = denseRows+isDense, back-1+isDense
 	}
 	return denseRows, self, true
+}
+
+type head struct {
+	entries, isDense uint32
+	step             float32
+}
+
+//go:noinline
+func readHeads(heads []head, rows []byte, room int, payloads []uint32, tf []float32) (self float64, ok bool) {
+	heads, tf = heads[:len(payloads)], tf[:len(payloads)]
+	for i, p := range payloads {
+		if uint(p) >= uint(room) {
+			return 0, false
+		}
+		row := (*[3]byte)(rows[p : uint(p)+3])
+		self += float64(tf[i] * tf[i] * codeValue[row[0]])
+		heads[i] = head{p + 3, simd.One[uint32](row[2] == dense), tf[i] * codeValue[row[1]]}
+	}
+	return self, true
+}
+
+//go:noinline
+func partition(offsets []uint32, steps []float32, heads []head) (denseRows int) {
+	steps, back := steps[:len(offsets)], len(offsets)-1
+	for i := range heads {
+		h := &heads[i]
+		at := back ^ (back^denseRows)&-int(h.isDense)
+		offsets[at], steps[at] = h.entries, h.step
+		denseRows, back = denseRows+int(h.isDense), back-1+int(h.isDense)
+	}
+	return denseRows
 }
 
 func addSparse(sums []float32, rows []byte, offsets []uint32, steps []float32) bool {
@@ -75,6 +108,33 @@ func addSparse(sums []float32, rows []byte, offsets []uint32, steps []float32) b
 				return false
 			}
 			sums[m] += float32(step * float32(int8(entry)))
+		}
+	}
+	return true
+}
+
+const byteValues = 256
+
+// signed has the value of each byte, which takes less time to load than to convert.
+var signed = func() (values [byteValues]float32) {
+	for b := range values {
+		values[b] = float32(int8(b))
+	}
+	return values
+}()
+
+// addPairs is addSparse where a machine takes one byte. The capacity of sums reaches
+// any such, and machines ascend, so it checks only a row's last.
+func addPairs(sums []float32, rows []byte, offsets []uint32, steps []float32) bool {
+	all := (*[byteValues]float32)(sums[:byteValues])
+	for i, at := range offsets {
+		step, length, row := steps[i], 2*int(rows[at-1]), rows[at:]
+		if len(row) < length || length > 0 && int(row[length-1]) >= len(sums) {
+			return false
+		}
+		row = row[:length]
+		for j := 1; j < len(row); j += 2 {
+			all[row[j]] += float32(step * signed[row[j-1]])
 		}
 	}
 	return true

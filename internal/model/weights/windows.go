@@ -13,8 +13,8 @@ import (
 // byWindow is byGram for a leaf in which one stretch of the text makes many
 // features, by its masks or its two strands. Each feature's part is shared
 // equally among its occurrences, and a contribution is all that one stretch gets.
-func (p parts) byWindow(ctx context.Context, all []model.Contribution, text string, spansWithin int) []model.Contribution {
-	w := windows{parts: p, terms: grams.Numbering(p.hashes)}
+func (p gramParts) byWindow(ctx context.Context, all []model.Contribution, text string, spansWithin int) []model.Contribution {
+	w := windows{gramParts: p, terms: grams.Numbering(p.hashes)}
 	w.share(ctx, text)
 	rules, first, places := expr.SourceOf(p.Spec).Rules, len(all), make(map[string]int)
 	for g := range p.Spec.Grams(text) {
@@ -48,7 +48,7 @@ func (p parts) byWindow(ctx context.Context, all []model.Contribution, text stri
 
 // windows tells what each of a text's n-grams gets, one after another.
 type windows struct {
-	parts
+	gramParts
 	terms *grams.Tally
 	// shares holds what one occurrence of a term gets, after a 0 for unknown features.
 	shares  []float64

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/copies"
 )
 
@@ -15,7 +15,7 @@ const nearCopy = 0.6
 
 // A Candidate is a document with its position in a stream. A lower Key is better.
 type Candidate struct {
-	Document corpora.Document
+	Document document.Document
 	Position int
 	Key      float64
 }
@@ -24,7 +24,7 @@ type Candidate struct {
 // better ones or of known documents. Its memory does not grow with the stream.
 type Shortlist struct {
 	top, threads int
-	known        []corpora.Document
+	known        []document.Document
 	held         []Candidate
 	// bar is the key that a newcomer must beat, and kept the size after the last sift.
 	bar  float64
@@ -32,7 +32,7 @@ type Shortlist struct {
 }
 
 // NewShortlist returns an empty list that will yield top candidates.
-func NewShortlist(top int, known []corpora.Document, threads int) *Shortlist {
+func NewShortlist(top int, known []document.Document, threads int) *Shortlist {
 	return &Shortlist{top: min(top, math.MaxInt32/8), threads: threads, known: known, bar: math.Inf(1)}
 }
 
@@ -77,7 +77,7 @@ func (s *Shortlist) sift(ctx context.Context, keep int) error {
 }
 
 func (s *Shortlist) withoutCopies(ctx context.Context, candidates []Candidate) ([]Candidate, error) {
-	docs := make([]corpora.Document, len(candidates))
+	docs := make([]document.Document, len(candidates))
 	for i, c := range candidates {
 		docs[i] = c.Document
 	}

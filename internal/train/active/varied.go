@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/postings"
 	"github.com/doccls/doccls/internal/model"
@@ -23,7 +23,7 @@ const Sample = 1500
 // the sum, over the sample, of the similarity to the nearest one chosen. So any
 // start of the list is typical and varied, where the farthest points would be
 // oddities. Candidates beyond the first [Sample] keep their places.
-func Varied(ctx context.Context, sample []Candidate, known []corpora.Document, top, threads int) ([]Candidate, error) {
+func Varied(ctx context.Context, sample []Candidate, known []document.Document, top, threads int) ([]Candidate, error) {
 	n := min(len(sample), Sample)
 	var texts []string
 	for _, c := range sample[:n] {

@@ -14,14 +14,13 @@ type Goal struct {
 	Balanced bool
 	// Keep is the most answers that the model's record may hold.
 	Keep int
+	// Unfamiliar, unless nil, marks the answers that any threshold holds back.
+	Unfamiliar []bool
 }
 
 // Assess gives m a calibration on the answers, and the record of how they fared.
-// Of m it reads the labels and their counts. A regression gets its interval instead.
-func Assess(m *model.Model, a Answers, goal Goal) Outlook {
-	if m.Regression != nil {
-		return assessValues(m.Regression, a)
-	}
+// Of m it reads the labels and their counts.
+func Assess(m *model.Classes, a Answers, goal Goal) Outlook {
 	answered, scores := a.Answered()
 	targets := a.Targets.Subset(answered)
 	if goal.Balanced {
@@ -32,6 +31,11 @@ func Assess(m *model.Model, a Answers, goal Goal) Outlook {
 	judged := m.Calibration
 	judged.Offsets = nil // the scores have theirs
 	t, confidences := judge(m, judged, a, scores)
+	for i, unfamiliar := range goal.Unfamiliar {
+		if unfamiliar {
+			confidences[i] = 0
+		}
+	}
 	m.HeldOut = model.HeldOut{Documents: t.documents, Right: t.right, Answers: evenSample(confidences, goal.Keep)}
 
 	outlook := t.outlook()
@@ -52,7 +56,7 @@ const unevenRatio, clearGain = 2, 0.02
 
 // judge answers the documents of a, given the scores of those that gave evidence.
 // It also returns their confidences, signed as in [model.HeldOut].
-func judge(m *model.Model, calibration model.Calibration, a Answers, scores []Row) (*tally, []float32) {
+func judge(m *model.Classes, calibration model.Calibration, a Answers, scores []Row) (*tally, []float32) {
 	t, confidences, room := newTally(m), make([]float32, len(a.Known)), make([]float64, a.Targets.Classes)
 	for i, known := range a.Known {
 		if !known {

@@ -40,12 +40,12 @@ func TestCalibrationRecoversTheTemperatureThatDrewTheLabels(t *testing.T) {
 
 func TestAFewRightAnswersPromiseLittle(t *testing.T) {
 	scores, targets := [][]float64{{1, -1}, {-1, 1}, {1, -1}}, problem.Targets{Classes: 2, Of: [][]int32{{0}, {1}, {0}}}
-	m := &model.Model{Labels: []string{"a", "b"}, Counts: []int{2, 1}}
-	Assess(m, Answers{rowsOf(scores), []bool{true, true, true}, targets}, Goal{Keep: 100})
+	m := &model.Classes{Labels: []string{"a", "b"}, Counts: []int{2, 1}}
+	Assess(m, Answers{rowsOf(scores), []bool{true, true, true}, nil, targets}, Goal{Keep: 100})
 	calibration, held := m.Calibration, m.HeldOut
 	p := make([]float64, 2)
 	calibration.Probabilities(scores[0], p)
-	if _, _, ok := held.Threshold(0.9); ok || p[0] > 0.97 || held.Right != 3 {
+	if _, _, ok := held.Threshold(0.9, 0); ok || p[0] > 0.97 || held.Right != 3 {
 		t.Errorf("three documents give confidence %v and a threshold: %v", p[0], ok)
 	}
 }

@@ -12,6 +12,8 @@ type Answers struct {
 	Rows []Row
 	// Known says which documents gave any evidence.
 	Known []bool
+	// Shares has each one's [model.Reading.Known], or NaN where that was not measured.
+	Shares []float64
 	// Targets are the true classes. A document may have none even where Multi is
 	// false: its label is then one that was not trained.
 	Targets problem.Targets
@@ -21,6 +23,7 @@ type Answers struct {
 func (a *Answers) Append(other Answers) {
 	a.Rows = append(a.Rows, other.Rows...)
 	a.Known = append(a.Known, other.Known...)
+	a.Shares = append(a.Shares, other.Shares...)
 	other.Targets.Of = append(a.Targets.Of, other.Targets.Of...)
 	other.Targets.Values = append(a.Targets.Values, other.Targets.Values...)
 	a.Targets = other.Targets

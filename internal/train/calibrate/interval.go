@@ -19,22 +19,12 @@ func (a Answers) Values(units model.Units) (truth, values []float64) {
 	return truth, values
 }
 
-// SquaredError returns the mean squared error of a regression's answers, in standard units.
-func SquaredError(a Answers) float64 {
-	sum := 0.0
-	for i, row := range a.Rows {
-		miss := row.Scores[0] - a.Targets.Values[i]
-		sum += float64(miss * miss)
-	}
-	return sum / float64(max(1, len(a.Rows)))
-}
-
-// assessValues gives a regression its interval, and the record of its answers.
+// AssessValues gives a regression its interval, and the record of its answers.
 //
 // Of n+1 errors that are alike, any one is among the ⌈0.9(n+1)⌉ smallest with 90%
 // certainty. So that is the rank of the held-out error that bounds a new one.
 // With too few for that, the interval is as wide as the targets' own.
-func assessValues(g *model.Regression, a Answers) Outlook {
+func AssessValues(g *model.Regression, a Answers) Outlook {
 	truth, values := a.Values(g.Units)
 	g.HeldOut = metrics.ErrorsOf(truth, values)
 	var misses []float64

@@ -10,23 +10,39 @@ import (
 // it did not see. All rates are fractions.
 type Outlook struct {
 	// Documents is the number of answers. It is 0 if no document could be spared.
-	Documents int
+	Documents int `json:"documents"`
 	// Recipes is the number of kernels among which training chose. It is 1 where
 	// there was no choice, and 0 after a calibration alone.
-	Recipes int
+	Recipes int `json:"-"`
 	// Accuracy is the share of documents whose answer is exactly their labels.
-	Accuracy float64
+	Accuracy float64 `json:"accuracy"`
 	// Baseline is the accuracy of always answering Largest, the class with the
 	// most training documents.
-	Baseline float64
-	Largest  string
+	Baseline float64 `json:"-"`
+	Largest  string  `json:"-"`
 	// MacroF1 is the mean over Classes.
-	MacroF1 float64
+	MacroF1 float64 `json:"-"`
 	// BalancedF1 is about the MacroF1 of a balanced model. It is 0 unless that
 	// would be clearly higher.
-	BalancedF1 float64
+	BalancedF1 float64 `json:"-"`
 	// Classes are those that are true of, or were given to, any document, in byte order.
-	Classes []ClassOutlook
+	Classes []ClassOutlook `json:"-"`
+	// Latest is nil unless the training documents had dates.
+	Latest *Latest `json:"-"`
+}
+
+// Latest compares the answers on the latest documents, by a fit to the earlier
+// ones, with those on a random part.
+type Latest struct {
+	// Column holds the dates.
+	Column string
+	// Documents are the latest, and Others those of the random part.
+	Documents, Others int
+	// Error and OthersError are their shares of wrong answers, or a regression's RMSE.
+	Error, OthersError float64
+	// Worse says that the latest did clearly worse. The rest of the Outlook, and the
+	// model's confidence and thresholds, then come from them.
+	Worse bool
 }
 
 // A ClassOutlook counts the documents that have a label, those that were given
@@ -47,7 +63,7 @@ type tally struct {
 	classes                    []ClassOutlook
 }
 
-func newTally(m *model.Model) *tally {
+func newTally(m *model.Classes) *tally {
 	largest := slices.Index(m.Counts, slices.Max(m.Counts))
 	return &tally{labels: m.Labels, largest: int32(largest), classes: make([]ClassOutlook, len(m.Labels))}
 }

@@ -45,7 +45,7 @@ func TestDigestsCalibrateAsAllScoresDo(t *testing.T) {
 		for _, balanced := range []bool{false, true} {
 			var confidence, f1 [2]float64
 			for i, a := range []Answers{whole, digests} {
-				m := &model.Model{Labels: make([]string, problem.ManyClasses), Counts: make([]int, problem.ManyClasses), Multi: multi}
+				m := &model.Classes{Labels: make([]string, problem.ManyClasses), Counts: make([]int, problem.ManyClasses), Multi: multi}
 				for c, members := range a.Targets.Members() {
 					m.Counts[c] = 1 + len(members)
 				}

@@ -131,7 +131,7 @@ func TestEvidenceNeedsSomethingShared(t *testing.T) {
 	for _, kernel := range []string{"gaussian(words(1))", "norm(subsequence(2))", "mismatch(3, 1)", "mismatch(8, 3)"} {
 		m, _ := fit(t, must(expr.Parse(kernel)), pets, settings(model.Hinge))
 		for text, want := range map[string]model.Evidence{"the cat naps": model.Known, "ξψω": model.Unknown, " \n": model.Empty} {
-			if got := must(m.Score(t.Context(), corpora.Document{Text: text}, make([]float64, 1))); got != want {
+			if got := must(m.Score(t.Context(), corpora.Document{Text: text}, make([]float64, 1))).Evidence; got != want {
 				t.Errorf("%s on %q: evidence %d, want %d", kernel, text, got, want)
 			}
 		}

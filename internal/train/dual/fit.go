@@ -4,8 +4,8 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/fitted"
 	"github.com/doccls/doccls/internal/model"
@@ -15,12 +15,12 @@ import (
 
 // Fit trains the machines for the targets. The index and the cached rows
 // together stay within s.Memory, and a request that cannot is refused first.
-func Fit(ctx context.Context, kernel expr.Node, docs []corpora.Document, t problem.Targets, s problem.Settings) (*support.Model, []model.Outcome, error) {
+func Fit(ctx context.Context, kernel expr.Node, docs []document.Document, t problem.Targets, s problem.Settings) (*support.Model, []model.Outcome, error) {
 	return FitEach(ctx, kernel, docs, t, s, []float64{s.C})
 }
 
 // FitEach is Fit with each of cs in place of s.C. The model has their machines one after another.
-func FitEach(ctx context.Context, kernel expr.Node, docs []corpora.Document, t problem.Targets, s problem.Settings, cs []float64) (*support.Model, []model.Outcome, error) {
+func FitEach(ctx context.Context, kernel expr.Node, docs []document.Document, t problem.Targets, s problem.Settings, cs []float64) (*support.Model, []model.Outcome, error) {
 	limits := fitted.Limits{Threads: s.Threads, Memory: s.Memory, Steps: s.MaxSteps}.Resolved()
 	gram, err := index(ctx, kernel, docs, t, s.Learner, limits)
 	if err != nil {
@@ -52,12 +52,12 @@ func FitEach(ctx context.Context, kernel expr.Node, docs []corpora.Document, t p
 
 // Check returns the error with which Fit would refuse the request, without
 // starting on it.
-func Check(ctx context.Context, kernel expr.Node, docs []corpora.Document, t problem.Targets, s problem.Settings) error {
+func Check(ctx context.Context, kernel expr.Node, docs []document.Document, t problem.Targets, s problem.Settings) error {
 	_, err := plan(ctx, kernel, docs, t, s.Learner, fitted.Limits{Threads: s.Threads, Memory: s.Memory, Steps: s.MaxSteps})
 	return err
 }
 
-func plan(ctx context.Context, kernel expr.Node, docs []corpora.Document, t problem.Targets, learner model.Learner, limits fitted.Limits) (*fitted.Unfit, error) {
+func plan(ctx context.Context, kernel expr.Node, docs []document.Document, t problem.Targets, learner model.Learner, limits fitted.Limits) (*fitted.Unfit, error) {
 	unfit, err := fitted.Plan(ctx, kernel, docs, limits)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func plan(ctx context.Context, kernel expr.Node, docs []corpora.Document, t prob
 			"as gapped(..., samples=50) does")
 }
 
-func index(ctx context.Context, kernel expr.Node, docs []corpora.Document, t problem.Targets, learner model.Learner, limits fitted.Limits) (*fitted.Gram, error) {
+func index(ctx context.Context, kernel expr.Node, docs []document.Document, t problem.Targets, learner model.Learner, limits fitted.Limits) (*fitted.Gram, error) {
 	unfit, err := plan(ctx, kernel, docs, t, learner, limits)
 	if err != nil {
 		return nil, err

@@ -18,6 +18,9 @@ const (
 	// where there is no tolerance. Gains shrink geometrically, and held-out
 	// accuracy has stopped changing well before they are this small.
 	leastGain = 0.01
+	// leastLeft is the share that the passes to come must promise together, if
+	// their gains go on shrinking at the last rate.
+	leastLeft = 0.006
 	// stride is how many documents a solver takes between looks at its context.
 	stride = 32
 )
@@ -160,11 +163,11 @@ func (d Descent) settle(sums []Sums, bias, total []float64, tolerance float64, r
 		}
 		lag := float64(d.Follow * (total[m] - bias[m]))
 		converged := max(sum.High-sum.Low, math.Abs(lag)) <= max(tolerance, leastTolerance)
-		if tolerance == 0 {
-			first := m - m%simd.Lanes
-			converged = stalled(sums[first:min(first+simd.Lanes, len(sums))])
+		if first := m - m%simd.Lanes; tolerance == 0 {
+			running[m] = !stalled(sums[first:min(first+simd.Lanes, len(sums))])
+		} else {
+			running[m] = !shrinker.confirm(m, converged, sum.High)
 		}
-		running[m] = !shrinker.confirm(m, converged, sum.High)
 		if running[m] {
 			bias[m] += lag
 		}
@@ -172,15 +175,16 @@ func (d Descent) settle(sums []Sums, bias, total []float64, tolerance float64, r
 	return slices.Contains(running, true)
 }
 
-// stalled reports whether the last pass gained too little, on average over the
-// machines of one SIMD vector. A pass costs as much for one of them as for all,
-// so they stop together. At the solution the objective is −½Σα.
+// stalled reports whether the last pass gained too little or left too little to gain, on
+// average over the machines of one SIMD vector. A pass costs as much for one of them as
+// for all, so they stop together. At the solution the objective is −½Σα.
 func stalled(sums []Sums) bool {
-	excess := 0.0
+	var machines, gain, before float64
 	for _, sum := range sums {
 		if sum.Mass > 0 {
-			excess += 2*sum.Gain/sum.Mass - leastGain
+			machines, gain, before = machines+1, gain+2*sum.Gain/sum.Mass, before+2*sum.Before/sum.Mass
 		}
 	}
-	return excess <= 0
+	// The gains to come are a geometric series, with the sum gain²/(before − gain).
+	return gain <= leastGain*machines || gain*gain <= leastLeft*machines*(before-gain)
 }

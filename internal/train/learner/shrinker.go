@@ -11,7 +11,8 @@ import (
 // that α is likely to stay there. A nil one sets nothing aside.
 type shrinker struct {
 	active []uint32 // by document, a bit for each lane
-	// ceiling is each lane's highest projected gradient in the pass before.
+	// ceiling is the gradient above which each lane sets aside: as a rule, its
+	// highest projected one in the pass before.
 	ceiling []float64
 	// The lanes that have documents set aside now, and that had when the pass began.
 	shrunk, skipped uint32
@@ -35,9 +36,23 @@ func (s *shrinker) activeLanes(docs []int) uint32 {
 
 // consider takes the gradient of a document whose α is 0.
 func (s *shrinker) consider(i, lane int, gradient float64) {
-	if s != nil && gradient > s.ceiling[lane] {
-		s.active[i] &^= 1 << lane
-		s.shrunk |= 1 << lane
+	if s != nil {
+		bit := simd.One[uint32](gradient > s.ceiling[lane]) << (lane & 31)
+		s.active[i] &^= bit
+		s.shrunk |= bit
+	}
+}
+
+// beginRoughPass takes the place of confirm where there is no tolerance. Such a descent
+// ends within a few passes, so it sets aside all that is clear of the margin after the
+// first. A part comes back in each pass: with none to push against it, a bias would drift.
+func (s *shrinker) beginRoughPass(pass int) {
+	const clearOfMargin, cycle = 0.05, 4
+	for lane := 0; pass > 0 && lane < len(s.ceiling); lane++ {
+		s.ceiling[lane] = clearOfMargin
+	}
+	for i := pass % cycle; i < len(s.active); i += cycle {
+		s.active[i] = math.MaxUint32
 	}
 }
 

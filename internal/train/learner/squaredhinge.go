@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/doccls/doccls/internal/base/simd"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/support"
 	"github.com/doccls/doccls/internal/train/problem"
@@ -34,14 +35,17 @@ func descendAtRandom(ctx context.Context, b *Block, s problem.Settings, progress
 	}
 	ridge := squaredHingeRidge(s.C)
 	d := Descent{Ridge: ridge, Follow: Follow(trace, n, ridge)}
-	var shrinker *shrinker
-	if s.Tolerance > 0 {
-		shrinker = newShrinker(n, b.Lanes)
-	}
+	shrinker := newShrinker(n, b.Lanes)
 	order, sums := problem.NewOrder(n, s.Seed), make([]Sums, b.Lanes)
 	running, unsettled := slices.Repeat([]bool{true}, b.Lanes), true
 	for pass := 0; unsettled && pass < MostPasses; pass++ {
-		clear(sums)
+		for lane, sum := range sums {
+			// The first pass starts from anywhere, so its gain says nothing of the rate.
+			sums[lane] = Sums{Before: sum.Gain * simd.One[float64](s.Hasty && pass > 1)}
+		}
+		if s.Tolerance == 0 {
+			shrinker.beginRoughPass(pass)
+		}
 		if err := d.sweep(ctx, b, order.Next(), running, sums, shrinker); err != nil {
 			return Solution{}, err
 		}

@@ -12,6 +12,8 @@ type Sums struct {
 	// each gradient counted only as far as α could follow it, and Gain is the
 	// objective's fall.
 	High, Low, Followed, Gain float64
+	// Before is the Gain of the pass before, or 0 if the descent is not to go by it.
+	Before float64
 	// Of the coefficients: Σα (each times its target), Σρα², and the number of α above 0.
 	Mass, Squares float64
 	Support       int

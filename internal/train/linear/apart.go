@@ -93,6 +93,12 @@ func (f *Fold) testApart(ctx context.Context, t *Test, docs []int, factors []flo
 	path, err := f.solveApart(ctx, s, cs, f.floors(true, f.extent(nil).meanReach(f.form)))
 	for step, machines := range path {
 		t.Converged[step] = !slices.ContainsFunc(machines.outcomes, func(o model.Outcome) bool { return !o.Converged })
+		for p, stored := range t.Stored[step] {
+			for id := range stored {
+				weighty := len(machines.weights.of(machines.first[p]+id)) > 0
+				stored[id] = stored[id] || f.holds(p, id) && (weighty || weights.KeptForLength(f.df[p][id], len(f.train)))
+			}
+		}
 	}
 	t.Score = func(step, i int, scores []float64) {
 		machines := &path[step]

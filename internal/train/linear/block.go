@@ -17,6 +17,13 @@ type block struct {
 	// weights holds v by part, common feature and lane. A single feature's
 	// weight is implied by its one document's coefficient.
 	weights []simd.Matrix
+	memory  []float32 // of all the weights, part after part
+	// dots has a row for each part's sum, which one more Gather adds up.
+	dots struct {
+		simd.Matrix
+		parts   []uint32
+		factors []float32
+	}
 }
 
 // blockBounds cuts the machines into blocks of whole vectors: one for each
@@ -43,11 +50,21 @@ func (b *block) reset(f *Fold, first, lanes int, inlay bool) {
 		width = 1 + simd.One[int](inlay)
 	}
 	if b.weights == nil {
-		b.weights = make([]simd.Matrix, len(f.parts))
+		b.weights, b.dots.factors = make([]simd.Matrix, len(f.parts)), make([]float32, len(f.parts))
+		b.dots.Matrix = simd.Matrix{Weights: make([]float32, len(f.parts)*simd.MaxWidth), Width: simd.MaxWidth}
+		for p := range f.parts {
+			b.dots.parts = append(b.dots.parts, uint32(p))
+		}
 	}
+	rows := 0
+	for p := range f.parts {
+		rows += f.parts[p].Common
+	}
+	b.memory = zeros(b.memory, rows*width)
+	free := b.memory
 	for p := range f.parts {
 		m, squares := &b.weights[p], f.parts[p].square[:f.parts[p].Common]
-		*m = simd.Matrix{Weights: zeros(m.Weights, len(squares)*width), Width: width, Scales: squares, Stride: 1}
+		*m, free = simd.Matrix{Weights: free[:len(squares)*width], Width: width, Scales: squares, Stride: 1}, free[len(squares)*width:]
 		if inlay && lanes < width && len(squares) > 0 {
 			m.Scales, m.Stride = m.Weights[width-1:], width
 			for id, square := range squares {
@@ -98,17 +115,17 @@ func (b *block) Dot(sum *simd.Row, i int) { b.dot(sum, b.train[i], b.factorsOf(i
 // dot sets sum to each lane's Σ w·x over the document's common features, given
 // its factor for each leaf.
 func (b *block) dot(sum *simd.Row, doc int, factors []float32) {
-	var row simd.Row
-	*sum = row
+	for p := range b.parts {
+		ids, _ := b.parts[p].row(&b.parts[p].Shared, doc)
+		simd.PrefetchRows(&b.weights[p], ids)
+	}
 	for p := range b.parts {
 		part := &b.parts[p]
 		ids, tf := part.row(&part.Shared, doc)
-		simd.Gather(&row, &b.weights[p], ids, tf)
-		r := factors[part.leaf]
-		for lane, x := range row[:b.Lanes] {
-			sum[lane] += float32(r * x)
-		}
+		simd.Gather((*simd.Row)(b.dots.Weights[p*simd.MaxWidth:]), &b.weights[p], ids, tf)
+		b.dots.factors[p] = factors[part.leaf]
 	}
+	simd.Gather(sum, &b.dots.Matrix, b.dots.parts, b.dots.factors)
 }
 
 func (f *Fold) factorsOf(i int) []float32 {
@@ -122,8 +139,10 @@ func (b *block) Add(step *simd.Row, i int) {
 	for p := range b.parts {
 		part := &b.parts[p]
 		ids, tf := part.row(&part.Shared, b.train[i])
-		for lane, x := range step[:b.Lanes] {
-			row[lane] = factors[part.leaf] * x
+		if r := factors[part.leaf]; p == 0 || part.leaf != b.parts[p-1].leaf {
+			for lane, x := range step[:b.Lanes] {
+				row[lane] = r * x
+			}
 		}
 		simd.Scatter(&row, &b.weights[p], ids, tf)
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/simd"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/feature/incidence"
@@ -19,7 +19,7 @@ import (
 // A Corpus holds documents, and indexes each kind of n-gram in them once, when
 // a kernel first needs it. It is safe for concurrent use.
 type Corpus struct {
-	docs    []corpora.Document
+	docs    []document.Document
 	threads int
 
 	mu     sync.Mutex
@@ -27,14 +27,15 @@ type Corpus struct {
 }
 
 // NewCorpus returns a corpus that indexes on the given number of threads.
-func NewCorpus(docs []corpora.Document, threads int) *Corpus {
+func NewCorpus(docs []document.Document, threads int) *Corpus {
 	return &Corpus{docs: docs, threads: threads, tables: make(map[tableKey]*table)}
 }
 
 type tableKey struct {
 	field  string
+	row    feature.Row
 	source grams.Source
-	order  int    // 0 for numeric rows
+	order  int
 	masks  string // as printed, or "" for whole n-grams
 	floor  int
 	tf     weigh.TF
@@ -58,7 +59,7 @@ func (t *table) row(side *incidence.Rows, doc int) ([]uint32, []float32) {
 func (t *table) sides() [2]*incidence.Rows { return [2]*incidence.Rows{&t.Shared, &t.Single} }
 
 func keyOf(t feature.Table) tableKey {
-	key := tableKey{field: t.Field, source: t.Source, order: t.Order, floor: max(1, t.Weighting.MinDF), tf: t.Weighting.TF}
+	key := tableKey{field: t.Field, row: t.Row, source: t.Source, order: t.Order, floor: max(1, t.Weighting.MinDF), tf: t.Weighting.TF}
 	if t.Masks != nil {
 		key.masks = fmt.Sprint(t.Masks)
 	}
@@ -132,8 +133,8 @@ func (c *Corpus) derivePresence(key tableKey) {
 
 func (c *Corpus) build(ctx context.Context, run []tableKey) ([]*incidence.Matrix, error) {
 	first := run[0]
-	if first.order == 0 {
-		return incidence.Numeric(ctx, c.docs, c.threads)
+	if first.row != nil {
+		return incidence.Coordinates(ctx, c.docs, first.row, first.field, c.threads)
 	}
 	request := incidence.Request{Source: first.source, Min: first.order, Max: first.order + len(run) - 1, Counts: first.tf != weigh.Binary}
 	for _, key := range run {

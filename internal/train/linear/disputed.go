@@ -8,12 +8,10 @@ import (
 )
 
 // findDisputed returns the training documents that the kernel cannot tell from
-// one with other labels. It goes by a fingerprint: a false match costs only time.
-func (f *Fold) findDisputed() (disputed []int) {
-	prints := make([]uint64, len(f.train))
+// one with other labels. It goes by their fingerprints: a false match costs only time.
+func (f *Fold) findDisputed(prints []uint64) (disputed []int) {
 	first, contested := make(map[uint64]int, len(f.train)), make(map[uint64]bool)
-	for i, doc := range f.train {
-		prints[i] = f.fingerprint(doc)
+	for i := range prints {
 		other, seen := first[prints[i]]
 		if !seen {
 			first[prints[i]] = i

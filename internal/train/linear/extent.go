@@ -35,8 +35,8 @@ func (x Extent) Follow(ridge float64) float64 { return learner.Follow(x.Diagonal
 // before they are squared, and each reaches as many times further.
 func (x Extent) meanReach(form *expr.Form) []float64 {
 	means := make([]float64, len(x.Reach))
-	for l, sum := range x.Reach {
-		means[l] = sum / max(1, x.Entries[l]) * float64(max(1, len(form.Leaves[l].Masks)))
+	for _, t := range expr.Tables(form.Leaves) {
+		means[t.Leaf] = x.Reach[t.Leaf] / max(1, x.Entries[t.Leaf]) * float64(max(1, len(t.Masks)))
 	}
 	return means
 }

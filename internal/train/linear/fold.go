@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/base/simd"
 	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/train/problem"
@@ -41,8 +42,12 @@ func (c *Corpus) Fold(ctx context.Context, form *expr.Form, train []int, targets
 	if err := f.weigh(ctx, len(c.docs), threads); err != nil {
 		return nil, err
 	}
-	f.disputed = f.findDisputed()
-	return f, f.measure(ctx, threads)
+	prints := make([]uint64, len(train))
+	if err := f.measure(ctx, threads, prints); err != nil {
+		return nil, err
+	}
+	f.disputed = f.findDisputed(prints)
+	return f, nil
 }
 
 // unseen returns each leaf's s² for an n-gram that none of so many training documents holds.
@@ -53,8 +58,8 @@ func (f *Fold) unseen(documents int) []float64 {
 // batch is how many documents make one task.
 const batch = 256
 
-// measure finds each training document's factors and length.
-func (f *Fold) measure(ctx context.Context, threads int) error {
+// measure finds each training document's factors and length, and its fingerprint unless prints is nil.
+func (f *Fold) measure(ctx context.Context, threads int, prints []uint64) error {
 	leaves := len(f.form.Leaves)
 	f.factors = make([]float32, len(f.train)*leaves)
 	f.diagonal, f.private = make([]float64, len(f.train)), make([]float64, len(f.train))
@@ -62,6 +67,9 @@ func (f *Fold) measure(ctx context.Context, threads int) error {
 		self, single, factors := make([]float64, leaves), make([]float64, leaves), make([]float64, leaves)
 		for i := task * batch; i < min((task+1)*batch, len(f.train)); i++ {
 			f.lengths(f.train[i], self, single)
+			if prints != nil { // while its rows are in the cache
+				prints[i] = f.fingerprint(f.train[i])
+			}
 			f.form.Scales(self, factors)
 			for l, r := range factors {
 				f.factors[i*leaves+l] = float32(r)
@@ -91,6 +99,7 @@ func (f *Fold) lengths(doc int, self, single []float64) {
 
 func squaredLength(square []float32) func(ids []uint32, tf []float32) float64 {
 	return func(ids []uint32, tf []float32) (sum float64) {
+		simd.PrefetchEach(square, ids)
 		for i, id := range ids {
 			sum += float64(tf[i] * tf[i] * square[id])
 		}

@@ -9,12 +9,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/base/simd"
 	"github.com/doccls/doccls/internal/dev/testenv"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
@@ -66,6 +68,7 @@ func (p sample) fold(t failer, threads int) *Fold {
 func (p sample) vectors() [][]ngram.Vector {
 	vectors := make([][]ngram.Vector, len(p.docs))
 	for _, leaf := range p.form.Leaves {
+		leaf := leaf.(expr.Grams)
 		var counts []ngram.Vector
 		for _, doc := range p.docs {
 			counts = append(counts, leaf.Spec.Count(doc.Text))
@@ -133,7 +136,7 @@ func TestWeightsEqualThePlainSolutionOverExplicitVectors(t *testing.T) {
 		s := problem.Settings{C: rapid.SampledFrom([]float64{0.1, 1, 4}).Draw(t, "C"), Tolerance: 1e-5, Threads: 2}
 		fold := p.fold(t, 2)
 		model, outcomes, err := fold.Train(t.Context(), s, weights.Compression{})
-		tested, err2 := fold.Test(t.Context(), p.test, s, []float64{s.C / 4, s.C})
+		tested, err2 := fold.Test(t.Context(), p.test, s, []float64{s.C / 4, s.C}, false)
 		if err != nil || err2 != nil {
 			t.Fatal(err, err2)
 		}
@@ -163,6 +166,61 @@ func TestWeightsEqualThePlainSolutionOverExplicitVectors(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestJoinedRowsGiveTheScoresOfTheTables(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := newProblem(t, kernels.Draw(t, "kernel"), rapid.Uint64().Draw(t, "seed"), 50, rapid.SampledFrom([]int{33, 40}).Draw(t, "classes"), false)
+		f, threads := p.fold(t, 1), rapid.IntRange(1, 3).Draw(t, "threads")
+		j, err := f.join(t.Context(), threads)
+		if j == nil || err != nil {
+			t.Skip("the rows are long")
+		}
+		var sums [2][]simd.Row
+		for way := range sums {
+			var b block
+			b.reset(f, 16, min(simd.MaxWidth, p.targets.Classes-16), true)
+			if way == 1 {
+				b.Vectors = j.vectors(&b)
+			}
+			sums[way] = make([]simd.Row, len(p.train))
+			for i := range p.train {
+				var step simd.Row
+				for lane := range step {
+					step[lane] = float32((i+lane)%5 - 2)
+				}
+				b.Vectors.Add(&step, i)
+				b.Vectors.Dot(&sums[way][i], i)
+				clear(sums[way][i][b.Lanes:])
+			}
+		}
+		for i, want := range sums[0] {
+			if !slices.EqualFunc(sums[1][i][:], want[:], func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-3 }) {
+				t.Fatalf("document %d scores %v, want %v", i, sums[1][i], want)
+			}
+		}
+	})
+}
+
+func TestRoughDescentsEndNearTheSolution(t *testing.T) {
+	for _, classes := range []int{2, 40} {
+		f := newProblem(t, "norm(words(1..2, idf=1))", 1, 1000, classes, false).fold(t, 2)
+		objective := func(s problem.Settings) (sum float64) {
+			s.C, s.Threads = 2, 2
+			_, outcomes, err := f.Train(t.Context(), s, weights.Compression{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, o := range outcomes {
+				sum += o.Objective
+			}
+			return sum
+		}
+		exact, rough, hasty := objective(problem.Settings{Tolerance: 1e-3}), objective(problem.Settings{}), objective(problem.Settings{Hasty: true})
+		if rough/exact < 0.99 || hasty/exact < 0.95 || hasty <= rough {
+			t.Errorf("%d classes: objectives %v and, in haste, %v; want %v", classes, rough, hasty, exact)
+		}
+	}
 }
 
 func TestObjectiveMatchesLIBLINEAR(t *testing.T) {

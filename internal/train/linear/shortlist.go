@@ -29,7 +29,7 @@ func shortlistSize(positives int, multi bool) (near, all int) {
 func (c *Corpus) SuitsShortlists(form *expr.Form, t problem.Targets) bool {
 	// A document costs about dearer times as much on a shortlist as in a block's lane.
 	const dearer = 4
-	if !t.Many() || slices.ContainsFunc(form.Leaves, func(l expr.Leaf) bool { return l.Numeric }) {
+	if !t.Many() || !form.Counts() {
 		return false
 	}
 	listed := 0

@@ -49,7 +49,7 @@ func topics(t failer, kernel string, seed uint64, n, classes int, multi bool) sa
 func (p sample) scores(t failer, shortlists bool, s problem.Settings) (all [][]float64) {
 	f := p.fold(t, s.Threads)
 	f.Shortlists = shortlists
-	tested, err := f.Test(context.Background(), p.test, s, []float64{s.C})
+	tested, err := f.Test(context.Background(), p.test, s, []float64{s.C}, false)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

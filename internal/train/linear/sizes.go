@@ -17,12 +17,8 @@ func (c *Corpus) Sizes(ctx context.Context, kernel expr.Node) (expr.Sizes, error
 			sizes.Coordinates = max(sizes.Coordinates, doc.Vector[n-1].Index)
 		}
 	}
-	for field, base := range expr.Bases(kernel) {
-		input := base.Reads()
-		if input.Numeric {
-			continue
-		}
-		source := expr.SourceOf(input.Spec)
+	for field, base := range expr.StringKernels(kernel) {
+		source := expr.SourceOf(base.Cuts())
 		n, err := c.symbols(ctx, field, source)
 		if err != nil {
 			return sizes, err
@@ -41,7 +37,7 @@ func (c *Corpus) symbols(ctx context.Context, field string, source grams.Source)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for key, t := range c.tables {
-		if key.field == field && key.source == source && key.order > 0 {
+		if key.field == field && key.source == source && key.row == nil {
 			return t.Symbols, nil
 		}
 	}

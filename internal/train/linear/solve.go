@@ -18,9 +18,16 @@ func (f *Fold) solve(ctx context.Context, s problem.Settings, cs []float64, visi
 	count := len(bounds) - 1
 	fits := problem.NewMeter(s.Progress).Tasks(count * len(cs))
 	blocks := make([]block, s.Threads)
+	joined, err := f.join(ctx, s.Threads)
+	if err != nil {
+		return err
+	}
 	return parallel.For(ctx, s.Threads, count, func(worker, task int) error {
 		b := &blocks[worker]
 		b.reset(f, bounds[task], bounds[task+1]-bounds[task], true)
+		if joined != nil {
+			b.Vectors = joined.vectors(b)
+		}
 		return followPath(ctx, &b.Block, s, cs, fits[task*len(cs):], func(step int, solution learner.Solution) error {
 			return visit(step, b, solution)
 		})
@@ -59,11 +66,13 @@ type Test struct {
 	Converged []bool
 	// Known says which documents share a feature with the training documents.
 	Known []bool
+	// Stored is by C.
+	Stored []Stored
 }
 
 // Test trains for each C in turn, and scores the given documents of the corpus,
-// none of which may be a training document.
-func (f *Fold) Test(ctx context.Context, docs []int, s problem.Settings, cs []float64) (*Test, error) {
+// none of which may be a training document. lossy is as in the model's [weights.Compression].
+func (f *Fold) Test(ctx context.Context, docs []int, s problem.Settings, cs []float64, lossy bool) (*Test, error) {
 	leaves := len(f.form.Leaves)
 	t := &Test{Converged: slices.Repeat([]bool{true}, len(cs)), Known: make([]bool, len(docs))}
 	factors := make([]float32, len(docs)*leaves)
@@ -75,6 +84,9 @@ func (f *Fold) Test(ctx context.Context, docs []int, s problem.Settings, cs []fl
 			factors[i*leaves+l] = float32(r)
 		}
 		t.Known[i] = f.knows(doc)
+	}
+	for range cs {
+		t.Stored = append(t.Stored, f.stored(lossy))
 	}
 	if f.Shortlists {
 		return t, f.testApart(ctx, t, docs, factors, s, cs)
@@ -93,6 +105,7 @@ func (f *Fold) testInBlocks(ctx context.Context, t *Test, docs []int, factors []
 		}
 	}
 	var mu sync.Mutex
+	reach := f.extent(nil).meanReach(f.form)
 	return f.solve(ctx, s, cs, func(step int, b *block, solution learner.Solution) error {
 		var dots simd.Row
 		for i, doc := range docs {
@@ -104,6 +117,7 @@ func (f *Fold) testInBlocks(ctx context.Context, t *Test, docs []int, factors []
 		mu.Lock()
 		defer mu.Unlock()
 		t.Converged[step] = t.Converged[step] && solution.Converged
+		b.markWeighty(t.Stored[step], reach)
 		return nil
 	})
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/parallel"
-	"github.com/doccls/doccls/internal/base/simd"
 	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/weigh"
 	"github.com/doccls/doccls/internal/kernel/expr"
@@ -72,20 +71,26 @@ func (t *table) frequencies(without []int) []uint32 {
 	return df
 }
 
-// blocks yields the features of each document, first the shared and then the single ones.
+// blocks yields the features of some documents. Short rows are copied together, so
+// that the loops over a block are long.
 func (t *table) blocks(docs []int) iter.Seq[weigh.Block] {
 	return func(yield func(weigh.Block) bool) {
-		for i, d := range docs {
-			if i+2 < len(docs) {
-				simd.Prefetch(t.Shared.Start[docs[i+2]:][:2])
-				next, _ := t.row(&t.Shared, docs[i+1])
-				simd.Prefetch(next)
-			}
-			for _, side := range t.sides() {
-				if !yield(weigh.Block{IDs: side.IDs[side.Start[d]:side.Start[d+1]]}) {
+		const shortRow = 64
+		short := make([]uint32, 0, 16*shortRow)
+		for _, side := range t.sides() {
+			for _, d := range docs[:len(docs)*min(1, len(side.IDs))] {
+				ids := side.IDs[side.Start[d]:side.Start[d+1]]
+				if len(ids) < shortRow {
+					if short = append(short, ids...); len(short)+shortRow <= cap(short) {
+						continue
+					}
+					ids, short = short, short[:0]
+				}
+				if !yield(weigh.Block{IDs: ids}) {
 					return
 				}
 			}
 		}
+		yield(weigh.Block{IDs: short})
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/doccls/doccls/internal/model/weights"
 	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/problem"
-	"github.com/doccls/doccls/ngram"
 )
 
 // A Shard is some of the training documents, as rows over features that are
@@ -63,10 +62,10 @@ func (s *Stream) Load(ctx context.Context, shard *Shard) error {
 		f.train = append(f.train, i)
 	}
 	empty := incidence.Rows{Start: make([]int, docs+1)}
-	for p := range f.parts {
+	for p, layout := range expr.Tables(f.form.Leaves) {
 		part, rows := &f.parts[p], shard.Rows[p]
 		part.Shared, part.Single = rows, empty
-		if leaf := f.form.Leaves[part.leaf]; leaf.Weighting.TF == ngram.Binary && !leaf.Numeric {
+		if layout.Binary() {
 			for d := range docs {
 				for len(part.ones) < rows.Start[d+1]-rows.Start[d] {
 					part.ones = append(part.ones, 1)
@@ -74,7 +73,7 @@ func (s *Stream) Load(ctx context.Context, shard *Shard) error {
 			}
 		}
 	}
-	if err := f.measure(ctx, s.threads); err != nil {
+	if err := f.measure(ctx, s.threads, nil); err != nil {
 		return err
 	}
 	for i := range s.blocks {

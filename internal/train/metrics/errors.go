@@ -11,6 +11,18 @@ import (
 	"github.com/doccls/doccls/internal/model"
 )
 
+// Values are a regression's scores on documents with targets.
+type Values struct {
+	model.Errors
+	// Coverage is the share of the documents whose target lies within their interval.
+	Coverage float64 `json:"coverage"`
+	// Unanswered counts those that got no estimate. They count with the mean of
+	// the training targets, and as outside their interval.
+	Unanswered int `json:"unanswered"`
+	// Baseline is the RMSE of always answering that mean.
+	Baseline float64 `json:"baseline_rmse"`
+}
+
 // ErrorsOf compares a regression's values with as many true ones.
 func ErrorsOf(truth, values []float64) model.Errors {
 	if len(truth) == 0 {

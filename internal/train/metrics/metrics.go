@@ -24,6 +24,47 @@ type Metrics struct {
 	Classes []ClassMetrics
 	// Confusions are those that occur, by true label and then by answer.
 	Confusions []Confusion
+
+	// Unseen lists the true labels that the model does not know.
+	Unseen []string
+	// At scores each document's 1, 3 and 5 most probable labels.
+	At [len(Cutoffs)]AtK
+	// Separation is the second label's if the model has two, and otherwise the mean
+	// over Classes. TooManyScores says that it and theirs were too costly to take.
+	Separation    *Separation
+	TooManyScores bool
+
+	// Values are nil but for a regression.
+	Values *Values
+
+	// TrainedOn is the share of the documents that the model has learned from, as far as
+	// it can tell. Fresh is nil unless some were, and has the scores on those that were not.
+	TrainedOn float64
+	Fresh     *Metrics
+}
+
+// Labels returns those of the Classes.
+func (m Metrics) Labels() []string {
+	labels := make([]string, len(m.Classes))
+	for i, c := range m.Classes {
+		labels[i] = c.Label
+	}
+	return labels
+}
+
+// Ranked returns m with the scores of a ranking, whose classes are the labels in byte order.
+func (m Metrics) Ranked(r *Ranking, labels []string) Metrics {
+	var each []*Separation
+	each, m.Separation = r.Separations()
+	m.At, m.TooManyScores = r.At(), r.Overflowed()
+	for i, c := range m.Classes {
+		if class, known := slices.BinarySearch(labels, c.Label); known {
+			m.Classes[i].Separation = each[class]
+		} else {
+			m.Unseen = append(m.Unseen, c.Label)
+		}
+	}
+	return m
 }
 
 // ClassMetrics are the scores of one label.
@@ -32,6 +73,8 @@ type ClassMetrics struct {
 	Precision, Recall, F1 float64
 	// Support is the number of documents that truly have the label.
 	Support int
+	// Separation is nil for a label that is unseen, or that all documents or none have.
+	Separation *Separation
 }
 
 // A Confusion counts the documents of one true label that got one answer. Both
@@ -110,7 +153,7 @@ func (t *Tally) Result() Metrics {
 	for truth, label := range labels {
 		c := t.classes[label]
 		f1 := ratio(2*c.right, c.answers+c.support)
-		m.Classes = append(m.Classes, ClassMetrics{label, ratio(c.right, c.answers), ratio(c.right, c.support), f1, c.support})
+		m.Classes = append(m.Classes, ClassMetrics{label, ratio(c.right, c.answers), ratio(c.right, c.support), f1, c.support, nil})
 		m.MacroF1 += f1
 		all.right, all.answers, all.support = all.right+c.right, all.answers+c.answers, all.support+c.support
 		for _, name := range slices.Sorted(maps.Keys(c.confused)) {

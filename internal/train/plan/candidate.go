@@ -1,62 +1,106 @@
 package plan
 
-// A Candidate is a kernel and a C that the default may choose.
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/doccls/doccls/internal/kernel/expr"
+)
+
+// A Candidate is a kernel and a C that training may choose. Equal ones make equal plans.
 type Candidate struct {
-	Kernel string
-	C      float64
-	// Follows marks a costly step further the way of the candidate before it.
-	// It is tried only if that one is in the lead.
-	Follows bool
+	// text is the kernel for text, or nil.
+	text fmt.Stringer
+	// dense weighs the vectors beside it: a column's, and an encoder's.
+	dense float64
+	C     float64
 }
 
-// Candidates returns the defaults for data of a shape. Held-out documents choose
-// among them; where they cannot, the first is taken.
-func Candidates(s Shape) []Candidate {
-	if s.Numeric {
-		return []Candidate{{Kernel: "linear", C: 1}}
-	}
-	if s.Polymer != NoPolymer {
-		return sequenceCandidates(s, false)
-	}
-	var candidates []Candidate
-	for _, b := range Blends(s) {
-		candidates = append(candidates, Candidate{b.String(), b.c, b.follows})
-	}
-	return candidates
+// written is a kernel that is known only by its expression.
+type written string
+
+func (w written) String() string { return string(w) }
+
+// WithC returns the candidate with another C.
+func (c Candidate) WithC(value float64) Candidate {
+	c.C = value
+	return c
 }
 
-// Rivals returns a plan for each candidate that the recipe leaves open, the one
-// that [Recipe.Resolve] gives first. There is only that one for a learner on
-// kernel rows, whose fits cost too much to be spent on a choice.
-func (r Recipe) Rivals(shape Shape) ([]Plan, error) {
-	candidates := r.candidates(shape)
-	if !r.onWeights() {
-		candidates = candidates[:1]
+// rivals returns the candidates that the recipe leaves open, the usual one first,
+// and a step beyond the last of them.
+func (r Recipe) rivals(s Shape) (rivals, further []Candidate) {
+	switch {
+	case r.Kernel != "":
+		rivals = []Candidate{{text: written(r.Kernel), C: 1}}
+	case s.Numeric:
+		rivals = []Candidate{{C: 1}}
+	case s.Polymer != NoPolymer:
+		rivals = sequenceCandidates(s, r.Auto)
+	default:
+		rivals, further = textCandidates(s)
 	}
-	plans := make([]Plan, len(candidates))
-	for i, c := range candidates {
-		p, err := r.resolve(c)
-		if err != nil {
-			return nil, err
+	for _, candidates := range [][]Candidate{rivals, further} {
+		for i := range candidates {
+			candidates[i].dense = r.usualDense(s)
+			if len(r.Cs) > 0 {
+				candidates[i].C = r.Cs[0]
+			}
 		}
-		plans[i] = p
 	}
-	return plans, nil
+	return rivals, further
 }
 
-func (r Recipe) candidates(shape Shape) []Candidate {
+// usualDense is the weight of the vectors in the default kernel until held-out
+// documents choose another. With nothing but class names none do, so an encoder
+// starts from what suits it on most collections.
+func (r Recipe) usualDense(s Shape) float64 {
+	switch {
+	case r.Kernel != "":
+		return 0
+	case r.Embed != "":
+		return 4
+	case s.Numeric || r.Schema.Vector != "":
+		return 1
+	}
+	return 0
+}
+
+// kernel returns a candidate's expression.
+func (r Recipe) kernel(c Candidate, s Shape) string {
 	if r.Kernel != "" {
-		return []Candidate{{Kernel: r.Kernel, C: 1}}
+		return r.Kernel
 	}
-	candidates := Candidates(shape)
-	if r.Auto && shape.Polymer != NoPolymer {
-		candidates = sequenceCandidates(shape, true)
+	// Where the vectors weigh more, the text weighs less. A larger kernel would act as a larger C.
+	var terms []string
+	text := ""
+	if c.text != nil {
+		if text = r.overFields(c.text.String()); c.dense > 1 {
+			text, c.dense = scaled(1/c.dense, "("+text+")"), 1
+		}
+	} else if !s.Numeric {
+		c.dense = 1
 	}
-	for i := 0; i < len(candidates) && !shape.Numeric; i++ {
-		candidates[i].Kernel = r.OverFields(candidates[i].Kernel)
+	switch {
+	case c.dense == 0:
+	case r.Schema.Vector != "": // the mean vector is made as long as a normalised text
+		terms = append(terms, scaled(round(c.dense/cmp.Or(s.MeanSquare, 1), 2), "linear"))
+	case s.Numeric:
+		terms = append(terms, "linear")
 	}
-	if r.Schema.Vector != "" {
-		return withVector(candidates[0], shape)
+	if c.dense > 0 && r.Embed != "" {
+		terms = append(terms, scaled(c.dense, expr.Embed{Encoder: r.Embed}.String()))
 	}
-	return candidates
+	if text != "" {
+		terms = append(terms, text)
+	}
+	return strings.Join(terms, " + ")
+}
+
+// round returns x to so many significant digits.
+func round(x float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // It reads what it wrote.
+	return rounded
 }

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/document"
+	"github.com/doccls/doccls/internal/kernel/copies"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 )
@@ -23,6 +24,8 @@ type Census struct {
 	// of numeric rows, whose greatest index is Coordinates.
 	Bytes, FieldBytes, Components int64
 	Coordinates                   int
+	// Embedded counts the numbers in their embeddings.
+	Embedded int64
 	// Squares is the sum of the numeric rows' squared lengths.
 	Squares float64
 	// Targets are those of a regression.
@@ -40,6 +43,8 @@ type Census struct {
 	// at the starts of the documents.
 	Unspaced int64
 	Residues Residues
+	// Sketch is left to the caller of Add, since it reads all of the text.
+	Sketch copies.Sketch
 }
 
 const mostFields = 1 << 12
@@ -54,7 +59,7 @@ var ErrOneClass = errors.New("only one class")
 var ErrNoFeatures = errors.New("the kernel finds nothing to learn from: the documents hold none of its n-grams, or too few for min_df")
 
 // Add counts a document.
-func (c *Census) Add(doc *corpora.Document) {
+func (c *Census) Add(doc *document.Document) {
 	c.open()
 	c.Documents++
 	c.Bytes += int64(len(doc.Text))
@@ -66,6 +71,9 @@ func (c *Census) Add(doc *corpora.Document) {
 	}
 	for _, x := range doc.Vector {
 		c.Squares += float64(x.Value * x.Value)
+	}
+	for _, e := range document.Embeddings(doc) {
+		c.Embedded += int64(len(e.Vector))
 	}
 	if doc.Target != nil {
 		c.Targets.add(*doc.Target)
@@ -97,7 +105,7 @@ func (c *Census) open() {
 }
 
 // Name returns what an error calls the document at a position.
-func Name(doc *corpora.Document, position int) string {
+func Name(doc *document.Document, position int) string {
 	return cmp.Or(doc.ID, fmt.Sprintf("document %d", position+1))
 }
 
@@ -122,8 +130,10 @@ func (c *Census) Merge(o *Census) {
 	c.FieldBytes += o.FieldBytes
 	c.Components += o.Components
 	c.Squares += o.Squares
+	c.Embedded += o.Embedded
 	c.Unspaced += o.Unspaced
 	c.Residues.merge(o.Residues)
+	c.Sketch.Merge(o.Sketch)
 	c.Coordinates, c.Multi = max(c.Coordinates, o.Coordinates), c.Multi || o.Multi
 	c.Unlabelled, c.Blank = cmp.Or(c.Unlabelled, o.Unlabelled), cmp.Or(c.Blank, o.Blank)
 	for label, n := range o.Counts {
@@ -138,12 +148,24 @@ func (c *Census) Labels() []string { return slices.Sorted(maps.Keys(c.Counts)) }
 // Machines returns the number of machines that a model of the documents has.
 func (c *Census) Machines() int { return model.Machines(c.classes(), c.Multi) }
 
-// Regression reports whether the documents have targets, and not labels.
-func (c *Census) Regression() bool { return c.Targets.Count > 0 }
+// Head returns that of a model of the documents, before it is calibrated.
+func (c *Census) Head(target string) model.Head {
+	if c.regression() {
+		return &model.Regression{Target: target, Units: c.Targets.Units()}
+	}
+	classes := &model.Classes{Labels: c.Labels(), Multi: c.Multi}
+	for _, label := range classes.Labels {
+		classes.Counts = append(classes.Counts, c.Counts[label])
+	}
+	return classes
+}
+
+// regression reports whether the documents have targets, and not labels.
+func (c *Census) regression() bool { return c.Targets.Count > 0 }
 
 // classes counts a regression's documents as two: those above the mean, and the others.
 func (c *Census) classes() int {
-	if c.Regression() {
+	if c.regression() {
 		return 2
 	}
 	return len(c.Counts)
@@ -154,7 +176,7 @@ func (c *Census) Check() error {
 	switch {
 	case c.Documents == 0:
 		return ErrNoDocuments
-	case c.Regression():
+	case c.regression():
 		return c.checkTargets()
 	case c.Blank != "":
 		return fmt.Errorf("%s: a label is empty", c.Blank)
@@ -174,7 +196,7 @@ func (c *Census) checkFields(kernel expr.Node) error {
 	names := slices.Sorted(maps.Keys(c.Fields))
 	for _, field := range expr.Fields(kernel) {
 		if len(names) < mostFields && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, field) }) {
-			if field == corpora.NameField {
+			if field == document.NameField {
 				return setting.Errorf("no document has a file's name, as rows and sequences do not; leave out %v, or add a column %q", setting.Names, field)
 			}
 			return fmt.Errorf("no document has the field %q; they have %q", field, names[:min(len(names), 12)])
@@ -192,11 +214,11 @@ func (c *Census) Shape() Shape {
 	return Shape{
 		Documents: c.Documents, Classes: c.classes(), Bytes: c.Bytes, Lopsided: !c.Multi && 10*largest >= 9*c.Documents,
 		Numeric: c.Components > 0 && c.Bytes == 0, Multi: c.Multi, Unspaced: c.Unspaced > 0,
-		Polymer: c.Residues.polymer(c.Documents), Regression: c.Regression(), MeanSquare: c.Squares / float64(max(1, c.Documents)),
+		Polymer: c.Residues.polymer(c.Documents), Regression: c.regression(), MeanSquare: c.Squares / float64(max(1, c.Documents)),
 	}
 }
 
 // Held estimates the bytes that the documents themselves take in memory.
 func (c *Census) Held() int64 {
-	return c.Bytes + c.FieldBytes + 16*c.Components + 200*int64(c.Documents)
+	return c.Bytes + c.FieldBytes + 16*c.Components + 4*c.Embedded + 200*int64(c.Documents)
 }

@@ -11,6 +11,9 @@ import (
 
 const defaultMaxClasses = 100_000
 
+// The bounds of C.
+const leastC, mostC = 1e-12, 1e12
+
 // Check returns an error if no data could be trained on with the recipe.
 func (r Recipe) Check() error {
 	if err := cmp.Or(r.checkNumbers(), r.checkRegression()); err != nil {
@@ -18,6 +21,9 @@ func (r Recipe) Check() error {
 	}
 	if m := r.Method(); r.Budget != 0 && !m.TakesBudget || r.Epochs != 0 && !m.TakesEpochs {
 		return setting.Errorf("epochs and a budget are for the perceptron; add %v", setting.Learner.To("perceptron"))
+	}
+	if r.Kernel != "" && r.Embed != "" {
+		return setting.Errorf("%v adds to the default kernel; with a kernel of your own, write + %v in it", setting.Embed, expr.Embed{Encoder: r.Embed})
 	}
 	if r.Kernel != "" {
 		if _, err := expr.ParseDepth(r.Kernel, r.MaxKernelDepth); err != nil {
@@ -56,7 +62,7 @@ func (r Recipe) checkNumbers() error {
 		}
 	}
 	for _, c := range r.Cs {
-		if c < 1e-12 || c > 1e12 {
+		if c < leastC || c > mostC {
 			return fmt.Errorf("C must lie between 1e-12 and 1e12, not %v", c) //nolint:staticcheck // C is the parameter's name
 		}
 	}

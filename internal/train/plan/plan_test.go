@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
 func censusOf(texts ...string) *Census {
@@ -40,14 +39,41 @@ func TestDefaultRuleFollowsTheShapeOfTheData(t *testing.T) {
 		{Shape{Documents: 10_000, Classes: 20, Bytes: 20e6}, "0.25*words(3", "chars"},
 		{Shape{Documents: 500_000, Classes: 20, Bytes: 512 << 20}, "min_df=12", "min_df=3"},
 		{Shape{Documents: 500_000, Classes: 5000, Bytes: 512 << 20}, "min_df=3", "min_df=12"},
-		{Shape{Documents: 10_000, Classes: 70, Bytes: 1e6}, "chars(2..5", "tf=log"},
-		{Shape{Documents: 100, Classes: 20, Bytes: 2e5}, "tf=log", "min_df=2"},
+		{Shape{Documents: 10_000, Classes: 70, Bytes: 1e6}, "chars(2..5", "weight=tfidf"},
+		{Shape{Documents: 100, Classes: 20, Bytes: 2e5}, "weight=tfidf", "min_df=2"},
 		{shapeOf("今天天气很好", "股市 GDP 上涨"), "words(2", "chars"},
 		{Shape{Documents: 100, Classes: 2, Numeric: true}, "linear", "words"},
 	} {
-		source := Candidates(c.shape)[0].Kernel
-		if _, err := expr.Parse(source); err != nil || !strings.Contains(source, c.has) || strings.Contains(source, c.lacks) {
+		p, err := Recipe{}.Resolve(c.shape)
+		if source := fmt.Sprint(p.Kernel); err != nil || !strings.Contains(source, c.has) || strings.Contains(source, c.lacks) {
 			t.Errorf("%+v: got %s, %v", c.shape, source, err)
+		}
+	}
+}
+
+func TestOnlyAPlainChoiceOnMuchTextIsScreened(t *testing.T) {
+	much := Shape{Documents: 50_000, Classes: 2, Bytes: 50 << 20}
+	with := func(change func(*Shape)) Shape {
+		s := much
+		change(&s)
+		return s
+	}
+	for i, c := range []struct {
+		recipe Recipe
+		shape  Shape
+		screen int
+	}{
+		{Recipe{}, much, 5000},
+		{Recipe{}, with(func(s *Shape) { s.Documents = 10_000 }), 2400},
+		{Recipe{}, with(func(s *Shape) { s.Classes = 100 }), 10_000},
+		{Recipe{}, with(func(s *Shape) { s.Documents = 9000 }), 0},
+		{Recipe{}, with(func(s *Shape) { s.Lopsided = true }), 0},
+		{Recipe{}, with(func(s *Shape) { s.Multi = true }), 0},
+		{Recipe{Auto: true}, much, 0},
+		{Recipe{Embed: "minilm"}, much, 0},
+	} {
+		if got := c.recipe.Search(c.shape).Screen; got != c.screen {
+			t.Errorf("case %d: a sample of %d, want %d", i, got, c.screen)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // a field, a numeric row or text.
 func (c *Census) CheckReads(kernel expr.Node) error {
 	for field, base := range expr.Bases(kernel) {
-		switch numeric := base.Reads().Numeric; {
+		switch numeric := expr.ReadsVector(base); {
 		case numeric && c.Components == 0:
 			return absent{setting.Errorf("linear reads a vector, and no document has one; give LIBSVM rows, or name a column of lists with %v", setting.VectorColumn)}
 		case !numeric && field == "" && c.Bytes == 0 && c.Components > 0:

@@ -56,19 +56,3 @@ func (r Recipe) checkRegression() error {
 	}
 	return nil
 }
-
-// regressionBlends returns the blends among which a regression's default is chosen.
-// Its contrast is between the documents above the mean and those below.
-func regressionBlends(s Shape) []Blend {
-	usual := usualBlend(s)
-	if !s.long() && !s.Unspaced {
-		usual.orders, usual.contrast = falling, 0.5
-	}
-	if s.Unspaced || s.Huge() || s.Documents < leastToChoose {
-		return []Blend{usual}
-	}
-	plain, sharp := usual, usual
-	plain.orders, plain.logCounts, plain.contrast = steep, true, 0
-	sharp.orders, sharp.contrast = falling, usual.contrast+0.25
-	return []Blend{usual, plain, sharp}
-}

@@ -87,12 +87,12 @@ func (s Shape) windows(search bool) []window {
 }
 
 // sequenceCandidates returns the kernels that the default, or a search, tries on
-// a polymer. docs/sequences.md says why they are as they are.
+// a polymer. docs/sequences.md lists them.
 func sequenceCandidates(s Shape, search bool) (candidates []Candidate) {
 	var entries int64
 	for _, w := range s.windows(search) {
 		kernel, perLetter := w.kernel(s)
-		candidate := Candidate{Kernel: expr.Norm{Of: kernel}.String(), C: 3}
+		candidate := Candidate{text: written(expr.Norm{Of: kernel}.String()), C: 3}
 		entries += perLetter * s.Bytes
 		if len(candidates) > 0 && entries > entriesOfAll {
 			break

@@ -30,13 +30,11 @@ func TestSequenceCandidatesFitTheSequencesAndTheirNumber(t *testing.T) {
 	for _, polymer := range []Polymer{Nucleic, Protein} {
 		for _, size := range [][2]int{{10, 6}, {5000, 9}, {2000, 100}, {50_000, 300}, {1000, 30_000}, {10_000_000, 150}} {
 			shape := Shape{Documents: size[0], Classes: 2, Bytes: int64(size[0]) * int64(size[1]), Polymer: polymer}
-			rivals, err := Recipe{Auto: true}.Rivals(shape)
-			if err != nil {
-				t.Fatal(err)
-			}
+			rivals, _ := Recipe{Auto: true}.rivals(shape)
 			var entries int64
-			for _, p := range rivals {
-				if p.Form == nil || p.Form.Leaves[0].Spec.Max > size[1]/2 {
+			for _, c := range rivals {
+				p, err := Recipe{}.Plan(c, shape)
+				if err != nil || p.Form == nil || p.Form.Leaves[0].(expr.Grams).Spec.Max > size[1]/2 {
 					t.Fatalf("%+v: %v has no explicit map, or too long a window", shape, p.Kernel)
 				}
 				for _, table := range expr.Tables(p.Form.Leaves) {

@@ -15,7 +15,10 @@ type Settings struct {
 	Learner   model.Learner
 	C         float64
 	Tolerance float64
-	Seed      uint64
+	// Hasty lets a descent without a tolerance end as soon as the passes to come
+	// promise little, which is about one pass sooner.
+	Hasty bool
+	Seed  uint64
 	// Epochs is the perceptron's greatest number of passes.
 	Epochs int
 	// Budget is the most documents that a kernel perceptron stores; 0 is no limit.

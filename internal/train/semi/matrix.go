@@ -75,6 +75,7 @@ func (s sparse) times(ctx context.Context, d dense, threads int) (dense, error) 
 	product := newDense(len(s.rows), d.columns)
 	return product, parallel.For(ctx, threads, len(d.panels), func(_, p int) error {
 		for i, row := range s.rows {
+			simd.PrefetchRows(&d.panels[p], row.ids)
 			simd.Gather(product.part(i, p), &d.panels[p], row.ids, row.values)
 		}
 		return nil

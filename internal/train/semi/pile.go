@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature/grams"
 )
 
@@ -38,10 +38,10 @@ type pile struct {
 // A draw is a document with the hash of its text.
 type draw struct {
 	ticket uint64
-	doc    corpora.Document
+	doc    document.Document
 }
 
-func newPile(labelled []corpora.Document, classes int, memory int64, seed uint64) *pile {
+func newPile(labelled []document.Document, classes int, memory int64, seed uint64) *pile {
 	p := &pile{seed: seed, labelled: map[uint64]bool{}, room: min(mostDocuments, mostScores/classes), space: mostBytes}
 	if memory > 0 {
 		p.space = int(min(mostBytes, memory/bytesPerByte))
@@ -59,7 +59,7 @@ func (p *pile) ticket(text string) uint64 {
 	return grams.Mix(hash.Sum64() + p.seed)
 }
 
-func (p *pile) add(doc corpora.Document) {
+func (p *pile) add(doc document.Document) {
 	ticket := p.ticket(doc.Text)
 	switch {
 	case strings.TrimSpace(doc.Text) == "" || p.labelled[ticket] || p.full && ticket >= p.bar:
@@ -88,9 +88,9 @@ func (p *pile) trim() {
 	}
 }
 
-func (p *pile) documents() []corpora.Document {
+func (p *pile) documents() []document.Document {
 	p.trim()
-	docs := make([]corpora.Document, len(p.drawn))
+	docs := make([]document.Document, len(p.drawn))
 	for i, d := range p.drawn {
 		docs[i] = d.doc
 	}

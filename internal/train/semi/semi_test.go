@@ -73,7 +73,7 @@ func TestNeighboursAreThoseOfAllPairs(t *testing.T) {
 			vectors.Set(i, int(id), float64(row.values[n]))
 		}
 	}
-	nearest, err := s.nearest(t.Context(), 5, 2)
+	nearest, err := s.nearest(t.Context(), meanings{}, 5, 2)
 	if err != nil {
 		t.Fatal(err)
 	}

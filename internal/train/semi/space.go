@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/parallel"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/kernel/postings"
 	"github.com/doccls/doccls/ngram"
@@ -27,7 +27,7 @@ type part struct {
 	vectors []postings.Query
 }
 
-func newSpace(ctx context.Context, docs []corpora.Document, specs []ngram.Spec, threads int) (space, error) {
+func newSpace(ctx context.Context, docs []document.Document, specs []ngram.Spec, threads int) (space, error) {
 	s := space{documents: len(docs)}
 	for _, spec := range specs {
 		spec.Rules = expr.TextRules
@@ -72,22 +72,35 @@ func (s space) matrix() sparse {
 	return x
 }
 
-// nearest returns each document's k greatest positive cosines with others, the greatest first.
-func (s space) nearest(ctx context.Context, k, threads int) (sparse, error) {
+// nearest returns each document's k greatest positive cosines with others, the greatest
+// first. Where there are meanings, a cosine is a mix of theirs and that in the space.
+func (s space) nearest(ctx context.Context, meanings meanings, k, threads int) (sparse, error) {
+	// A block of documents goes through each panel of the others while that is in the cache.
+	const block = 32
 	nearest := sparse{rows: make([]sparseRow, s.documents), columns: s.documents}
-	scratch := make([][]float64, threads)
-	return nearest, parallel.For(ctx, threads, s.documents, func(worker, i int) error {
-		if scratch[worker] == nil {
-			scratch[worker] = make([]float64, 2*s.documents)
+	rows, others := meanings.byRow(), meanings.transposed()
+	return nearest, parallel.For(ctx, threads, (s.documents+block-1)/block, func(_, task int) (err error) {
+		from, to := task*block, min((task+1)*block, s.documents)
+		var alike dense
+		if meanings.columns > 0 {
+			if alike, err = (sparse{rows.rows[from:to], rows.columns}).times(ctx, others, 1); err != nil {
+				return err
+			}
 		}
-		sum, term := scratch[worker][:s.documents], scratch[worker][s.documents:]
-		clear(sum)
-		for _, p := range s.parts {
-			p.index.Row(p.vectors[i], 0, term)
-			floats.Add(sum, term)
+		sum, term, meant := make([]float64, s.documents), make([]float64, s.documents), make([]float32, alike.columns)
+		for i := from; i < to; i++ {
+			clear(sum)
+			for _, p := range s.parts {
+				p.index.Row(p.vectors[i], 0, term)
+				floats.Add(sum, term)
+			}
+			alike.get(i-from, meant)
+			for j, cosine := range meant {
+				sum[j] = float64((1-meanings.share)*sum[j]) + float64(meanings.share*float64(cosine))
+			}
+			sum[i] = 0
+			nearest.rows[i] = greatest(sum, k)
 		}
-		sum[i] = 0
-		nearest.rows[i] = greatest(sum, k)
 		return nil
 	})
 }

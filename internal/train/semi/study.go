@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
-	"github.com/doccls/doccls/internal/model"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/train"
 	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/plan"
@@ -27,36 +26,41 @@ type study struct {
 	progress  func(done, total int)
 }
 
-func newStudy(ctx context.Context, plain *model.Model, labelled, unlabelled []corpora.Document, job train.Job) (s *study, err error) {
-	s = &study{progress: job.Stage("guessing")}
-	s.progress(0, 1+folds)
-	s.errorRate = 1 - float64(plain.HeldOut.Right)/float64(max(1, plain.HeldOut.Documents))
+func newStudy(ctx context.Context, plain train.Result, unlabelled []document.Document, encoder string, job train.Job) (s *study, err error) {
+	s = &study{labelled: plain.Data, errorRate: 1 - plain.Outlook.Accuracy, progress: job.Stage("guessing")}
 	recipe := job.Recipe
-	recipe.Kernel, recipe.Cs = plain.Kernel.String(), []float64{plain.Options.C}
+	recipe.Kernel, recipe.Cs = plain.Model.Kernel.String(), []float64{plain.Model.Options.C}
 	s.plain, err = recipe.Resolve(plan.Shape{})
 	if err != nil {
 		return nil, err
 	}
-	s.labelled, err = train.NewDataset(labelled, job.Threads)
-	if err != nil {
-		return nil, err
-	}
+	threads, labelled := s.plain.Settings.Threads, s.labelled.Documents()
 	docs := slices.Concat(labelled, unlabelled)
-	for i := len(labelled); i < len(docs); i++ {
-		docs[i].Labels = plain.Labels[:1] // Every fit to them replaces it.
+	if err := job.Encoders().Attach(ctx, docs, threads, job.Stage("encoding")); err != nil {
+		return nil, err
 	}
-	s.all, err = train.NewDataset(docs, job.Threads)
+	meanings, err := s.meaningsOf(ctx, docs, encoder, job)
 	if err != nil {
 		return nil, err
 	}
-	s.view, err = newView(ctx, docs, job.Seed, s.plain.Settings.Threads)
+	for i := range docs {
+		if docs[i].Target = nil; i >= len(labelled) {
+			docs[i].Labels = s.labelled.Labels[:1] // Every fit to them replaces it.
+		}
+	}
+	s.all, err = train.NewDataset(docs, threads)
+	if err != nil {
+		return nil, err
+	}
+	s.progress(0, 1+folds)
+	s.view, err = newView(ctx, docs, meanings, job.Seed, threads)
 	return s, err
 }
 
 // guess returns the lesson of all true labels and the plan's held-out answers,
 // or ErrUnused if those give cause for doubt.
 func (s *study) guess(ctx context.Context, p plan.Plan) (l train.Lesson, taught calibrate.Answers, err error) {
-	p.Settings.Progress = nil
+	p.Settings.Progress, taught.Targets = nil, s.labelled.Targets.Subset(nil)
 	labelled := s.labelled.All()
 	var splits []train.Split
 	for i, fold := range s.labelled.Folds(labelled, folds, p.Settings.Seed) {
@@ -77,7 +81,8 @@ func (s *study) guess(ctx context.Context, p plan.Plan) (l train.Lesson, taught 
 	if err != nil {
 		return l, taught, err
 	}
-	if err := compare(plain[0].Answers, taught).check(); err != nil {
+	// With nothing but the names of the classes, there is nothing to judge by, nor to lose.
+	if err := compare(plain[0].Answers, taught).check(); err != nil && s.labelled.Named() < len(labelled) {
 		return l, taught, err
 	}
 	l, err = s.teach(ctx, p, labelled)
@@ -94,13 +99,13 @@ func (s *study) holdOut(ctx context.Context, p plan.Plan, split train.Split) (ca
 	if err != nil {
 		return calibrate.Answers{}, err
 	}
-	trials, err := s.all.Relabel(l.Classes).Try(ctx, p, train.Split{Train: l.Docs, Test: split.Test})
+	split.Train = l.Docs
+	trials, err := s.all.Relabel(l.Classes).Try(ctx, p, split)
 	if err != nil {
 		return calibrate.Answers{}, err
 	}
-	answers := trials[0].Answers
-	answers.Targets = s.labelled.Targets.Subset(split.Test)
-	return answers, nil
+	trials[0].Targets = s.labelled.Targets.Subset(split.Test)
+	return s.all.Recognise(ctx, p, trials[0], split)
 }
 
 // teach returns the known documents and the surer guesses, which come from the

@@ -14,8 +14,9 @@ const (
 	rounds = 6
 	// sharpness turns standardised scores into probabilities.
 	sharpness = 2
-	// sureShare is the part of each class's guesses that is learned from.
-	sureShare = 0.65
+	// sureShare is the part of each class's guesses that is learned from. An encoder's
+	// are better, and add up to taughtShare.
+	sureShare, taughtShare = 0.65, 0.3
 )
 
 // A teacher guesses the classes of a view's documents from those of a few.
@@ -78,7 +79,8 @@ func (t teacher) firstOpinion(ctx context.Context, plain dense) (dense, error) {
 		return dense{}, err
 	}
 	sum := standardised(spread)
-	sum.mix(1, 0.5, standardised(cosines))
+	// An encoder knows more than a plain model of few labels.
+	sum.mix(float32(1-float64(0.8*t.taught)), 0.5, standardised(cosines))
 	sum.mix(1, 0.5, standardised(regression))
 	return standardised(sum), nil
 }
@@ -164,7 +166,7 @@ func (v *view) surest(p dense, first int) (classes []int32, docs []int) {
 	})
 	for _, members := range byClass {
 		slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(confidence[b], confidence[a]) })
-		docs = append(docs, members[:int(sureShare*float64(len(members)))]...)
+		docs = append(docs, members[:int((sureShare+float64(taughtShare*v.taught))*float64(len(members)))]...)
 	}
 	slices.Sort(docs)
 	return classes, docs

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/ngram"
 )
@@ -27,18 +27,21 @@ type view struct {
 	// points are the documents in the latent space, spread over the graph, at unit length.
 	points  sparse
 	threads int
+	// taught is an encoder's share in them.
+	taught float64
 }
 
-func newView(ctx context.Context, docs []corpora.Document, seed uint64, threads int) (*view, error) {
+// newView lays documents out by their n-grams and, unless they have no columns, by their meanings.
+func newView(ctx context.Context, docs []document.Document, meanings meanings, seed uint64, threads int) (*view, error) {
 	space, err := newSpace(ctx, docs, specsFor(docs), threads)
 	if err != nil {
 		return nil, err
 	}
-	nearest, err := space.nearest(ctx, neighbours, threads)
+	nearest, err := space.nearest(ctx, meanings, neighbours, threads)
 	if err != nil {
 		return nil, err
 	}
-	v := &view{graph: link(nearest), threads: threads}
+	v := &view{graph: link(nearest), threads: threads, taught: meanings.share}
 	rank := min(max(len(docs)/documentsEach, leastRank), mostRank)
 	points, err := latent(ctx, space.matrix(), rank, seed, threads)
 	if err != nil {
@@ -47,6 +50,9 @@ func newView(ctx context.Context, docs []corpora.Document, seed uint64, threads 
 	points.normalise()
 	centre(points)
 	points.normalise()
+	if meanings.columns > 0 {
+		points = meanings.beside(points)
+	}
 	points, err = v.spread(ctx, points)
 	if err != nil {
 		return nil, err
@@ -58,7 +64,7 @@ func newView(ctx context.Context, docs []corpora.Document, seed uint64, threads 
 
 // specsFor returns the n-grams that show which documents are alike. Short texts
 // share too few whole words.
-func specsFor(docs []corpora.Document) []ngram.Spec {
+func specsFor(docs []document.Document) []ngram.Spec {
 	var census plan.Census
 	for i := range docs {
 		census.Add(&docs[i])

@@ -34,6 +34,20 @@ type Cluster struct {
 	Sent, Received int64
 }
 
+type clusterKey struct{}
+
+// WithCluster returns a context under which classifier.Train takes its documents from
+// a cluster, which its exported options have no place for.
+func WithCluster(ctx context.Context, c *Cluster) context.Context {
+	return context.WithValue(ctx, clusterKey{}, c)
+}
+
+// ClusterOf returns that of [WithCluster], or nil.
+func ClusterOf(ctx context.Context) *Cluster {
+	c, _ := ctx.Value(clusterKey{}).(*Cluster)
+	return c
+}
+
 // An order is one of these:
 //
 //	map      To is the output of a task, which follows, on the groups of From,
@@ -125,12 +139,18 @@ func (c *Cluster) Census(ctx context.Context) (*plan.Census, error) {
 	if all.Skipped > 0 && !c.rows.SkipBadRows {
 		return nil, setting.Errorf("%s; %v leaves out such rows (%d in all)", all.Causes[0], setting.SkipBadRows, all.Skipped)
 	}
+	if all.Documents == 0 && all.NoLabel > 0 {
+		return nil, setting.Errorf("no row has a label; name their column with %v", setting.LabelColumn)
+	}
 	c.census = all
 	return &all.Census, nil
 }
 
 // Skipped returns how many rows the census left out, and the first few causes.
 func (c *Cluster) Skipped() (rows int, causes []string) { return c.census.Skipped, c.census.Causes }
+
+// NoLabel returns how many rows the census left out for having none.
+func (c *Cluster) NoLabel() int { return c.census.NoLabel }
 
 func (c *Cluster) shuffle(_ context.Context, t task, from, to set) error {
 	out, err := c.start(t, from, "")

@@ -1,13 +1,15 @@
 package shard
 
 import (
-	"hash/crc32"
 	"iter"
 	"math"
+	"slices"
+	"strings"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature/grams"
+	"github.com/doccls/doccls/internal/kernel/copies"
 )
 
 // A piece is a byte string with the key that says where it goes. Its bytes are
@@ -26,7 +28,7 @@ type (
 const documentPiece = 1 << 20
 
 // putDocument appends what training needs of a document.
-func putDocument(w *wire.Writer, doc *corpora.Document) {
+func putDocument(w *wire.Writer, doc *document.Document) {
 	w.Text(doc.Text)
 	w.Int(len(doc.Labels))
 	for _, label := range doc.Labels {
@@ -45,28 +47,44 @@ func putDocument(w *wire.Writer, doc *corpora.Document) {
 		w.Uint(uint64(c.Index))
 		w.Uint(math.Float64bits(c.Value))
 	}
+	w.Int(len(document.Embeddings(doc)))
+	for _, e := range document.Embeddings(doc) {
+		w.Text(e.Encoder)
+		if w.Bool(e.Text == doc.Text); e.Text != doc.Text {
+			w.Text(e.Text)
+		}
+		wire.Put(w, e.Vector)
+	}
 }
 
-func getDocument(r *wire.Reader) corpora.Document {
-	doc := corpora.Document{Text: r.Text()}
+func getDocument(r *wire.Reader) document.Document {
+	doc := document.Document{Text: r.Text()}
 	for range r.Count() {
 		doc.Labels = append(doc.Labels, r.Text())
 	}
 	for range r.Count() {
-		f := corpora.Field{Name: r.Text(), Text: doc.Text}
+		f := document.Field{Name: r.Text(), Text: doc.Text}
 		if !r.Bool() {
 			f.Text = r.Text()
 		}
 		doc.Fields = append(doc.Fields, f)
 	}
 	for range r.Count() {
-		doc.Vector = append(doc.Vector, corpora.Component{Index: int(r.Uint()), Value: math.Float64frombits(r.Uint())})
+		doc.Vector = append(doc.Vector, document.Component{Index: int(r.Uint()), Value: math.Float64frombits(r.Uint())})
+	}
+	for range r.Count() {
+		e := document.Embedding{Encoder: r.Text(), Text: doc.Text}
+		if !r.Bool() {
+			e.Text = r.Text()
+		}
+		e.Vector = slices.Clone(wire.Get[float32](r))
+		document.AddEmbedding(&doc, e)
 	}
 	return doc
 }
 
 // eachDocument visits the documents in the pieces.
-func eachDocument(in pieces, visit func(doc *corpora.Document) error) error {
+func eachDocument(in pieces, visit func(doc *document.Document) error) error {
 	for p, err := range in {
 		if err != nil {
 			return err
@@ -91,7 +109,7 @@ type documentWriter struct {
 	emit func(b []byte) error
 }
 
-func (w *documentWriter) add(doc *corpora.Document) error {
+func (w *documentWriter) add(doc *document.Document) error {
 	if putDocument(&w.Writer, doc); len(w.Bytes) < w.size {
 		return nil
 	}
@@ -106,16 +124,11 @@ func (w *documentWriter) flush() error {
 	return w.emit(b)
 }
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-// isHeld picks about a share of all documents by their content, so that exact
-// copies fall on one side wherever they are stored.
-func isHeld(doc *corpora.Document, share float64, seed uint64) bool {
-	content := []byte(doc.Text)
-	if len(content) == 0 {
-		var w wire.Writer
-		putDocument(&w, &corpora.Document{Fields: doc.Fields, Vector: doc.Vector})
-		content = w.Bytes
+// isHeld picks about the task's share of all documents by their group or else their
+// content, so that copies fall on one side wherever they are stored.
+func (t *task) isHeld(doc *document.Document) bool {
+	if key, _ := doc.Field(t.Group); t.Group != "" && strings.TrimSpace(key) != "" {
+		doc = &document.Document{Text: key}
 	}
-	return float64(grams.Mix(grams.Mix(seed+1)^uint64(crc32.Checksum(content, castagnoli)))>>11) < share*(1<<53)
+	return float64(grams.Mix(grams.Mix(t.Seed+1)^copies.Fingerprint(doc))>>11) < t.Share*(1<<53)
 }

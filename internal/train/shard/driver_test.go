@@ -13,12 +13,13 @@ import (
 	"slices"
 
 	"github.com/doccls/doccls/classifier"
+	"github.com/doccls/doccls/internal/model/modelfile"
 	"github.com/doccls/doccls/internal/train"
 	"github.com/doccls/doccls/internal/train/plan"
 	"github.com/doccls/doccls/internal/train/shard"
 )
 
-// This file is a driver like the one in examples/spark, without Spark.
+// This file is a driver like the one in python/doccls/spark, without Spark.
 
 const keptKey, endKey = -1, -2
 
@@ -136,6 +137,6 @@ func trainOnCluster(ctx context.Context, partitions [][]byte, rows shard.RowForm
 	if err := errors.Join(err, ordersOut.Close(), repliesIn.Close(), <-done); err != nil {
 		return nil, nil, err
 	}
-	model, err := classifier.Load(result.File)
+	model, err := classifier.Load(modelfile.Encode(result.Model))
 	return model, cluster, err
 }

@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"sync"
 
 	"github.com/doccls/doccls/internal/base/alloc"
+	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
@@ -51,11 +51,8 @@ func spillError(err error) error {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	return setting.Errorf("cannot keep the training data in %s: %w; set TMPDIR (TMP on Windows) to a folder with room, or raise %v",
-		os.TempDir(), err, setting.Memory)
+		os.TempDir(), atomicfile.Cause(err), setting.Memory)
 }
 
 // A pieceFile holds one set. Each piece's header points to the piece before it

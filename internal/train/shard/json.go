@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/doccls/doccls/corpora"
-	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/document"
+	"github.com/doccls/doccls/internal/kernel/copies"
 )
 
 // A RowFormat says how to read the rows of JSON that a cluster holds.
@@ -19,16 +20,28 @@ type RowFormat struct {
 	Table bool
 }
 
+// Schema returns the columns that the format names.
+func (f RowFormat) Schema() (schema document.Schema) {
+	if f.TextColumn != "" {
+		schema.Text = []string{f.TextColumn}
+	}
+	if f.LabelColumn != "" {
+		schema.Labels = []string{f.LabelColumn}
+	}
+	return schema
+}
+
 // A RowReader reads rows as package corpora reads JSON Lines.
 type RowReader struct {
 	RowFormat
 	Unlabelled bool
+	Expected   *corpora.Expected
 }
 
 // Read visits each line that is not blank, in order, with its position and its
 // document or the cause of there being none.
-func (r *RowReader) Read(lines [][]byte, visit func(line int, doc corpora.Document, cause error) error) error {
-	reader := corpora.Reader{TextColumn: r.TextColumn, LabelColumn: r.LabelColumn, MaxText: r.MaxText, Unlabelled: r.Unlabelled}
+func (r *RowReader) Read(lines [][]byte, visit func(line int, doc document.Document, cause error) error) error {
+	reader := corpora.Reader{Schema: new(r.Schema()), Expected: r.Expected, MaxText: r.MaxText, Unlabelled: r.Unlabelled}
 	decode, err := reader.JSONDecoder()
 	if err != nil {
 		return err
@@ -55,7 +68,7 @@ func isBlank(line []byte) bool {
 	return len(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))) == 0
 }
 
-func trimCells(doc *corpora.Document) {
+func trimCells(doc *document.Document) {
 	doc.Text = strings.TrimSpace(doc.Text)
 	for i := range doc.Fields {
 		doc.Fields[i].Text = strings.TrimSpace(doc.Fields[i].Text)
@@ -72,12 +85,15 @@ func (t *task) ingest(group int, in pieces, emit emitter) error {
 			return err
 		}
 		lines := bytes.Split(p.bytes, []byte("\n"))
-		err = reader.Read(lines, func(line int, doc corpora.Document, cause error) error {
+		err = reader.Read(lines, func(line int, doc document.Document, cause error) error {
 			name := func() string { return fmt.Sprintf("the row %.60q in partition %d", lines[line], group) }
-			if cause != nil {
+			if errors.Is(cause, corpora.ErrNoLabel) {
+				census.NoLabel++
+				return nil
+			} else if cause != nil {
 				census.Skipped++
 				if len(census.Causes) < mostCauses {
-					census.Causes = append(census.Causes, fmt.Sprintf("%s: %s", name(), setting.WithFlags(cause)))
+					census.Causes = append(census.Causes, fmt.Sprintf("%s: %v", name(), cause))
 				}
 				return nil
 			}
@@ -85,6 +101,7 @@ func (t *task) ingest(group int, in pieces, emit emitter) error {
 				doc.ID = name()
 			}
 			census.Add(&doc)
+			census.Sketch.Add(copies.Fingerprint(&doc))
 			return w.add(&doc)
 		})
 		if err != nil {

@@ -7,22 +7,26 @@ import (
 )
 
 // entries estimates how many n-grams and coordinates the documents hold.
-func entries(c *plan.Census, form *expr.Form) int64 {
-	var n int64
+func entries(c *plan.Census, form *expr.Form) (n int64) {
 	for _, leaf := range form.Leaves {
-		symbols := c.Bytes
-		if leaf.Field != "" {
-			symbols = c.FieldBytes
+		switch leaf := leaf.(type) {
+		case expr.Linear:
+			n += c.Components
+		case expr.Embedding:
+			n += c.Embedded
+		case expr.Grams:
+			symbols := c.Bytes
+			if leaf.Field != "" {
+				symbols = c.FieldBytes
+			}
+			if leaf.Spec.Unit == ngram.Words {
+				symbols /= 5
+			}
+			if leaf.Spec.Revcomp {
+				symbols *= 2
+			}
+			n += symbols * int64(max(1, len(leaf.Masks))) * int64(leaf.Spec.Max-leaf.Spec.Min+1)
 		}
-		if leaf.Numeric {
-			symbols = c.Components
-		} else if leaf.Spec.Unit == ngram.Words {
-			symbols /= 5
-		}
-		if leaf.Spec.Revcomp {
-			symbols *= 2
-		}
-		n += symbols * int64(max(1, len(leaf.Masks))) * int64(len(expr.Tables([]expr.Leaf{leaf})))
 	}
 	return n
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/incidence"
 	"github.com/doccls/doccls/internal/train/linear"
@@ -32,14 +32,14 @@ func (t *task) reset(shard *linear.Shard) {
 }
 
 // add appends a document to a shard, and returns about how many bytes that took.
-func (e *encoder) add(ctx context.Context, shard *linear.Shard, doc *corpora.Document) (size int, err error) {
+func (e *encoder) add(ctx context.Context, shard *linear.Shard, doc *document.Document) (size int, err error) {
 	var classes []int32
 	for _, label := range doc.Labels {
 		c, _ := slices.BinarySearch(e.Labels, label)
 		classes = append(classes, int32(c))
 	}
 	slices.Sort(classes)
-	shard.Classes, shard.Held = append(shard.Classes, slices.Compact(classes)), append(shard.Held, isHeld(doc, e.Share, e.Seed))
+	shard.Classes, shard.Held = append(shard.Classes, slices.Compact(classes)), append(shard.Held, e.isHeld(doc))
 	lookup := e.lookup()
 	err = e.vectorizer.Read(ctx, doc, e.tables, func(t int, hashes []uint64, tf []float32) {
 		table, rows := &e.tables[t], &shard.Rows[t]
@@ -88,7 +88,7 @@ func (t *task) encode(ctx context.Context, group int, in pieces, emit emitter) e
 		buffered = 0
 		return nil
 	}
-	err := eachDocument(in, func(doc *corpora.Document) error {
+	err := eachDocument(in, func(doc *document.Document) error {
 		position++
 		size, err := e.add(ctx, &shards[spread(position, t.Groups)], doc)
 		if err != nil {

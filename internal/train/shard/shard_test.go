@@ -83,13 +83,16 @@ func checkSameSolution(t *testing.T, got *classifier.Model, docs []corpora.Docum
 			t.Errorf("machine %d is %+v, want %+v", m, g, w)
 		}
 	}
+	policy := classifier.Policy{Top: len(info.Labels)}
+	wanted, _ := want.Decider(policy)
+	given, _ := got.Decider(policy)
 	for i := 0; i < len(docs); i += 7 {
 		scores := map[string]float64{}
-		ranked, _ := want.Rank(docs[i])
+		ranked := wanted.Decide(docs[i]).Top
 		for _, c := range ranked {
 			scores[c.Label] = c.Score
 		}
-		if ranked, _ = got.Rank(docs[i]); len(ranked) != len(scores) {
+		if ranked = given.Decide(docs[i]).Top; len(ranked) != len(scores) {
 			t.Fatalf("document %d has %d scores, want %d", i, len(ranked), len(scores))
 		}
 		for _, c := range ranked {
@@ -271,11 +274,23 @@ func TestBadSpilledDataIsRefusedWithItsCause(t *testing.T) {
 	}
 }
 
+func TestAClusterLeavesOutRowsWithNoLabel(t *testing.T) {
+	lines, _ := synthetic(t, 5e3, 2, 1)
+	bare := []byte(`{"text":"a"}` + "\n" + `{"text":"b","label":"NULL"}`)
+	model, _, err := trainOnCluster(t.Context(), append(partition(lines, 2), bare), shard.RowFormat{}, classifier.Options{})
+	if err != nil || model.Info().Documents != len(lines) {
+		t.Errorf("got the error %v", err)
+	}
+	if _, _, err := trainOnCluster(t.Context(), [][]byte{bare}, shard.RowFormat{}, classifier.Options{}); err == nil || !strings.Contains(err.Error(), "no row has a label") {
+		t.Errorf("got the error %v", err)
+	}
+}
+
 func TestBadRowFailsAClusterUnlessSkipped(t *testing.T) {
 	lines, _ := synthetic(t, 5e3, 2, 1)
-	parts := append(partition(lines, 2), []byte(`{"text":"unlabelled"}`), nil)
+	parts := append(partition(lines, 2), []byte(`{"label":"textless"}`), nil)
 	_, _, err := trainOnCluster(t.Context(), parts, shard.RowFormat{}, classifier.Options{})
-	if err == nil || !strings.Contains(err.Error(), "partition 2: no label column") || !strings.Contains(err.Error(), "Reader.SkipBadRows") {
+	if err == nil || !strings.Contains(err.Error(), "partition 2: no text column") || !strings.Contains(err.Error(), "Reader.SkipBadRows") {
 		t.Errorf("got %v", err)
 	}
 	model, _, err := trainOnCluster(t.Context(), parts, shard.RowFormat{SkipBadRows: true}, classifier.Options{})

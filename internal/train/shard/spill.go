@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/parallel"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/document"
+	"github.com/doccls/doccls/internal/kernel/copies"
 	"github.com/doccls/doccls/internal/train/learner"
 	"github.com/doccls/doccls/internal/train/linear"
 	"github.com/doccls/doccls/internal/train/plan"
@@ -47,8 +48,9 @@ func NewSpill(memory int64, threads int) (*Spill, error) {
 }
 
 // Add stores a document.
-func (s *Spill) Add(doc *corpora.Document) error {
+func (s *Spill) Add(doc *document.Document) error {
 	s.census.Add(doc)
+	s.census.Sketch.Add(copies.Fingerprint(doc))
 	return s.writer.add(doc)
 }
 

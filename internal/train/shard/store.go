@@ -3,7 +3,7 @@ package shard
 import (
 	"context"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/train/plan"
 )
 
@@ -36,8 +36,8 @@ type Store interface {
 }
 
 // Sample returns about a share of a store's documents, chosen at random, in order.
-func Sample(ctx context.Context, s Store, share float64, seed uint64) (sample []corpora.Document, err error) {
-	err = eachDocument(s.gather(ctx, task{Step: holdStep, Share: share, Seed: ^seed}, documentSet), func(doc *corpora.Document) error {
+func Sample(ctx context.Context, s Store, share float64, seed uint64) (sample []document.Document, err error) {
+	err = eachDocument(s.gather(ctx, task{Step: holdStep, Share: share, Seed: ^seed}, documentSet), func(doc *document.Document) error {
 		sample = append(sample, *doc)
 		return nil
 	})

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/kernel/expr"
@@ -41,8 +41,9 @@ type task struct {
 	Groups int
 	// Keep is the most features that one hash range passes on.
 	Keep int
-	// Share of the documents is held out.
+	// Share of the documents is held out, in whole groups if Group names a field.
 	Share float64
+	Group string
 	Seed  uint64
 	// Hashes is the vocabulary, and Features its size, by table.
 	Hashes   [][]uint64
@@ -117,8 +118,8 @@ func (t *task) run(ctx context.Context, group int, in pieces, emit emitter) erro
 // hold passes on the held-out documents.
 func (t *task) hold(in pieces, emit emitter) error {
 	w := documentWriter{size: documentPiece, emit: func(b []byte) error { return emit(piece{0, b}) }}
-	err := eachDocument(in, func(doc *corpora.Document) error {
-		if isHeld(doc, t.Share, t.Seed) {
+	err := eachDocument(in, func(doc *document.Document) error {
+		if t.isHeld(doc) {
 			return w.add(doc)
 		}
 		return nil

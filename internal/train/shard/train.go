@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/internal/model"
 	"github.com/doccls/doccls/internal/model/weights"
@@ -51,7 +51,7 @@ type Fitter struct {
 	Kernel expr.Node
 	Sizes  expr.Sizes
 	// Held are the held-out documents.
-	Held []corpora.Document
+	Held []document.Document
 
 	store        Store
 	plan         plan.Plan
@@ -66,7 +66,7 @@ type Fitter struct {
 // holdOut it sets some documents aside.
 func NewFitter(ctx context.Context, store Store, census *plan.Census, p plan.Plan, holdOut bool) (*Fitter, error) {
 	f := &Fitter{store: store, plan: p, census: census}
-	f.task = task{Kernel: p.Kernel.String(), Labels: census.Labels(), Multi: census.Multi, Buffer: buffer(p.Settings.Memory), Seed: p.Settings.Seed}
+	f.task = task{Kernel: p.Kernel.String(), Labels: census.Labels(), Multi: census.Multi, Buffer: buffer(p.Settings.Memory), Seed: p.Settings.Seed, Group: p.Schema.Group}
 	if holdOut {
 		f.task.Share = min(0.2, heldDocuments/float64(census.Documents), float64(p.Settings.Memory)/32/float64(census.Held()))
 	}
@@ -160,7 +160,7 @@ type statistics struct {
 
 // weigh fits the kernel to all documents, and to those that are not held out.
 // It returns the held-out ones, or as many as copies leave room for.
-func (f *Fitter) weigh(ctx context.Context) (final, trial statistics, held []corpora.Document, err error) {
+func (f *Fitter) weigh(ctx context.Context) (final, trial statistics, held []document.Document, err error) {
 	documents, counts := f.census.Documents, f.task.newCounts()
 	if slices.ContainsFunc(counts, func(c []uint32) bool { return c != nil }) {
 		if err := f.store.tally(ctx, f.with(tallyStep), counts); err != nil {
@@ -189,7 +189,7 @@ func (f *Fitter) weigh(ctx context.Context) (final, trial statistics, held []cor
 		one  linear.Shard
 		kept plan.Census
 	)
-	err = eachDocument(f.store.gather(ctx, f.with(holdStep), documentSet), func(doc *corpora.Document) error {
+	err = eachDocument(f.store.gather(ctx, f.with(holdStep), documentSet), func(doc *document.Document) error {
 		local.reset(&one)
 		_, err := e.add(ctx, &one, doc)
 		if err != nil {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/base/setting"
 	"github.com/doccls/doccls/internal/base/wire"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/feature"
 	"github.com/doccls/doccls/internal/feature/grams"
 	"github.com/doccls/doccls/internal/kernel/expr"
@@ -29,7 +29,7 @@ func spread(x uint64, n int) int {
 func withSymbols(tables []feature.Table) []feature.Table {
 	for _, t := range tables {
 		holdsSymbols := func(other feature.Table) bool { return other.Order == 1 && other.SameSymbols(&t) }
-		if !t.Numeric() && !slices.ContainsFunc(tables, holdsSymbols) {
+		if t.Row == nil && !slices.ContainsFunc(tables, holdsSymbols) {
 			t.Order, t.Masks = 1, nil
 			tables = append(slices.Clip(tables), t)
 		}
@@ -75,7 +75,7 @@ func (t *task) count(ctx context.Context, in pieces, emit emitter) error {
 		buffered = 0
 		return nil
 	}
-	err := eachDocument(in, func(doc *corpora.Document) error {
+	err := eachDocument(in, func(doc *document.Document) error {
 		err := vectorizer.Read(ctx, doc, tables, func(i int, hashes []uint64, _ []float32) {
 			own := buckets[i*t.Groups:][:t.Groups]
 			for _, h := range hashes {
@@ -111,10 +111,11 @@ func worth(spec ngram.Spec) int {
 // minDF returns the fewest documents that a leaf's features must be in at a
 // level. Coordinates have no min_df, so all are kept.
 func minDF(leaf expr.Leaf, level int) int {
-	if leaf.Numeric {
+	g, counts := leaf.(expr.Grams)
+	if !counts {
 		return 1
 	}
-	return max(1, leaf.Weighting.MinDF, (level+worth(leaf.Spec)-1)/worth(leaf.Spec))
+	return max(1, g.Weighting.MinDF, (level+worth(g.Spec)-1)/worth(g.Spec))
 }
 
 // floors returns each table's minDF.
@@ -284,7 +285,7 @@ func atLevel(kernel expr.Node, level int) expr.Node {
 			return node
 		}
 		w := n.Weights()
-		if least := minDF(expr.Leaf{Spec: n.Reads().Spec}, level); least > max(1, w.MinDF) {
+		if least := minDF(expr.Grams{Spec: n.Cuts()}, level); least > max(1, w.MinDF) {
 			w.MinDF = least
 		}
 		return n.Reweighted(w)

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -24,12 +25,13 @@ import (
 const usage = `usage: go run ./internal/dev/bench/cmd MODE [flags] CORPUS...
 
   compare   accuracy, time, memory and model size, beside the peers
-  cold      one small file from a new process, beside fastText
+  race      wall time, CPU time and memory beside fastText, on the same files
   long      the first corpus as one document, under the model of each
   threads   training on two threads against one
   growth    training on each corpus against the one before
   classes   the same on synthetic corpora; each argument is a number of classes
   generate  write a synthetic corpus
+  picture   draw docs/peers.svg from the tables in docs/
 
 A CORPUS is a folder with train and test. For a mode's flags, run MODE -h`
 
@@ -48,8 +50,8 @@ func run(ctx context.Context, args []string) error {
 		switch flags := flag.NewFlagSet(args[0], flag.ExitOnError); args[0] {
 		case "compare":
 			return compare(ctx, flags, args[1:])
-		case "cold":
-			return cold(ctx, flags, args[1:])
+		case "race":
+			return race(ctx, flags, args[1:])
 		case "long":
 			return long(ctx, flags, args[1:])
 		case "threads":
@@ -60,6 +62,12 @@ func run(ctx context.Context, args []string) error {
 			return classes(ctx, flags, args[1:])
 		case "generate":
 			return generate(flags, args[1:])
+		case "picture":
+			svg, err := bench.Picture(os.DirFS("docs"))
+			if err != nil {
+				return err
+			}
+			return os.WriteFile(filepath.Join("docs", "peers.svg"), []byte(svg), 0o666)
 		}
 	}
 	return errors.New(usage)
@@ -80,11 +88,29 @@ func compare(ctx context.Context, flags *flag.FlagSet, args []string) error {
 	}))
 }
 
-func cold(ctx context.Context, flags *flag.FlagSet, args []string) error {
-	fastText := flags.String("fasttext", "fasttext", "fastText's `binary`")
-	return measure(ctx, flags, args, 31, each(func(s bench.Setup, corpus string) (fmt.Stringer, error) {
-		return s.Cold(ctx, corpus, *fastText)
-	}))
+func race(ctx context.Context, flags *flag.FlagSet, args []string) error {
+	var rivals bench.Rivals
+	flags.StringVar(&rivals.FastText, "fasttext", "fasttext", "fastText's `binary`")
+	flags.StringVar(&rivals.Other, "other", "", "a second doccls `binary` to measure")
+	copies := map[string]int{}
+	flags.Func("copies", "classify the test split of a corpus N times over, as `NAME=N`; may be repeated", func(f string) (err error) {
+		name, n, _ := strings.Cut(f, "=")
+		if copies[name], err = strconv.Atoi(n); err != nil || copies[name] < 1 {
+			return errors.New("want a name and a positive number, such as banking77=100")
+		}
+		return nil
+	})
+	return measure(ctx, flags, args, 5, func(s bench.Setup, corpora []string) error {
+		var races bench.Races
+		for _, corpus := range corpora {
+			r, err := s.Race(ctx, corpus, cmp.Or(copies[filepath.Base(corpus)], 1), rivals)
+			if err := show(r, err); err != nil {
+				return err
+			}
+			races = append(races, r)
+		}
+		return show(races, nil)
+	})
 }
 
 func classes(ctx context.Context, flags *flag.FlagSet, args []string) error {

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/kernel/expr"
 	"github.com/doccls/doccls/ngram"
 )
@@ -92,13 +92,13 @@ func Text(t *rapid.T) string {
 
 // Documents draws n documents, each with a text, the fields that Kernel reads
 // and a numeric row. Their labels go round the classes.
-func Documents(t *rapid.T, n, classes int) []corpora.Document {
-	docs := make([]corpora.Document, n)
+func Documents(t *rapid.T, n, classes int) []document.Document {
+	docs := make([]document.Document, n)
 	for i := range docs {
-		d := corpora.Document{Key: fmt.Sprint("doc", i), Text: Text(t), Labels: []string{fmt.Sprint("class", i%classes)}}
-		d.Fields = []corpora.Field{{Name: "Subject", Text: Text(t)}, {Name: `a "b"`, Text: "cat"}}
+		d := document.Document{Key: fmt.Sprint("doc", i), Text: Text(t), Labels: []string{fmt.Sprint("class", i%classes)}}
+		d.Fields = []document.Field{{Name: "Subject", Text: Text(t)}, {Name: `a "b"`, Text: "cat"}}
 		for index := 1; index <= 3; index++ {
-			d.Vector = append(d.Vector, corpora.Component{Index: index, Value: one(t, 0, 1, -1, 0.3, -2.5)})
+			d.Vector = append(d.Vector, document.Component{Index: index, Value: one(t, 0, 1, -1, 0.3, -2.5)})
 		}
 		if i == 0 {
 			d.Text += " cat"

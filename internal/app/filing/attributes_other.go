@@ -1,0 +1,7 @@
+//go:build !linux && !darwin
+
+package filing
+
+import "os"
+
+func copyAttributes(_, _ *os.File) {}

@@ -1,0 +1,42 @@
+package archive
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// stockWords are those of which scanners, cameras and their apps make names.
+var stockWords = sync.OnceValue(func() []string {
+	return strings.Fields(`
+	scan scans scanned scanner scn doc document documents file page pages untitled unnamed new copy attachment fax
+	img image images photo pic picture pano mvimg burst cover mp hdr edited screenshot screen shot capture
+	dsc dscf dscn cimg imgp pict mg pxl gopr dji sam wa win pro ccf cce cci
+	adobe camscanner genius microsoft office lens swiftscan scanbot scansnap whatsapp signal telegram
+	brother canon epson hp kyocera ricoh samsung xerox multifunction printer device
+	at from of on a am pm t z um à
+	dokument gescanntes gescannt bild foto bildschirmfoto unbenannt numérisation numérisé escaneo escaneado documento imagen
+	scansione immagine digitalizar digitalizado 扫描 扫描件 扫描全能王 微信图片 スキャン 스캔 скан
+	january february march april may june july august september october november december
+	jan feb mar apr jun jul aug sep sept oct nov dec`)
+})
+
+// serial matches a machine's model or address, a Panasonic's counter, and a UUID or hash.
+var serial = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(s?km(bt)?_|mx-)[a-z]?\d{3}\w*|^br[nw][0-9a-f]{12}|^p\d{7}|[0-9a-f]{8}(-?[0-9a-f]{4}){4}[0-9a-f]{8,}`)
+})
+
+// IsStockName reports whether a file's name is one that a machine gives to all that
+// it makes, such as "Scan 2026-01-20.pdf" or "IMG_0042.JPG", and so says nothing of
+// the file. It has only numbers and stock words.
+func IsStockName(name string) bool {
+	stem := strings.ToLower(name)
+	if ext := path.Ext(stem); !strings.Contains(ext, " ") {
+		stem = strings.TrimSuffix(stem, ext)
+	}
+	words := strings.FieldsFunc(serial().ReplaceAllString(stem, ""), func(r rune) bool { return !unicode.IsLetter(r) })
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(stockWords(), word) })
+}

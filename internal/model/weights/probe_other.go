@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package weights
+
+func (p *probe) run() int { return p.runPlain() }
