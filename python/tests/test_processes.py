@@ -28,6 +28,14 @@ doccls.Classifier("subsequence(5)", threads=1, verbose=verbose).fit(texts, [0, 1
 """
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c():
+    """A shell's background job starts with SIGINT ignored, and would pass that on to its children."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def slow_fit(verbose: bool | None = False) -> None:
     exec(SLOW_FIT, {"doccls": doccls, "verbose": verbose})
 
