@@ -177,13 +177,15 @@ func TestClassLinesAreLearnedButNeverHeldOut(t *testing.T) {
 	}
 }
 
-func TestATeacherThatKnowsNothingIsNotAskedAboutThePile(t *testing.T) {
+func TestAnEncoderThatKnowsNothingIsNotAskedAboutThePile(t *testing.T) {
 	encoded, docs := thesaurus.Use(t, "1"), beyondTheThesaurus(400)
 	opts := classifier.Options{Unlabelled: corpora.Slice(docs[24:])}
 	alone := mustTrain(t, docs[:24], opts)
-	opts.Teacher = "m"
-	m := mustTrain(t, docs[:24], opts)
-	if !bytes.Equal(bytesOf(t, m), bytesOf(t, alone)) || encoded.Load() != 24 || !strings.Contains(fmt.Sprint(m.Warnings()), `"m" did not help`) {
-		t.Errorf("%d texts were encoded, and the warnings are %v", encoded.Load(), m.Warnings())
+	for _, asked := range []classifier.Options{{Teacher: "m"}, {Embed: "m"}} {
+		asked.Unlabelled = opts.Unlabelled
+		m := mustTrain(t, docs[:24], asked)
+		if n := encoded.Swap(0); n != 24 || !bytes.Equal(bytesOf(t, m), bytesOf(t, alone)) || !strings.Contains(fmt.Sprint(m.Warnings()), `"m" did not help`) {
+			t.Errorf("%d texts were encoded, the kernel is %s, and the warnings are %v", n, m.Info().Kernel, m.Warnings())
+		}
 	}
 }

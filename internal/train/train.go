@@ -33,6 +33,7 @@ type Job struct {
 // A Result is a model, and what training noticed.
 type Result struct {
 	Model *model.Model
+	Plan  plan.Plan
 	// Data is nil unless the documents were all in memory.
 	Data     *Dataset
 	Outlook  calibrate.Outlook
@@ -119,7 +120,7 @@ func (job Job) run(ctx context.Context, src source) (Result, error) {
 		return Result{}, job.inTermsOfFile(err, p)
 	}
 	outlook.Recipes = chosen.kernels
-	return Result{Model: m, Outlook: outlook, Warnings: append(skipped, job.warnings(m, p)...)}, nil
+	return Result{Model: m, Plan: p, Outlook: outlook, Warnings: append(skipped, job.warnings(m, p)...)}, nil
 }
 
 // assess gives m all that comes from answers on documents that it did not see.

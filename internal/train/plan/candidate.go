@@ -18,6 +18,9 @@ type Candidate struct {
 	C     float64
 }
 
+// These are the ends of the scale of a Candidate's dense, apart from 0.
+const leastDense, mostDense = 0.25, 16
+
 // written is a kernel that is known only by its expression.
 type written string
 
@@ -60,6 +63,8 @@ func (r Recipe) usualDense(s Shape) float64 {
 	switch {
 	case r.Kernel != "":
 		return 0
+	case r.Vectors != nil && !s.Numeric:
+		return min(round(*r.Vectors/(1-*r.Vectors), 6), mostDense)
 	case r.Embed != "":
 		return 4
 	case s.Numeric || r.Schema.Vector != "":

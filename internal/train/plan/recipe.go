@@ -19,7 +19,9 @@ type Recipe struct {
 	// Kernel is an expression, or "" for the default rule.
 	Kernel string
 	// Embed names an encoder to add to the default kernel.
-	Embed   string
+	Embed string
+	// Vectors, if not nil, is the [Plan.Vectors] that held-out documents have chosen already.
+	Vectors *float64
 	Schema  document.Schema
 	Learner model.Learner
 	// Cs is a path of values of C, each fit starting from the last.

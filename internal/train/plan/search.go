@@ -175,7 +175,6 @@ func refined(leader Candidate, refinement int) []Candidate {
 // of its own upwards. The least comes first: too much of an encoder costs more than
 // too little, and none at all is faster. Beyond the ends of the scale, one side stands alone.
 func reweighted(leader Candidate) (rivals []Candidate) {
-	const leastDense, mostDense = 0.25, 16
 	for _, dense := range []float64{0, leastDense, 1, 4, mostDense} {
 		if rival := leader; 4*max(dense, leastDense/4) >= leader.dense && (dense > 0 || leader.text != nil) {
 			rival.dense = dense

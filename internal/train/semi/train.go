@@ -71,6 +71,10 @@ func improve(ctx context.Context, plain train.Result, stream documents, encoder 
 	if len(unlabelled) == 0 {
 		return result, fmt.Errorf("%w: none has a text that is not labelled already", ErrUnused)
 	}
+	// Guesses cannot judge the weight of the vectors, so the true labels' choice stands.
+	if job.Vectors = &plain.Plan.Vectors; plain.Plan.Vectors == 0 {
+		job.Embed = ""
+	}
 	s, err := newStudy(ctx, plain, unlabelled, encoder, job)
 	if err != nil {
 		return result, err
