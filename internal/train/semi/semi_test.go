@@ -14,6 +14,8 @@ import (
 
 	"github.com/doccls/doccls/corpora"
 	"github.com/doccls/doccls/internal/dev/testenv"
+	"github.com/doccls/doccls/internal/dev/thesaurus"
+	"github.com/doccls/doccls/internal/train"
 	"github.com/doccls/doccls/ngram"
 )
 
@@ -140,5 +142,35 @@ func TestTheGuard(t *testing.T) {
 		if err := c.check(); errors.Is(err, ErrUnused) == c.trusted {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestAnEncoderInTheKernelLeavesTheGuessesToTheTeacher(t *testing.T) {
+	thesaurus.Use(t, "1")
+	random, docs := rand.New(rand.NewPCG(1, 2)), make([]corpora.Document, 200)
+	for i := range docs {
+		docs[i].Labels = []string{fmt.Sprint(i % 2)}
+		docs[i].Text = fmt.Sprintf("w%d x%d %xq%d", random.IntN(30), 2*random.IntN(9)+i%2, random.Uint32(), random.IntN(9))
+	}
+	var guesses [2][]int32
+	for i, embed := range []string{"", "m"} {
+		var job train.Job
+		plain, err := train.Train(t.Context(), corpora.Slice(docs[:20]), job)
+		if err != nil {
+			t.Fatal(err)
+		}
+		job.Embed = embed
+		s, err := newStudy(t.Context(), plain, docs[20:], "m", job)
+		if err != nil {
+			t.Fatal(err)
+		}
+		lesson, err := s.teach(t.Context(), s.labelled.All())
+		if err != nil {
+			t.Fatal(err)
+		}
+		guesses[i] = lesson.Classes
+	}
+	if len(guesses[0]) != len(docs) || !slices.Equal(guesses[0], guesses[1]) {
+		t.Errorf("the guesses are %v without it, and %v with it", guesses[0], guesses[1])
 	}
 }

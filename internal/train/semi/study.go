@@ -23,7 +23,10 @@ type study struct {
 	// errorRate its share of wrong held-out answers.
 	plain     plan.Plan
 	errorRate float64
-	progress  func(done, total int)
+	// opinion is the plan whose scores start the guesses. It has no encoder, since
+	// the view has that, and its mistakes would count twice.
+	opinion  plan.Plan
+	progress func(done, total int)
 }
 
 func newStudy(ctx context.Context, plain train.Result, unlabelled []document.Document, encoder string, job train.Job) (s *study, err error) {
@@ -52,6 +55,12 @@ func newStudy(ctx context.Context, plain train.Result, unlabelled []document.Doc
 	if err != nil {
 		return nil, err
 	}
+	recipe = job.Recipe
+	recipe.Embed = ""
+	if s.opinion, err = recipe.Resolve(s.all.Census().Shape()); err != nil {
+		return nil, err
+	}
+	s.opinion.AllScores = true
 	s.progress(0, 1+folds)
 	s.view, err = newView(ctx, docs, meanings, job.Seed, threads)
 	return s, err
@@ -85,7 +94,7 @@ func (s *study) guess(ctx context.Context, p plan.Plan) (l train.Lesson, taught 
 	if err := compare(plain[0].Answers, taught).check(); err != nil && s.labelled.Named() < len(labelled) {
 		return l, taught, err
 	}
-	l, err = s.teach(ctx, p, labelled)
+	l, err = s.teach(ctx, labelled)
 	if err == nil && len(l.Docs) == len(labelled) {
 		err = fmt.Errorf("%w: no guess is sure enough among %s", ErrUnused, output.Count(len(l.Classes)-len(labelled), "document"))
 	}
@@ -95,7 +104,7 @@ func (s *study) guess(ctx context.Context, p plan.Plan) (l train.Lesson, taught 
 // holdOut guesses from the labels on one side of a split, fits the plan to that
 // lesson, and returns its answers on the other side.
 func (s *study) holdOut(ctx context.Context, p plan.Plan, split train.Split) (calibrate.Answers, error) {
-	l, err := s.teach(ctx, p, split.Train)
+	l, err := s.teach(ctx, split.Train)
 	if err != nil {
 		return calibrate.Answers{}, err
 	}
@@ -110,9 +119,8 @@ func (s *study) holdOut(ctx context.Context, p plan.Plan, split train.Split) (ca
 
 // teach returns the known documents and the surer guesses, which come from the
 // labels of the known documents only.
-func (s *study) teach(ctx context.Context, p plan.Plan, known []int) (train.Lesson, error) {
-	p.AllScores = true
-	trials, err := s.all.Try(ctx, p, train.Split{Train: known, Test: s.all.All()})
+func (s *study) teach(ctx context.Context, known []int) (train.Lesson, error) {
+	trials, err := s.all.Try(ctx, s.opinion, train.Split{Train: known, Test: s.all.All()})
 	if err != nil {
 		return train.Lesson{}, err
 	}
