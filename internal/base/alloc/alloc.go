@@ -15,7 +15,8 @@ const (
 
 // Make returns n zeros in memory that is already the process's own. Left to
 // itself, a fresh page costs one fault when first read and another when first
-// written, and the second interrupts every other core.
+// written, and the second interrupts every other core. Huge pages gain nothing
+// on a virtual machine.
 func Make[T any](n int) []T {
 	var element T
 	s, size := make([]T, n), n*int(unsafe.Sizeof(element))
