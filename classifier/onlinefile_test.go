@@ -3,8 +3,8 @@ package classifier_test
 import (
 	"bytes"
 	"errors"
-	"io"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -62,9 +62,18 @@ func TestASavedOnlineOfVersion1OpensOrIsRefusedByName(t *testing.T) {
 	}
 }
 
-func TestAZeroOnlineGivesErrors(t *testing.T) {
+func TestAZeroOnlineGivesErrorsAndLeavesASavedOneWhole(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "online")
+	good, _ := classifier.NewOnline(sparsekernel.Linear(), 0)
+	if err := good.Save(path); err != nil {
+		t.Fatal(err)
+	}
 	var online classifier.Online[string]
-	if failure(online.Learn("a", "b")) == nil || failure(online.WriteTo(io.Discard)) == nil {
+	if failure(online.Learn("a", "b")) == nil || online.Save(path) == nil {
 		t.Error("no error")
+	}
+	file, _ := os.ReadFile(path)
+	if _, err := classifier.ResumeOnline(sparsekernel.Linear(), bytes.NewReader(file)); err != nil {
+		t.Error(err)
 	}
 }
