@@ -38,13 +38,16 @@ type Row struct {
 	// itself. That row is the only header, and Lists marks the columns of lists.
 	Lists []bool
 	// Typed, beside Lists, marks the columns of numbers and truth values, or of
-	// lists of those. Their cells are taken for JSON where they can be.
+	// lists of those.
 	Typed []bool
 	// Hidden says that the sheet is. Its rows are not read, but it is named if it has the columns.
 	Hidden bool
 	// Omit, beside Lists, may be nil. It is called, before the next row is asked for,
 	// with each column that nobody reads. Those cells may then be left empty.
 	Omit func(column int)
+	// JSON, in a row below one with Lists, may be nil. It returns a cell with its type,
+	// for the row's [Record], and is called before the next row is asked for.
+	JSON func(column int) string
 }
 
 // A Shape says what a file holds.

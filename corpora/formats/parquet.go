@@ -36,12 +36,14 @@ func (x *extraction) parquetRows(file spooledFile, emit func(corpora.Row) error)
 	if err != nil {
 		return err
 	}
+	var present parquet.Row
+	asJSON := func(column int) string { return table.Columns[column].JSON(present[column]) }
 	return table.EachRow(func(row parquet.Row) error {
 		cells, err := table.Spell(row)
-		if err != nil {
+		if present = row; err != nil {
 			return err
 		}
-		return emit(corpora.Row{Cells: cells})
+		return emit(corpora.Row{Cells: cells, JSON: asJSON})
 	})
 }
 

@@ -100,6 +100,18 @@ class Filter(unittest.TestCase):
             [[123456792, 0.1 + 0.2, ["a", None]], [0.1, 2**60, []], [None, 1e-9, None]],
         )
 
+    def test_kept_columns_keep_types_nulls_and_nesting(self) -> None:
+        columns: dict[str, list[object]] = {
+            "spans": [[[1, 2], [], None, [None, 3]], [], None],
+            "deep": [[[["a"], ["b", "c"]], [[]]], [[None]], [None]],
+            "flags": [[True, None], [False], []],
+            "note": ["", None, "1"],
+        }
+        pq.write_table(pa.table(columns | {"text": texts(3), "hash": [b"\xff\x00", b"", None]}), "in.parquet")
+        out = doccls("classify", "mail.model", "in.parquet", "--keep-columns", "all", "--format", "json")
+        for name, want in (columns | {"hash": ["/wA=", "", None]}).items():
+            self.assertEqual([json.loads(row)[name] for row in out.splitlines()], want)
+
 
 if __name__ == "__main__":
     unittest.main()

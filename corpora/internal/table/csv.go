@@ -263,7 +263,7 @@ func readCSV(t *table) error {
 			for i, cell := range cells {
 				cells[i] = output.Unguard(cell)
 			}
-			h.noteCells(cells, Row{})
+			h.noteCells(cells, nil)
 			if err = checkWidth(h, cells); err == nil {
 				d, err = h.document(row{cells: cells})
 			}

@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -121,16 +120,14 @@ func (h *header) overflows(cells []string) bool {
 }
 
 // noteCells pairs a row's values with their names in its record, if that is
-// wanted. Lists and typed ones are JSON wherever they can be.
-func (h *header) noteCells(values []string, columns Row) {
+// wanted. A format that has types supplies asJSON.
+func (h *header) noteCells(values []string, asJSON func(column int) string) {
 	for i := 0; h.Cells && i < len(h.names); i++ {
 		cell := document.Cell{Name: cmp.Or(h.names[i], strconv.Itoa(i+1))}
-		if i < len(values) {
+		if asJSON != nil {
+			cell.Value, cell.JSON = asJSON(i), true
+		} else if i < len(values) {
 			cell.Value = values[i]
-		}
-		if i < len(columns.Typed) && columns.Typed[i] || i < len(columns.Lists) && columns.Lists[i] {
-			cell.Value = cmp.Or(cell.Value, "null")
-			cell.JSON = json.Valid([]byte(cell.Value))
 		}
 		h.record.Cells = append(slices.Grow(h.record.Cells, len(h.names)-i), cell)
 	}

@@ -19,6 +19,7 @@ type Row struct {
 	Lists, Typed []bool
 	Hidden       bool
 	Omit         func(column int)
+	JSON         func(column int) string
 }
 
 // A workbook makes one table of all the sheets that have the wanted columns.
@@ -102,7 +103,7 @@ func (s *sheet) add(row Row) error {
 	s.length, s.width = s.length+min(width, 1), max(s.width, width)
 	switch {
 	case s.searched:
-		return s.data(row.Cells)
+		return s.data(row.Cells, row.JSON)
 	case width > 0:
 		s.head = append(s.head, row.Cells)
 	case len(s.head) > 0 && filled(s.head[len(s.head)-1]) > 0: // One blank row stands for any number.
@@ -147,7 +148,7 @@ func (s *sheet) search() error {
 		s.at++
 	}
 	for _, cells := range s.head[s.at:] {
-		if err := s.data(cells); err != nil {
+		if err := s.data(cells, nil); err != nil {
 			return err
 		}
 	}
@@ -184,7 +185,7 @@ func (s *sheet) describesColumn(i int) bool {
 }
 
 // data emits a row under the header, if there is one.
-func (s *sheet) data(cells []string) error {
+func (s *sheet) data(cells []string, asJSON func(column int) string) error {
 	h := s.header
 	if h == nil {
 		return nil
@@ -196,7 +197,7 @@ func (s *sheet) data(cells []string) error {
 	if h.isFiller(cells) && (s.columns.Lists == nil || !s.Unlabelled) { // A stored row gets its answer, even if it is empty.
 		return nil
 	}
-	h.noteCells(cells, s.columns)
+	h.noteCells(cells, asJSON)
 	// Each list that is not one of labels becomes its items, one a line.
 	for i, isList := range s.columns.Lists[:min(len(s.columns.Lists), len(cells))] {
 		var items []string

@@ -165,7 +165,7 @@ func (f *File) Spell(row Row) ([]string, error) {
 		case len(values) == 0:
 		case !c.List:
 			cells[i] = c.Text(values[0])
-		case values[0].DefinitionLevel() >= c.listLevel:
+		case values[0].DefinitionLevel() >= c.lists[0]-1:
 			items := make([]*string, 0, len(values))
 			for _, v := range values {
 				text := c.Text(v)
@@ -175,7 +175,7 @@ func (f *File) Spell(row Row) ([]string, error) {
 				}
 				if !v.IsNull() {
 					items = append(items, &text)
-				} else if v.DefinitionLevel() >= c.itemLevel {
+				} else if v.DefinitionLevel() >= c.lists[len(c.lists)-1] {
 					items = append(items, nil)
 				}
 			}

@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"slices"
+
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 )
@@ -19,8 +21,9 @@ type Column struct {
 	element     *format.SchemaElement
 	categorical bool
 	// A value's definition level counts the optional and repeated nodes above it
-	// that are there. From listLevel on its list is, and from itemLevel on its item.
-	level, listLevel, itemLevel int
+	// that are there. lists has that of each repeated node, the outermost first.
+	level int
+	lists []int
 }
 
 // leaves flattens a schema, which is stored depth first. A nested column's name
@@ -43,11 +46,8 @@ func leaves(schema []format.SchemaElement) ([]Column, error) {
 			if c.element.RepetitionType.V != format.Required {
 				c.level++
 			}
-			if repeated && !c.List {
-				c.List, c.listLevel = true, parent.level
-			}
 			if repeated {
-				c.itemLevel = c.level
+				c.List, c.lists = true, append(slices.Clip(c.lists), c.level)
 			}
 			if depth == 0 {
 				c.Name = c.element.Name
