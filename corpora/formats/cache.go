@@ -17,7 +17,7 @@ import (
 const (
 	// textVersion is part of every key. Raise it when any reader, or pdfium,
 	// starts to give other text for the same file.
-	textVersion = 3
+	textVersion = 4
 	// cacheLife is how long an entry stays without being used.
 	cacheLife = 30 * 24 * time.Hour
 	// entryHeader is the length of an entry's checksum and unpacked size.

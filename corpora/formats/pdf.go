@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ func (x *extraction) pdf(file spooledFile) error {
 	return noText(setting.Errorf("the PDF has no text, or only a stamp: it is probably a scan; read it with %v", setting.OCR))
 }
 
-// A pdfPage is a page's own text and, if that is short, what else is there.
+// A pdfPage is a page's own text and, if that may be a stamp, what else is there.
 type pdfPage struct {
 	text string
 	survey
@@ -43,11 +44,14 @@ func (p pdfPage) hasOwnWords() bool { return p.hasText() && !p.onlyStamped() }
 
 func (x *extraction) pdfPages(file spooledFile) error {
 	var pages []pdfPage
+	var embedded []embeddedPDF
 	err := x.withPDF(file, func(p pdfium.Pdfium, doc references.FPDF_DOCUMENT) (err error) {
-		pages, err = x.listPages(p, doc)
+		if pages, err = x.listPages(p, doc); err == nil {
+			embedded, err = x.listEmbedded(p, doc)
+		}
 		return err
 	})
-	if x.ocr == "" && !slices.ContainsFunc(pages, pdfPage.hasOwnWords) {
+	if x.ocr == "" && embedded == nil && !slices.ContainsFunc(pages, pdfPage.hasOwnWords) {
 		return err
 	}
 	x.noteUnread(pages)
@@ -61,7 +65,37 @@ func (x *extraction) pdfPages(file spooledFile) error {
 		x.text.addString(pages[i].text)
 		x.text.endLine()
 	}
+	for i := 0; err == nil && i < len(embedded); i++ {
+		err = x.inside(func() error { return x.attached(embedded[i].name, bytes.NewReader(embedded[i].content), "") })
+	}
 	return err
+}
+
+type embeddedPDF struct {
+	name    string
+	content []byte
+}
+
+// listEmbedded returns the PDFs inside one, such as a portfolio, whose own page is
+// only a cover. Other files there are data for programs, as a rule.
+func (x *extraction) listEmbedded(p pdfium.Pdfium, doc references.FPDF_DOCUMENT) (files []embeddedPDF, err error) {
+	count, err := p.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: doc})
+	for i := 0; err == nil && i < count.AttachmentCount; i++ {
+		entry, failure := p.FPDFDoc_GetAttachment(&requests.FPDFDoc_GetAttachment{Document: doc, Index: i})
+		if failure != nil { // A name may outlive its file.
+			continue
+		}
+		name, failure := p.FPDFAttachment_GetName(&requests.FPDFAttachment_GetName{Attachment: entry.Attachment})
+		if failure != nil || extension(name.Name) != "pdf" {
+			continue
+		}
+		file, failure := p.FPDFAttachment_GetFile(&requests.FPDFAttachment_GetFile{Attachment: entry.Attachment})
+		if failure != nil {
+			return nil, damagedPDF(failure)
+		}
+		files, err = append(files, embeddedPDF{name.Name, file.Contents}), x.unpack(int64(len(file.Contents)))
+	}
+	return files, err
 }
 
 // noteUnread tells of the scanned pages among typed ones, if they are not to be read.
@@ -105,15 +139,20 @@ func (x *extraction) listPages(p pdfium.Pdfium, doc references.FPDF_DOCUMENT) (p
 	if err != nil {
 		return nil, damagedPDF(err)
 	}
+	form, err := openForm(p, doc)
+	if err != nil {
+		return nil, damagedPDF(err)
+	}
+	defer form.close()
 	room := x.maxText
 	for i := 0; i < count.PageCount && room >= 0; i++ {
 		text, err := pageText(p, pageAt(doc, i))
 		if err != nil {
 			return nil, damagedPDF(fmt.Errorf("page %d: %w", i+1, err))
 		}
-		page := pdfPage{text: cleanPageText(text)}
-		if utf8.RuneCountInString(page.text) <= maxStamp {
-			page.survey = surveyPage(p, pageAt(doc, i))
+		page := pdfPage{
+			text:   cleanPageText(text + form.entries(pageAt(doc, i), room)),
+			survey: surveyPage(p, pageAt(doc, i), utf8.RuneCountInString(text) > maxStamp),
 		}
 		pages = append(pages, page)
 		room -= int64(len(strings.TrimSpace(page.text)))

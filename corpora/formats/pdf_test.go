@@ -44,16 +44,46 @@ func TestPDFPagesComeInOrderWithHyphenatedWordsJoined(t *testing.T) {
 	hasWords(t, read(t, "a.eml", attachment("a.pdf", file)).Text, "a.pdf café classification last")
 }
 
+// with adds to a PDF's catalog, pages and objects. pdfium mends the table of their places.
+func with(pdf, catalog, page, objects string) string {
+	return strings.NewReplacer("/Type/Catalog", "/Type/Catalog"+catalog, "/Type/Page/", "/Type/Page"+page+"/", "xref\n0 ", objects+"xref\n0 ").Replace(pdf)
+}
+
+func TestWhatIsEnteredInAPDFIsRead(t *testing.T) {
+	needsPDF(t)
+	var notes, objects string
+	for i, note := range []string{
+		`/Widget/FT/Tx/T(a)/V(caf\351)`, "/Widget/FT/Ch/T(b)/V(chosen)", "/FreeText/Contents(typed)", "/Text/Contents(comment)",
+		"/Widget/FT/Btn/T(c)/V/Off", "/Widget/FT/Tx/T(d)/Ff 8192/V(password)", "/Widget/FT/Tx/T(e)/F 2/V(hidden)", "/Widget",
+	} {
+		notes += fmt.Sprintf("%d 0 R null ", 10+i)
+		objects += fmt.Sprintf("%d 0 obj\n<</Subtype%s>>\nendobj\n", 10+i, note)
+	}
+	fields := "/AcroForm<</Fields[" + notes + "]>>"
+	file := with(pdfOf("", "", page("Reason:")), fields, "/Annots["+notes+"]", objects)
+	hasWords(t, read(t, "a.pdf", file).Text, "Reason: café chosen typed")
+}
+
+func TestThePDFsInAPortfolioAreRead(t *testing.T) {
+	needsPDF(t)
+	inner := deflated(pdfOf("", "", page("letter")), 1)
+	file := with(pdfOf("", "", page("cover")), "/Names<</EmbeddedFiles<</Names[(a)<</F(a.PDF)/EF<</F 9 0 R>>>>(b)<</F(b.xml)/EF<</F 9 0 R>>>>]>>>>", "",
+		fmt.Sprintf("9 0 obj\n<</Length %d/Filter/FlateDecode>>\nstream\n%s\nendstream\nendobj\n", len(inner), inner))
+	hasWords(t, read(t, "a.pdf", file).Text, "cover letter")
+}
+
 type doubts []error
 
 func (d *doubts) Warn(doubt error) { *d = append(*d, doubt) }
 
 func TestScannedPagesAmongTypedOnesAreNamed(t *testing.T) {
 	const scan, stamp = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q ", "BT /F 9 Tf 400 20 Td (stamp) Tj ET"
+	footer := "BT /F 5 Tf 6 TL 20 50 Td " + strings.Repeat("("+strings.Repeat("certified copy ", 9)+") ' ", 5) + "ET "
 	set := withEngine(t, Options{CacheDir: t.TempDir()})
 	for content, want := range map[string]string{
-		pdfOf("", "", page("cover"), scan, "", scan+stamp):  "2, 4",
-		pdfOf("", "", page("cover"), "", scan+page("text")): "",
+		pdfOf("", "", page("cover"), scan, "", scan+stamp):                                      "2, 4",
+		pdfOf("", "", page("cover"), "", scan+page("text")):                                     "",
+		pdfOf("", "", page("cover"), scan+"3 Tr "+stamp, scan+footer, scan+footer+page("text")): "2, 3",
 	} {
 		for range 2 { // The cache must not hide it.
 			var told doubts

@@ -17,13 +17,13 @@ const (
 	ocrDPI       = 300
 	maxOCRPixels = 18e6
 	// maxStamp is the most characters that are taken for a stamp on a scan, such as
-	// the name of an app, a fax's header or a case number.
+	// a date of receipt or a case number, unless all lie in the margins.
 	maxStamp = 500
 	// maxScanObjects is more than a scan has, even one that is stored in strips.
 	maxScanObjects = 2000
 )
 
-// A survey says what a page with little text is made of.
+// A survey says what a page is made of.
 type survey struct {
 	engine  pdfium.Pdfium
 	objects int
@@ -36,13 +36,14 @@ type survey struct {
 }
 
 // worthOCR reports whether the page's pictures may say more than its text.
-func (s survey) worthOCR() bool { return s.pictured >= 0.1 && !s.recognized }
+func (s survey) worthOCR() bool { return s.pictured >= 0.1 && (!s.recognized || !s.textInBody) }
 
 // onlyStamped reports whether the page is a scan, of which its text says nothing.
-func (s survey) onlyStamped() bool { return s.pictured >= 0.5 && !s.recognized && !s.textInBody }
+func (s survey) onlyStamped() bool { return s.pictured >= 0.5 && !s.textInBody }
 
-// surveyPage finds nothing on a page that pdfium cannot take apart.
-func surveyPage(p pdfium.Pdfium, page requests.Page) survey {
+// surveyPage finds nothing on a page that pdfium cannot take apart, or on a wordy
+// one that has text in its body.
+func surveyPage(p pdfium.Pdfium, page requests.Page, wordy bool) survey {
 	const margin = 0.1
 	s := survey{engine: p}
 	box, errBox := p.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: page})
@@ -66,7 +67,9 @@ func surveyPage(p pdfium.Pdfium, page requests.Page) survey {
 		}
 		inMargin := min(at.Top-box.Rect.Bottom, box.Rect.Top-at.Bottom) < margin*height ||
 			min(at.Right-box.Rect.Left, box.Rect.Right-at.Left) < margin*width
-		s.textInBody = s.textInBody || len(s.texts) > texts && !inMargin
+		if s.textInBody = s.textInBody || len(s.texts) > texts && !inMargin; s.textInBody && wordy {
+			return survey{}
+		}
 	}
 	if s.objects >= maxScanObjects {
 		return survey{}
@@ -103,7 +106,7 @@ func (x *extraction) scannedPage(file spooledFile, index int, hasText bool) erro
 	var dpi int
 	err := x.withPDF(file, func(p pdfium.Pdfium, doc references.FPDF_DOCUMENT) (err error) {
 		if hasText {
-			for _, text := range surveyPage(p, pageAt(doc, index)).texts {
+			for _, text := range surveyPage(p, pageAt(doc, index), false).texts {
 				hide := requests.FPDFTextObj_SetTextRenderMode{PageObject: text, TextRenderMode: enums.FPDF_TEXTRENDERMODE_INVISIBLE}
 				_, _ = p.FPDFTextObj_SetTextRenderMode(&hide) // It would only be read twice.
 			}
