@@ -44,7 +44,7 @@ func newSparkTrainCommand(app *app) *cobra.Command {
 				return usageError{err}
 			}
 			opts.path, opts.Kernel, opts.Schema = args[0], plan.KernelNamed(opts.Kernel), rows.Schema()
-			file := outfile.File{Path: opts.path, Kinds: []outfile.Kind{outfile.Model}}
+			file := outfile.File{Path: opts.path, From: []string{outfile.Standard}, Kinds: []outfile.Kind{outfile.Model}}
 			if err := file.Check(); err != nil {
 				return err
 			}

@@ -66,9 +66,9 @@ def replies(rows: DataFrame, job: Job, wanted: int, rejected: "Accumulator[int]"
 
 
 def write(rows: DataFrame, path: str, parquet: bool, added: dict[str, str]) -> None:
-    """Write rows. A table gets the added columns, by name and type, from the replies."""
+    """Write rows into a folder that is there. A table gets the added columns, by name and type, from the replies."""
     if not parquet:
-        rows.write.text(path)
+        rows.write.mode("append").text(path)
         return
 
     def own(name: str) -> Column:
@@ -78,7 +78,8 @@ def write(rows: DataFrame, path: str, parquet: bool, added: dict[str, str]) -> N
         return quoted(name).alias("input_" + name if bare in added else name)
 
     reply = F.from_json(LINE, ", ".join(f"{name} {kind}" for name, kind in added.items()))
-    rows.select(*map(own, rows.columns[:-1]), reply.alias(LINE)).select("*", LINE + ".*").drop(LINE).write.parquet(path)
+    table = rows.select(*map(own, rows.columns[:-1]), reply.alias(LINE)).select("*", LINE + ".*").drop(LINE)
+    table.write.mode("append").parquet(path)
 
 
 def classify(spark: SparkSession, args: argparse.Namespace, binary: Path, folder: Path) -> int:
@@ -103,12 +104,15 @@ def classify(spark: SparkSession, args: argparse.Namespace, binary: Path, folder
     rows = read_rows(spark, args, parquet, model["reads"].get("text_columns", ()))
     rejected = spark.sparkContext.accumulator(0)
     began = time.monotonic()
+    sources = [Place(spark, path) for path in args.input]
+    Place(spark, args.output).create_for(sources)
     write(replies(rows, job, ANSWERED, rejected), args.output, parquet, added)
     print(f"Wrote {args.output} in {time.monotonic() - began:.1f} s", file=sys.stderr)
     if rejected.value == 0:
         return 0
     # A job has one output. Bad rows are rare, so reading twice for them is
     # cheaper than always keeping a copy of everything.
+    Place(spark, rejects).create_for(sources)
     write(replies(rows, job, REJECTED, rejected), rejects, parquet, {"cause": "string"})
     print(f"Some rows could not be read; they are in {rejects}, each with its cause", file=sys.stderr)
     return SKIPPED

@@ -8,8 +8,9 @@ import stat
 import sys
 import zipfile
 import zipimport
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from pyspark import SparkFiles
 from pyspark.sql import SparkSession
@@ -76,11 +77,42 @@ class Place:
 
     def __init__(self, spark: SparkSession, path: str) -> None:
         assert spark._jvm is not None
-        self.path = spark._jvm.org.apache.hadoop.fs.Path(path)
+        self.hadoop = spark._jvm.org.apache.hadoop.fs
+        self.path = self.hadoop.Path(path)
         self.system = self.path.getFileSystem(spark._jsc.hadoopConfiguration())
 
     def exists(self) -> bool:
         return bool(self.system.exists(self.path))
+
+    def create_for(self, sources: Iterable["Place"]) -> None:
+        """Make this folder, closed to those who may not read all that the sources match."""
+        self.system.mkdirs(self.path)
+        own = self.system.getFileStatus(self.path)
+        before = mode = own.getPermission().toShort()
+        for source in sources:
+            for status, needed in source.guards(shared=f"{own.getPath().toString()}/"):
+                granted = status.getPermission().toShort() & needed
+                if granted != needed:
+                    mode &= 0o770 if granted & 0o070 and status.getGroup() == own.getGroup() else 0o700
+                if mode & 0o077 == 0:
+                    break
+        if mode != before:
+            self.system.setPermission(self.path, self.hadoop.permission.FsPermission(f"{mode:o}"))
+
+    def guards(self, shared: str) -> Iterator[tuple[Any, int]]:
+        """Yield the status of each file that this matches, and of the folders on its way but
+        not on shared's, with the permissions that a group and others need of it."""
+        seen = set()
+        for match in self.system.globStatus(self.path):
+            files = self.system.listFiles(match.getPath(), True)
+            while files.hasNext():
+                yield (file := files.next()), 0o044
+                folder = file.getPath().getParent()
+                while folder is not None and (name := folder.toString().rstrip("/") + "/") not in seen:
+                    seen.add(name)
+                    if not shared.startswith(name):
+                        yield self.system.getFileStatus(folder), 0o011
+                    folder = folder.getParent()
 
     def remove(self) -> None:
         self.system.delete(self.path, True)

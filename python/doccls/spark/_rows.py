@@ -30,7 +30,7 @@ def read_rows(spark: SparkSession, args: argparse.Namespace, parquet: bool, trai
     """Return LINE, and before it a table's own columns. Trained are the model's text columns."""
     if not parquet:
         return spark.read.text(args.input, lineSep="\n").select(F.col("value").alias(LINE))
-    table = spark.read.parquet(*args.input)
+    table = spark.read.parquet(*args.input, mergeSchema=True)  # Otherwise one file decides which columns there are.
     texts = [name.lower() for name in args.text_column or trained or ["text"]]
     labels = {"label", "labels", *map(str.lower, args.label_column or ())}
     if not any(name.lower() in texts for name in table.columns):

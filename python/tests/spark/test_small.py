@@ -47,7 +47,9 @@ class Jobs(ClusterCase):
         parts, out = write_parts(self.here / "in", self.rows, 3), self.here / "out"
         bad = ['{"text": "cut', "[1]", '{"body": "no text"}']
         (parts / "bad.jsonl").write_text("\n\n".join(bad))
+        (parts / "bad.jsonl").chmod(0o600)
         self.drive("classify", self.model, parts, "-o", out, status=3)
+        self.assertEqual([path.stat().st_mode & 0o777 for path in (out, self.here / "out-rejects")], [0o700, 0o700])
         self.assert_answers(read_parts(out), self.rows, local_answers(self.model, self.data))
         rejects = read_parts(self.here / "out-rejects")
         self.assertEqual([reject["row"] for reject in rejects], bad)
@@ -59,12 +61,16 @@ class Jobs(ClusterCase):
         empty: Row = {"id": "none", "text": None, "label": "x"}
         rows = [row | {"a.b": [i]} for i, row in enumerate([*self.rows, empty])]
         table, out = self.here / "in.parquet", self.here / "out"
-        pq.write_table(pa.Table.from_pylist(rows), table)
+        table.mkdir()
+        pq.write_table(pa.Table.from_pylist(rows[:9]).drop_columns("a.b"), table / "0.parquet")
+        pq.write_table(pa.Table.from_pylist(rows[9:]), table / "1.parquet")
         self.drive("classify", self.model, table, "-o", out)
         got = pq.read_table(out).to_pylist()
         self.assert_answers(got, rows, local_answers(self.model, table))
-        self.assertEqual([row["a.b"] for row in got], [row["a.b"] for row in rows])
-        self.assertEqual(got[-1]["reason"], "empty")
+        by_id = {row["id"]: row for row in got}
+        self.assertEqual([by_id[row["id"]]["a.b"] for row in rows[9:]], [row["a.b"] for row in rows[9:]])
+        self.assertEqual(by_id["none"]["reason"], "empty")
+        self.assertEqual(out.stat().st_mode & 0o755, table.stat().st_mode & 0o755)
 
     def test_a_model_reads_the_column_that_it_was_trained_on(self) -> None:
         rows: list[Row] = [row | {"body": row["text"], "text": "other words"} for row in self.rows[::6]]
@@ -75,6 +81,7 @@ class Jobs(ClusterCase):
         got = pq.read_table(out).to_pylist()
         self.assert_answers(got, rows, local_answers(self.model, table))
         self.assertEqual({row["label"] for row in got}, set(LABELS))
+        self.assertEqual(self.model.stat().st_mode & 0o777, 0o600)
 
     def test_training_finds_the_local_solution_and_survives_a_killed_executor(self) -> None:
         options = ["--kernel=norm(words(1..2, idf=1, contrast=0.5))", "--tolerance=0.2"]
