@@ -80,10 +80,24 @@ func (p *Plan) foldersOf(label string) []datedFolder {
 		folder := p.folders.of(label)
 		p.classFolders[label] = []datedFolder{{{name: p.spelled(folder)}}}
 		if p.folders.dated {
-			p.classFolders[label] = append(p.classFolders[label], p.datedFolders(p.inbox.target, nil, strings.Split(folder, "/"))...)
+			p.classFolders[label] = append(p.classFolders[label], inOneLanguage(p.datedFolders(p.inbox.target, nil, strings.Split(folder, "/")))...)
 		}
 	}
 	return p.classFolders[label]
+}
+
+// inOneLanguage lets the other folders say which language one such as April is in.
+func inOneLanguage(folders []datedFolder) []datedFolder {
+	common := archive.AnyLanguage
+	for _, n := range slices.Concat(folders...) {
+		common &= cmp.Or(n.date.Languages&common, common)
+	}
+	for _, folder := range folders {
+		for i, n := range folder {
+			folder[i].date.Languages = cmp.Or(n.date.Languages&common, n.date.Languages)
+		}
+	}
+	return folders
 }
 
 // folderFor returns a label's folder for a file of this time. It follows the
