@@ -36,6 +36,11 @@ func TestNAIsAClassAmongCodesOrOfTheModel(t *testing.T) {
 		wantDocs(t, "1|NA|x", "2|NULL|x").wantSkips(t, noLabel)
 }
 
+func TestPythonsNoneIsAClassOnlyAmongItsLike(t *testing.T) {
+	readString(Reader{}, "t.csv", labelTable("label", "None", "Mild")).wantDocs(t, "1|None|x", "2|Mild|x")
+	readString(Reader{}, "t.csv", labelTable("label", "None", "spam", "True", "#REF!")).wantDocs(t, "2|spam|x", "3|true|x").wantSkips(t, noLabel, noLabel)
+}
+
 func TestNoneIsAnAnswerWhereARowMayHaveSeveralLabels(t *testing.T) {
 	readString(Reader{}, "t.csv", labelTable("labels", "", "a", "a;b", "", "NULL")).wantDocs(t, "1||x", "2|a|x", "3|a+b|x", "4||x").wantSkips(t, noLabel)
 	readString(Reader{}, "t.csv", labelTable("label", "[]", "['a', 'b']", "")).wantDocs(t, "1||x", "2|a+b|x").wantSkips(t, noLabel)

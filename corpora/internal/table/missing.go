@@ -11,8 +11,12 @@ import (
 // ErrNoLabel is corpora.ErrNoLabel.
 var ErrNoLabel = errors.New("the row has no label or target")
 
-// missingMarks are what pandas, databases, Hive and spreadsheets write for no value.
-var missingMarks = []string{"NaN", "NULL", "<NA>", `\N`, "#N/A", "N/A", "(null)", "[NULL]", "<null>"}
+// missingMarks are what pandas, databases, Hive and spreadsheets write for no value, or
+// for a formula that gave none.
+var missingMarks = []string{
+	"NaN", "-NaN", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN", "<NA>", "NULL", `\N`, "N/A", "(null)", "[NULL]", "<null>",
+	"#N/A", "#N/A N/A", "#NA", "#NV", "#N/D", "#N/B", "#NULL!", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!",
+}
 
 func isMissing(label string) bool {
 	return slices.ContainsFunc(missingMarks, func(mark string) bool { return strings.EqualFold(label, mark) })
