@@ -29,7 +29,7 @@ func TestNoOutputIsItsOwnInput(t *testing.T) {
 		"filter mail.model - --keep billing -o a.jsonl < a.jsonl",
 		"filter mail.model - --keep billing --rest a.jsonl < a.jsonl",
 		"filter mail.model a.jsonl --keep billing >> a.jsonl",
-		"filter mail.model shards --keep billing >> a.jsonl",
+		"filter mail.model test.jsonl --keep billing --rest a.jsonl >> a.jsonl",
 		"filter mail.model - --keep billing < a.jsonl >> a.jsonl",
 		"filter mail.model a.jsonl --keep billing --rest /dev/fd/3 3>> a.jsonl",
 		"classify mail.model a.jsonl >> a.jsonl",
@@ -40,6 +40,22 @@ func TestNoOutputIsItsOwnInput(t *testing.T) {
 		if status, stderr := shell(t, "doccls "+line); status != exitUsage || contentOf(t, "a.jsonl") != rows {
 			t.Fatalf("%s: exit status %d, or the input changed: %s", line, status, stderr)
 		}
+	}
+}
+
+func TestAFoldersFileThatTakesStandardOutputIsNotRead(t *testing.T) {
+	withSamples(t)
+	rows := strings.Repeat(contentOf(t, "test.jsonl"), 30)
+	noError(t, fileTree{"shards/a.jsonl": rows}.write("."))
+	status, stderr := shell(t, "doccls text shards --format json > shards/z.jsonl")
+	out := contentOf(t, "shards/z.jsonl")
+	if status != exitDone || strings.Count(out, "\n") != strings.Count(rows, "\n") {
+		t.Errorf("exit status %d, and %d rows: %s", status, strings.Count(out, "\n"), stderr)
+	}
+	status, stderr = shell(t, "doccls filter mail.model shards --keep billing >> shards/z.jsonl")
+	mentions(t, stderr, "z.jsonl: standard output goes to it")
+	if status != exitFailed || contentOf(t, "shards/z.jsonl") != out {
+		t.Errorf("exit status %d, or the input changed", status)
 	}
 }
 
@@ -82,6 +98,20 @@ func TestNoOutputIsMoreReadableThanItsSource(t *testing.T) {
 					t.Errorf("%s: %s of a source of mode %v is %v, %v", line, path, mode, info.Mode(), err)
 				}
 			}
+		}
+	}
+}
+
+func TestANewArchiveIsNoMoreOpenThanItsInbox(t *testing.T) {
+	withSamples(t)
+	defer syscall.Umask(syscall.Umask(0o022))
+	for archive, mode := range map[string]fs.FileMode{"open": 0o755, "closed": 0o700} {
+		noError(t, fileTree{"new/a.txt": "refund my invoice"}.write("."))
+		noError(t, os.Chmod("new/a.txt", 0o644))
+		noError(t, os.Chmod("new", mode))
+		invoke(t, exitDone, "sort", "mail.model", "new", "--into", archive, "--apply")
+		if info, err := os.Stat(archive); err != nil || info.Mode().Perm() != mode {
+			t.Errorf("%s is %v, %v", archive, info, err)
 		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/app/filter"
 	"github.com/doccls/doccls/internal/app/input"
+	"github.com/doccls/doccls/internal/app/outfile"
 	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/base/output"
 )
@@ -122,12 +123,10 @@ func (opts *filterOptions) run(cmd *cobra.Command, app *app, modelPath string, p
 	if err != nil {
 		return err
 	}
-	for _, shard := range shards {
-		if err := app.checkStdout(shard.Path); err != nil {
-			return err
-		}
-	}
 	kept := cmp.Or(opts.output, filter.Standard)
+	if _, same := outfile.Among(app.stdout.file(), []string{opts.output, opts.rest}); same && (kept == filter.Standard || opts.rest == filter.Standard) {
+		return usagef("the kept rows and the rest would go to the same file; give one another name")
+	}
 	tasks, err := filter.Plan(paths, shards, kept, opts.rest)
 	if err != nil {
 		return usageError{err}

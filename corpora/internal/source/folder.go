@@ -20,6 +20,9 @@ var Disk fs.FS = disk{}
 
 type disk struct{}
 
+// stdout is standard output as it was when the program started.
+var stdout, _ = os.Stdout.Stat()
+
 func (disk) Open(name string) (fs.File, error)          { return os.Open(name) }
 func (disk) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
 func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
@@ -150,7 +153,8 @@ func (w *walk) holdsTableLog(folder, name string) bool {
 	return slices.ContainsFunc(items, func(item fs.DirEntry) bool { return isTableLog(name + "/" + item.Name()) })
 }
 
-// child describes an item. It returns false for a link that goes in a circle.
+// child describes an item. It returns false for a link that goes in a circle, and for
+// a new file that takes standard output.
 func (w *walk) child(folder string, item fs.DirEntry) (child, bool) {
 	c := child{path: path.Join(folder, item.Name()), key: CleanName(item.Name())}
 	if w.roots != nil {
@@ -170,6 +174,9 @@ func (w *walk) child(folder string, item fs.DirEntry) (child, bool) {
 		return c, false
 	case err != nil:
 		c.err = err
+	case info.Mode().IsRegular() && os.SameFile(info, stdout):
+		c.err = errors.New("standard output goes to it, so it would grow while it is read")
+		return c, stdout.Size() > 0
 	case info.Mode().IsRegular():
 		if c.stamp = journal.StampOf(info); w.filing != nil && w.roots != nil && !item.Type().IsRegular() {
 			c.target = realPath(c.path)

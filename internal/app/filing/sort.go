@@ -74,7 +74,7 @@ func (j Job) start() (*Inbox, inboxLock, error) {
 func (j Job) sort(ctx context.Context, inbox *Inbox, judge Judge) (outcomes []Outcome, err error) {
 	var target *Target
 	if j.Apply {
-		if target, err = Create(j.Into); err != nil {
+		if target, err = Create(j.Into, inbox.dir); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, target.Close()) }()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/doccls/doccls/internal/app/outfile"
 	"github.com/doccls/doccls/internal/base/atomicfile"
 	"github.com/doccls/doccls/internal/document/archive"
 	"github.com/doccls/doccls/internal/document/journal"
@@ -37,11 +38,14 @@ type Target struct {
 	step   func()
 }
 
-// Create makes the folder if it is missing, and locks it.
-func Create(dir string) (*Target, error) {
+// Create locks the folder. If it is missing, it is made no more open than the
+// folders from which it is to be filled.
+func Create(dir string, from ...string) (*Target, error) {
 	t := &Target{dir: filepath.Clean(dir), rename: renameNew, step: func() {}}
-	t.created = countMissing(t.dir)
-	err := os.MkdirAll(t.dir, 0o777)
+	var err error
+	if t.created = countMissing(t.dir); t.created > 0 {
+		err = os.MkdirAll(t.dir, outfile.File{Path: t.dir, From: from}.Mode())
+	}
 	if err == nil {
 		err = t.takeLock()
 	}
