@@ -53,7 +53,7 @@ func TestWhatIsEnteredInAPDFIsRead(t *testing.T) {
 	needsPDF(t)
 	var notes, objects string
 	for i, note := range []string{
-		`/Widget/FT/Tx/T(a)/V(caf\351)`, "/Widget/FT/Ch/T(b)/V(chosen)", "/FreeText/Contents(typed)", "/Text/Contents(comment)",
+		`/Widget/FT/Tx/T(a)/V(caf\351)`, "/Widget/FT/Ch/T(b)/Ff 2097152/Opt[[(1)(red)][(2)(green)](blue)]/V[(1)(blue)]", "/FreeText/Contents(typed)", "/Text/Contents(comment)",
 		"/Widget/FT/Btn/T(c)/V/Off", "/Widget/FT/Tx/T(d)/Ff 8192/V(password)", "/Widget/FT/Tx/T(e)/F 2/V(hidden)", "/Widget",
 	} {
 		notes += fmt.Sprintf("%d 0 R null ", 10+i)
@@ -61,7 +61,7 @@ func TestWhatIsEnteredInAPDFIsRead(t *testing.T) {
 	}
 	fields := "/AcroForm<</Fields[" + notes + "]>>"
 	file := with(pdfOf("", "", page("Reason:")), fields, "/Annots["+notes+"]", objects)
-	hasWords(t, read(t, "a.pdf", file).Text, "Reason: café chosen typed")
+	hasWords(t, read(t, "a.pdf", file).Text, "Reason: café red blue typed")
 }
 
 func TestThePDFsInAPortfolioAreRead(t *testing.T) {

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -86,5 +87,21 @@ func (f pdfForm) value(widget references.FPDF_ANNOTATION) string {
 	if errKind != nil || errFlags != nil || err != nil || !slices.Contains(worded, kind.FormFieldType) || flags.Flags&password != 0 {
 		return ""
 	}
-	return value.FormFieldValue
+	return cmp.Or(f.chosen(widget), value.FormFieldValue)
+}
+
+// chosen returns the options of a list that are selected. Its value may be a code, and is only the first.
+func (f pdfForm) chosen(widget references.FPDF_ANNOTATION) string {
+	var labels []string
+	count, err := f.engine.FPDFAnnot_GetOptionCount(&requests.FPDFAnnot_GetOptionCount{FormHandle: f.handle, Annotation: widget})
+	for i := 0; err == nil && i < count.OptionCount; i++ {
+		is, errIs := f.engine.FPDFAnnot_IsOptionSelected(&requests.FPDFAnnot_IsOptionSelected{FormHandle: f.handle, Annotation: widget, Index: i})
+		if errIs != nil || !is.IsOptionSelected {
+			continue
+		}
+		if label, err := f.engine.FPDFAnnot_GetOptionLabel(&requests.FPDFAnnot_GetOptionLabel{FormHandle: f.handle, Annotation: widget, Index: i}); err == nil {
+			labels = append(labels, label.OptionLabel)
+		}
+	}
+	return strings.Join(labels, "\n")
 }
