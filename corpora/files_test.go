@@ -33,7 +33,7 @@ func TestClassFoldersReadTheSameHoweverTheyAreStored(t *testing.T) {
 		"a/photo.txt", png,
 		"loose.txt", "no class",
 		"README.md", "about",
-		".DS_Store", "x", "a/.DS_Store", "x", "a/Thumbs.db", "x", ".git/config", "x", "__MACOSX/a/1", "x", "a/~$lock.docx", "x",
+		".DS_Store", "x", "a/.DS_Store", "x", "a/Thumbs.db", "x", "a/1:Zone.Identifier", "x", ".git/config", "x", "__MACOSX/a/1", "x", "a/~$lock.docx", "x",
 	}
 	wrapped := slices.Clone(files)
 	mapped := fstest.MapFS{}

@@ -31,6 +31,7 @@ func isClutter(name string) bool {
 		return true // a message that has been deleted
 	}
 	return slices.ContainsFunc(clutterPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
+		strings.HasSuffix(name, ":Zone.Identifier") || // a download's mark, copied from Windows
 		slices.ContainsFunc(clutterNames, func(known string) bool { return len(name) == len(known) && strings.EqualFold(name, known) })
 }
 
