@@ -36,9 +36,8 @@ func TestNAIsAClassAmongCodesOrOfTheModel(t *testing.T) {
 		wantDocs(t, "1|NA|x", "2|NULL|x").wantSkips(t, noLabel)
 }
 
-func TestPythonsNoneIsAClassOnlyAmongItsLike(t *testing.T) {
-	readString(Reader{}, "t.csv", labelTable("label", "None", "Mild")).wantDocs(t, "1|None|x", "2|Mild|x")
-	readString(Reader{}, "t.csv", labelTable("label", "None", "spam", "True", "#REF!")).wantDocs(t, "2|spam|x", "3|true|x").wantSkips(t, noLabel, noLabel)
+func TestASpreadsheetsErrorIsNoClassButNoneMayBeOne(t *testing.T) {
+	readString(Reader{}, "t.csv", labelTable("label", "None", "book_flight", "#REF!")).wantDocs(t, "1|None|x", "2|book_flight|x").wantSkips(t, noLabel)
 }
 
 func TestNoneIsAnAnswerWhereARowMayHaveSeveralLabels(t *testing.T) {

@@ -76,7 +76,7 @@ func TestALabelWithTwoReadingsIsNamed(t *testing.T) {
 	h.want(t, `t.csv: "a#b" is taken as one label, though it joins others; Schema.LabelSeparator = '#'`)
 	readString(Reader{Schema: &Schema{LabelSeparator: "#"}}, "t.csv", labelTable("label", "a#b")).wantDocs(t, "1|a+b|x")
 
-	readString(r, "t.csv", labelTable("label", "Low", "None")).wantDocs(t, "1|Low|x", "2|None|x")
+	readString(r, "t.csv", labelTable("label", "None")).wantDocs(t, "1|None|x")
 	h.want(t, `"None" is taken as a class`)
 
 	readString(r, "t.csv", labelTable("labels", "[0, 1]", "[1]")).wantDocs(t, "1|0+1|x", "2|1|x")

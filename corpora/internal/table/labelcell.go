@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/doccls/doccls/internal/base/jsonscan"
 	"github.com/doccls/doccls/internal/base/setting"
@@ -37,9 +36,8 @@ type labelReader struct {
 	caches [repeatedColumn + 1]labelCache
 	// pairs counts the cells such as [0, 1], and cells all that were parsed.
 	pairs, cells int
-	// What some row has had: several labels, a list, a label in capitals, one that starts
-	// with a capital, and a 0 for "no".
-	several, lists, capitals, capitalized, zeros bool
+	// What some row has had: several labels, a list, a label in capitals, and a 0 for "no".
+	several, lists, capitals, zeros bool
 
 	numbers numberColumn // of a column of targets
 }
@@ -85,10 +83,9 @@ func (l *labelReader) cell(text string, kind labelColumn) ([]string, error) {
 	if labels, ok := l.caches[kind].known[text]; ok {
 		return labels, nil
 	}
-	// These are R's and Python's missing values, unless they stand among their like, such as EU or Low.
-	alike := map[string]*bool{"NA": &l.capitals, "None": &l.capitalized}[text]
-	if alike != nil && !*alike && !slices.Contains(l.expected.Classes, text) {
-		return nil, pendingLabels(alike, func() bool { return *alike }, text)
+	if text == "NA" && !l.capitals && !slices.Contains(l.expected.Classes, text) {
+		// It is R's missing value, unless it stands among codes such as EU.
+		return nil, pendingLabels(&l.capitals, func() bool { return l.capitals }, text)
 	}
 	return l.split(text, text, kind)
 }
@@ -152,7 +149,6 @@ func (l *labelReader) settle(key string, items []string, isList bool, kind label
 	}
 	for _, item := range items {
 		l.capitals = l.capitals || len(item) > 1 && item != "NA" && strings.Trim(item, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
-		l.capitalized = l.capitalized || item != "None" && strings.IndexFunc(item, unicode.IsUpper) == 0
 		if (item == "NA" || item == "None") && !l.hasModel {
 			l.warn(fmt.Errorf("%s is taken as a class; if it stands for a missing value, empty those cells", excerpt(item)))
 		}
