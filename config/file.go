@@ -54,7 +54,7 @@ type File struct {
 	Validate       []string `json:"validate,omitempty" want:"path" option:"Options.Validate" help:"calibrate confidence on this <DATA>, not on held-out training documents"`
 	Unlabelled     []string `json:"unlabelled,omitempty" want:"path" option:"Options.Unlabelled" help:"also learn from the text of this <DATA>; labels in it are ignored"`
 	GroupColumn    string   `json:"group_column,omitempty" flag:"train" option:"Schema.Group" help:"hold out whole groups: the documents that share a value in the column or field <NAME>, such as a thread"`
-	TimeColumn     string   `json:"time_column,omitempty" flag:"train" option:"Schema.Time" help:"hold out the latest documents, by the dates or numbers in the column <NAME> (default: a mail's Date, or the only column of ISO dates)"`
+	TimeColumn     string   `json:"time_column,omitempty" flag:"train" option:"Schema.Time" help:"hold out the latest documents, by the dates or numbers in the column <NAME> (default: a mail's Date, or the only column of dates)"`
 	Teacher        string   `json:"teacher,omitempty" option:"Options.Teacher" help:"let the sentence encoder <MODEL> guess the classes of the unlabelled data; the model will not need it"`
 	Classes        string   `json:"classes,omitempty" want:"path" option:"Options.Classes" help:"also learn from this <FILE> of one class a line: name, or name: a description"`
 	Lines          bool     `json:"lines,omitempty" flag:"train" help:"take each line of the unlabelled data as a document"`

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/doccls/doccls/internal/base/output"
 	"github.com/doccls/doccls/internal/base/setting"
 )
 
@@ -18,17 +20,6 @@ const mailDate = "Date"
 
 // A layout reads one way to write a time. It returns a number that grows with the time.
 type layout func(text string) (float64, bool)
-
-func spelled(formats ...string) layout {
-	return func(text string) (float64, bool) {
-		for _, format := range formats {
-			if t, err := time.Parse(format, text); err == nil {
-				return float64(t.UnixMilli()), true
-			}
-		}
-		return 0, false
-	}
-}
 
 // withClock reads any of the dates, alone or with a time of day.
 func withClock(dates ...string) layout {
@@ -39,8 +30,25 @@ func withClock(dates ...string) layout {
 			formats = append(formats, date+clock)
 		}
 	}
-	return spelled(formats...)
+	return func(text string) (float64, bool) {
+		text = strings.Join(strings.Fields(strings.ToUpper(strings.ReplaceAll(text, ", ", " "))), " ")
+		for _, format := range formats {
+			if t, err := time.Parse(format, text); err == nil {
+				return float64(t.UnixMilli()), true
+			}
+		}
+		return 0, false
+	}
 }
+
+// dateLayouts are the ways to write a date. A column keeps to one of them.
+var dateLayouts = sync.OnceValue(func() []layout {
+	return []layout{
+		withClock("2006-1-2", "2006/1/2", "2006.1.2", "2006-01"), withClock("2.1.2006", "2.1.06"), inMail,
+		withClock("2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "2/Jan/2006", "2/Jan/06", "Jan 2 2006", "January 2 2006"),
+		withClock("2/1/2006", "2-1-2006", "2/1/06"), withClock("1/2/2006", "1-2-2006", "1/2/06"),
+	}
+})
 
 func inMail(text string) (float64, bool) {
 	t, err := mail.ParseDate(text)
@@ -52,81 +60,100 @@ func asNumber(text string) (float64, bool) {
 	return x, err == nil && !math.IsNaN(x)
 }
 
-// Times returns the time of each document, as numbers that grow with it, and the field
-// that they come from. A document with none has −Inf.
-//
-// Without a column, they come from the mails' dates, or from the one field that holds ISO
-// dates. They are nil unless there is such a field, and four documents in five have it.
-func Times(docs []Document, column string) (times []float64, field string, err error) {
-	iso := withClock("2006-01-02")
-	if column != "" {
-		times, err = namedTimes(docs, column, iso)
-		return times, column, err
+// Times returns the time of each document in a column of dates or numbers, as numbers that
+// grow with it. A document with none has −Inf.
+func Times(docs []Document, column string) ([]float64, error) {
+	r := readBest(docs, column, append([]layout{asNumber}, dateLayouts()...))
+	switch {
+	case r.failed != nil:
+		text, _ := r.failed.Field(column)
+		return nil, fmt.Errorf("%s: %q has %.40q, which is no date like the others; write dates as 2024-03-31, or as numbers", cmp.Or(r.failed.ID, "a document"), column, text)
+	case r.dated == 0:
+		return nil, setting.Errorf("no document has a value for %q; check %v", column, setting.TimeColumn)
 	}
-	if times, dated, _ := read(docs, mailDate, inMail); 5*dated >= 4*len(docs) {
-		return times, mailDate, nil
+	return r.times, r.doubt
+}
+
+// FindTimes is Times for the mails' dates, or for the one field that holds dates. The times are
+// nil unless four documents in five have one. Where there are dates that it cannot use, it says why.
+func FindTimes(docs []Document) (times []float64, field string, doubt error) {
+	if r := read(docs, mailDate, inMail); r.enough() {
+		return r.times, mailDate, nil
 	}
-	var tried []string
-	for _, doc := range docs[:min(len(docs), 100)] {
+	var tried, found []string
+	var dates reading
+	for _, doc := range docs[:min(len(docs), trialRows)] {
 		for _, f := range doc.Fields {
-			if len(f.Text) < len(time.DateOnly) || f.Text[4] != '-' || IndexOfName(tried, f.Name) >= 0 {
+			if IndexOfName(tried, f.Name) >= 0 || !isDate(strings.TrimSpace(f.Text)) {
 				continue
 			}
 			tried = append(tried, f.Name)
-			if these, dated, _ := read(docs, f.Name, iso); 5*dated >= 4*len(docs) {
-				if times != nil {
-					return nil, "", nil
-				}
-				times, field = these, f.Name
+			if r := readBest(docs, f.Name, dateLayouts()); r.enough() {
+				dates, found = r, append(found, f.Name)
 			}
 		}
 	}
-	return times, field, nil
+	switch {
+	case len(found) > 1:
+		return nil, "", setting.Errorf("there are dates in %s; name one with %v", output.Some(found), setting.TimeColumn)
+	case len(found) == 0 || dates.doubt != nil:
+		return nil, "", dates.doubt
+	}
+	return dates.times, found[0], nil
 }
 
-// namedTimes reads a column in the first layout that suits all of it.
-func namedTimes(docs []Document, column string, iso layout) ([]float64, error) {
-	dayFirst, monthFirst := withClock("2/1/2006", "2-1-2006", "2/1/06"), withClock("1/2/2006", "1-2-2006", "1/2/06")
-	layouts := []layout{
-		iso, asNumber, inMail, withClock("2006/1/2", "2006.1.2", "2006-1-2", "2006-01"), withClock("2.1.2006", "2.1.06"),
-		withClock("2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "Jan 2, 2006", "January 2, 2006"), dayFirst, monthFirst,
+// trialRows is how many rows a layout is tried on before a whole column is read.
+const trialRows = 100
+
+func isDate(text string) bool {
+	// Trying every layout is slow, and a table may have thousands of columns.
+	if _, isNumber := asNumber(text); isNumber || len(text) > 64 || !strings.ContainsAny(text, "0123456789") {
+		return false
 	}
-	var odd *Document
-	most := -1
-	for i, layout := range layouts {
-		times, dated, failed := read(docs, column, layout)
+	return slices.ContainsFunc(dateLayouts(), func(in layout) bool { _, ok := in(text); return ok })
+}
+
+// A reading is a field's times in one layout.
+type reading struct {
+	times []float64
+	dated int
+	// failed is the first document whose field holds something else.
+	failed *Document
+	// doubt says that another layout reads as many documents, and differently.
+	doubt error
+}
+
+func (r reading) enough() bool { return 5*r.dated >= 4*len(r.times) }
+
+// readBest reads a field in the layout that suits most of it.
+func readBest(docs []Document, field string, layouts []layout) (best reading) {
+	for _, in := range layouts {
+		r := read(docs[:min(len(docs), trialRows)], field, in)
+		if r.dated > 0 || r.failed == nil {
+			r = read(docs, field, in)
+		}
 		switch {
-		case failed != nil && dated > most:
-			odd, most = failed, dated
-		case failed != nil:
-		case dated == 0:
-			return nil, setting.Errorf("no document has a value for %q; check %v", column, setting.TimeColumn)
-		case i == len(layouts)-2:
-			if other, _, failed := read(docs, column, monthFirst); failed == nil && !slices.Equal(times, other) {
-				return nil, fmt.Errorf("the dates in %q may have the day or the month first; write them as 2024-03-31", column)
-			}
-			return times, nil
-		default:
-			return times, nil
+		case best.times == nil || r.dated > best.dated:
+			best = r
+		case r.dated == best.dated && r.dated > 0 && r.failed == best.failed && !slices.Equal(r.times, best.times):
+			best.doubt = fmt.Errorf("the dates in %q may have the day or the month first; write them as 2024-03-31", field)
 		}
 	}
-	text, _ := odd.Field(column)
-	return nil, fmt.Errorf("%s: %q has %.40q, which is no date like the others; write dates as 2024-03-31, or as numbers", cmp.Or(odd.ID, "a document"), column, text)
+	return best
 }
 
-// read returns a field's times and their number, and the first document whose field holds something else.
-func read(docs []Document, field string, in layout) (times []float64, dated int, failed *Document) {
-	times = slices.Repeat([]float64{math.Inf(-1)}, len(docs))
+func read(docs []Document, field string, in layout) reading {
+	r := reading{times: slices.Repeat([]float64{math.Inf(-1)}, len(docs))}
 	for i := range docs {
 		text, _ := docs[i].Field(field)
 		if text = strings.TrimSpace(text); text == "" {
 			continue
 		}
 		if t, ok := in(text); ok {
-			times[i], dated = t, dated+1
-		} else if failed == nil {
-			failed = &docs[i]
+			r.times[i], r.dated = t, r.dated+1
+		} else if r.failed == nil {
+			r.failed = &docs[i]
 		}
 	}
-	return times, dated, failed
+	return r
 }

@@ -32,7 +32,7 @@ type intake struct {
 	waiting []document.Document
 }
 
-// read takes in a stream. It also returns the errors of the inputs that were skipped.
+// read takes in a stream. It also returns the errors of the inputs that were skipped, and any doubt about their dates.
 func (in *intake) read(ctx context.Context, docs iter.Seq2[document.Document, error]) (_ source, skipped []error, err error) {
 	// Kernel rows have no way from disk; there the memory bounds the index and the cache.
 	bounded := in.job.Memory > 0 && in.job.Explicit()
@@ -75,10 +75,13 @@ func (in *intake) read(ctx context.Context, docs iter.Seq2[document.Document, er
 	}
 	d.named = len(named)
 	if len(d.docs) > d.named {
-		d.timeline.times, d.timeline.column, err = document.Times(d.docs[d.named:], in.job.Schema.Time)
+		d.timeline, err = timelineOf(d.docs[d.named:], in.job.Schema.Time)
 	}
 	if err = cmp.Or(err, d.GroupBy(in.job.Schema.Group)); err != nil {
 		return nil, nil, err
+	}
+	if d.timeline.doubt != nil {
+		skipped = append(skipped, d.timeline.doubt)
 	}
 	return d, skipped, d.Embed(ctx, encoders, in.job.Stage("encoding"))
 }

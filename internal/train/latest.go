@@ -2,12 +2,14 @@ package train
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/doccls/doccls/internal/document"
 	"github.com/doccls/doccls/internal/train/calibrate"
 	"github.com/doccls/doccls/internal/train/plan"
 )
@@ -16,6 +18,21 @@ import (
 type timeline struct {
 	column string
 	times  []float64
+	// doubt says why dates that nobody named are not used.
+	doubt error
+}
+
+// timelineOf reads the times in a column, or without one those that it finds.
+func timelineOf(docs []document.Document, column string) (timeline, error) {
+	if column != "" {
+		times, err := document.Times(docs, column)
+		return timeline{column: column, times: times}, err
+	}
+	times, column, doubt := document.FindTimes(docs)
+	if doubt != nil {
+		doubt = fmt.Errorf("the model was not tested on the latest documents, so it may do worse than expected: %w", doubt)
+	}
+	return timeline{column, times, doubt}, nil
 }
 
 // leastLatest is the fewest latest documents that are worth a fit.
