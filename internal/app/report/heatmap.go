@@ -64,7 +64,7 @@ func cellsOf(m classifier.Metrics) (cells, wrong []cell) {
 	return cells, wrong
 }
 
-// heatMaps draws a matrix whose rows are the true labels.
+// heatMaps draws a matrix whose rows are the true labels. A class that no document has gets only a column.
 func heatMaps(m classifier.Metrics) confusion {
 	labels := m.Labels()
 	cells, wrong := cellsOf(m)
@@ -76,17 +76,20 @@ func heatMaps(m classifier.Metrics) confusion {
 	for i := range shown {
 		shown[i] = i
 	}
+	mapOf := func(columns []int, counts bool) heatMap {
+		rows := slices.DeleteFunc(slices.Clone(columns), func(class int) bool { return m.Classes[class].Support == 0 })
+		return heatMap{labels, cells, rows, columns, counts}
+	}
 	if maxLabelled < len(labels) && len(labels) <= maxOverview {
 		p := newPlot("Answer", "Truth")
-		p.Add(heatMap{labels: labels, cells: cells, shown: shown})
-		nameAxes(p, len(shown), nil)
+		mapOf(shown, false).addTo(p, nil)
 		out.Overview = render(p, 480, 480, "overview", "Confusion matrix of all classes")
 	}
 	draw := func(classes, letters, room int) labelledMap {
 		if len(labels) > classes {
-			return heatMap{labels, cells, mostConfused(wrong, len(labels), classes), true}.labelled(letters, room)
+			return mapOf(mostConfused(wrong, len(labels), classes), true).labelled(letters, room)
 		}
-		return heatMap{labels, cells, shown, true}.labelled(letters, room)
+		return mapOf(shown, true).labelled(letters, room)
 	}
 	// A phone gets one that needs no scrolling, which would hide the names.
 	out.Wide, out.Narrow = draw(maxLabelled, 30, 380), draw(8, 20, 180)
@@ -95,15 +98,13 @@ func heatMaps(m classifier.Metrics) confusion {
 
 // labelled draws the map with names of so many letters, and cells that share about so many pixels.
 func (h heatMap) labelled(letters, room int) labelledMap {
-	var names []string
-	n, longest := len(h.shown), 0
-	for _, class := range h.shown {
-		names = append(names, shorten(h.labels[class], letters))
-		longest = max(longest, output.Width(names[len(names)-1]))
+	names, n, longest := map[int]string{}, len(h.columns), 0
+	for _, class := range h.columns {
+		names[class] = shorten(h.labels[class], letters)
+		longest = max(longest, output.Width(names[class]))
 	}
 	p := newPlot("Answer", "Truth")
-	p.Add(h)
-	nameAxes(p, n, names)
+	h.addTo(p, names)
 	side := min(max(room/n, 25), 110)
 	margin := 34 + 7*longest
 	width := side*n + margin
@@ -112,7 +113,7 @@ func (h heatMap) labelled(letters, room int) labelledMap {
 	} else {
 		margin = 44
 	}
-	return labelledMap{render(p, vg.Length(width), vg.Length(side*n+margin), "confusion", "Confusion matrix"), n, width}
+	return labelledMap{render(p, vg.Length(width), vg.Length(side*len(h.rows)+margin), "confusion", "Confusion matrix"), n, width}
 }
 
 // shorten keeps both ends of a long name, since like names differ at either.
@@ -143,48 +144,48 @@ func mostConfused(wrong []cell, classes, n int) []int {
 	return picked
 }
 
-// nameAxes spans n cells, with the first row at the top.
-func nameAxes(p *plot.Plot, n int, names []string) {
+// addTo gives the map a plot's axes, with the first row at the top, and any names of its classes.
+func (h heatMap) addTo(p *plot.Plot, names map[int]string) {
 	var columns, rows plot.ConstantTicks
-	for i, name := range names {
-		columns = append(columns, plot.Tick{Value: float64(i) + 0.5, Label: name})
-		rows = append(rows, plot.Tick{Value: float64(n-i) - 0.5, Label: name})
+	for i, class := range h.columns {
+		if name, named := names[class]; named {
+			columns = append(columns, plot.Tick{Value: float64(i) + 0.5, Label: name})
+			if row := slices.Index(h.rows, class); row >= 0 {
+				rows = append(rows, plot.Tick{Value: float64(len(h.rows)-row) - 0.5, Label: name})
+			}
+		}
 	}
-	p.X.Min, p.X.Max, p.X.Tick.Marker = 0, float64(n), columns
-	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0, float64(n), rows
+	p.Add(h)
+	p.X.Min, p.X.Max, p.X.Tick.Marker = 0, float64(len(h.columns)), columns
+	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0, float64(len(h.rows)), rows
 	p.X.Tick.Label.Color, p.Y.Tick.Label.Color = ink, ink
 }
 
 // A heatMap draws only the cells that are not 0, so its size follows the
 // documents and not the square of the classes.
 type heatMap struct {
-	labels []string
-	cells  []cell
-	shown  []int
-	counts bool
+	labels        []string
+	cells         []cell
+	rows, columns []int
+	counts        bool
 }
 
 func (h heatMap) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	n := len(h.shown)
-	fill := func(colour paint, row, column, size int) vg.Rectangle {
+	n := len(h.rows)
+	fill := func(colour paint, row, column, height, width int) vg.Rectangle {
 		r := vg.Rectangle{
-			Min: vg.Point{X: x(float64(column)), Y: y(float64(n - row - size))},
-			Max: vg.Point{X: x(float64(column + size)), Y: y(float64(n - row))},
+			Min: vg.Point{X: x(float64(column)), Y: y(float64(n - row - height))},
+			Max: vg.Point{X: x(float64(column + width)), Y: y(float64(n - row))},
 		}
 		c.SetColor(colour)
 		c.Fill(r.Path())
 		return r
 	}
-	fill(rule.faded(0.35), 0, 0, n)
-	position := make(map[int]int, n)
-	for i, class := range h.shown {
-		position[class] = i
-	}
+	fill(rule.faded(0.35), 0, 0, n, len(h.columns))
 	for _, cell := range h.cells {
-		row, rowShown := position[cell.truth]
-		column, columnShown := position[cell.answer]
-		if !rowShown || !columnShown {
+		row, column := slices.Index(h.rows, cell.truth), slices.Index(h.columns, cell.answer)
+		if row < 0 || column < 0 {
 			continue
 		}
 		// The square root lets a few mistakes show beside a full diagonal.
@@ -197,7 +198,7 @@ func (h heatMap) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 		tooltip := fmt.Sprintf("%s → %s: %d (%s)", h.labels[cell.truth], h.labels[cell.answer], cell.count, output.Share(cell.share))
 		withTooltip(tooltip, plotFunc(func() {
-			r := fill(colour.faded(strength), row, column, 1)
+			r := fill(colour.faded(strength), row, column, 1, 1)
 			if !h.counts {
 				return
 			}

@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -87,8 +88,16 @@ func TestSampleKeepsSmallClassesAndSpreadsOverLargeOnes(t *testing.T) {
 
 func TestWorstConfusionsReadTruthFromRows(t *testing.T) {
 	pairs := []metrics.Confusion{{Count: 3}, {Answer: 1, Count: 1}, {Truth: 1, Count: 5}, {Truth: 1, Answer: 1, Count: 5}}
-	got := heatMaps(classifier.Metrics{Classes: []metrics.ClassMetrics{{Label: "a"}, {Label: "b"}}, Confusions: pairs}).Worst
+	got := heatMaps(classifier.Metrics{Classes: []metrics.ClassMetrics{{Label: "a", Support: 4}, {Label: "b", Support: 10}}, Confusions: pairs}).Worst
 	if want := []mixUp{{"b", "a", 5, 0.5}, {"a", "b", 1, 0.25}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAClassThatNoDocumentHasGetsAColumnAndNoRow(t *testing.T) {
+	classes := []metrics.ClassMetrics{{Label: "absent"}, {Label: "present", Support: 4}}
+	chart := string(heatMaps(classifier.Metrics{Classes: classes, Confusions: []metrics.Confusion{{Truth: 1, Count: 1}, {Truth: 1, Answer: 1, Count: 3}}}).Wide.Chart)
+	if strings.Count(chart, ">absent<") != 1 || strings.Count(chart, ">present<") != 2 || !strings.Contains(chart, "present → absent: 1") {
+		t.Errorf("got %s", chart)
 	}
 }
