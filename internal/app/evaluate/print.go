@@ -17,7 +17,11 @@ import (
 func (e Evaluation) Print(s render.Screen) error { return render.Print(s, e, e.ClassTable, e.text) }
 
 func (e Evaluation) text() string {
-	text := fmt.Sprintf("%s\n%s", headline(e), e.ClassTable())
+	text := headline(e).String()
+	if note := AbsentClasses(e.Metrics); note != "" {
+		text += note + "\n"
+	}
+	text += fmt.Sprintf("\n%s", e.ClassTable())
 	if worst := worstConfusions(e.Metrics, 10); worst.Len() > 0 {
 		text += fmt.Sprintf("\nWorst confusions\n%s", worst)
 	}
@@ -51,15 +55,16 @@ func headline(e Evaluation) *render.Facts {
 		f.Add("Best 1, 3, 5", "precision %.3f, %.3f, %.3f; recall %.3f, %.3f, %.3f", p[1], p[3], p[5], r[1], r[3], r[5])
 	}
 	f.Add("Calibration", "confidence is off by %.1f points on average (ECE)", 100*e.ECE)
-	switch a := e.Answered; {
-	case a == nil:
-	case a.Documents == 0:
-		f.Add("Answered", "none at confidence %.3f or more", a.MinConfidence)
-	default:
-		f.Add("Answered", "%s at confidence %.3f or more, and %s of those %s",
-			output.Share(a.Coverage), a.MinConfidence, output.Share(a.Precision), rightly)
-	}
 	if a := e.Answered; a != nil {
+		at := "with your thresholds" // Each class may have its own.
+		if a.MinConfidence > 0 {
+			at = fmt.Sprintf("at confidence %.3f or more", a.MinConfidence)
+		}
+		if a.Documents == 0 {
+			f.Add("Answered", "none %s", at)
+		} else {
+			f.Add("Answered", "%s %s, and %s of those %s", output.Share(a.Coverage), at, output.Share(a.Precision), rightly)
+		}
 		addHeldBack(f, a.Unfamiliar)
 	}
 	return f

@@ -171,7 +171,7 @@ func (r run) testClasses(ctx context.Context, model *classifier.Model, test []co
 	if err != nil {
 		return report.Section{}, nil, err
 	}
-	result.Winner.Scores, result.Winner.Interval = scoresOf(study.Metrics), study.Interval
+	result.Winner.Scores, result.Winner.Interval, result.Winner.notes = scoresOf(study.Metrics), study.Interval, study.Notes
 	result.Baseline.Test = always(result.Baseline.Label, test)
 	return report.Section{Study: study}, func(w io.Writer) error { return writeAnswers(w, test, study.Answers) }, nil
 }

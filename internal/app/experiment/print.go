@@ -64,6 +64,9 @@ func writeRanking(text *strings.Builder, d DataSet, metric Metric, dir string) {
 	if value := metric.Of(w.Scores); !metric.alwaysShown() && !math.IsNaN(value) {
 		fmt.Fprintf(text, ", %s %.3f", metric.Name, value)
 	}
+	for _, note := range w.notes {
+		fmt.Fprintf(text, "\n        %s", output.Line(note))
+	}
 	fmt.Fprintf(text, "\n        The baseline gets %s. %s", output.Share(b.Test.Accuracy), w.files(dir))
 }
 
@@ -88,14 +91,18 @@ func writeValueRanking(text *strings.Builder, d DataSet, metric Metric, dir stri
 	fmt.Fprintf(text, "        The baseline gets %s. %s", output.Amount(b.Test.RMSE, b.Test.RMSE), w.files(dir))
 }
 
-// choice names the winner, and counts the rivals that may be as good.
+// choice names the winner, and the rivals that may be as good.
 func (d DataSet) choice() string {
-	rivals := slices.DeleteFunc(slices.Clone(d.Ranking[1:]), func(r Rank) bool { return r.P < evaluate.Significance })
+	var rivals []string
+	for _, r := range d.Ranking[1:] {
+		if r.P >= evaluate.Significance {
+			rivals = append(rivals, r.String())
+		}
+	}
 	if len(rivals) == 0 {
 		return output.Line(d.Winner.String())
 	}
-	return fmt.Sprintf("%s\n        The validation data cannot tell it from %s, with p of %g or more.",
-		output.Line(d.Winner.String()), output.Count(len(rivals), "rival"), evaluate.Significance)
+	return fmt.Sprintf("%s\n        The validation data cannot tell it from %s.", output.Line(d.Winner.String()), output.Some(rivals))
 }
 
 // files says where the answers and the model are, and how to train that again.

@@ -137,6 +137,8 @@ type Winner struct {
 	// Coverage is the share of a regression's test documents that lie within their interval.
 	Coverage *float64 `json:"coverage,omitempty"`
 	Fit
+
+	notes []string // are the report's on the test figures
 }
 
 func (r *Results) writeJSON(w io.Writer) error { return writeIndented(w, r) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/corpora"
+	"github.com/doccls/doccls/internal/app/evaluate"
 	"github.com/doccls/doccls/internal/app/explain"
 	"github.com/doccls/doccls/internal/base/alloc"
 	"github.com/doccls/doccls/internal/base/output"
@@ -33,13 +34,9 @@ type Class struct {
 }
 
 // OwnMacroF1 is the mean F1 of the classes that some document has.
-func (s *Study) OwnMacroF1() float64 { return meanF1(s.Classes) }
-
-func meanF1(classes []Class) (mean float64) {
-	for _, c := range classes {
-		mean += c.F1
-	}
-	return mean / float64(max(1, len(classes)))
+func (s *Study) OwnMacroF1() float64 {
+	mean, _ := evaluate.OwnMacroF1(s.Metrics)
+	return mean
 }
 
 // Listed returns the classes that the page has room for.

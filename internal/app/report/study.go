@@ -116,17 +116,14 @@ func (s *Study) caveats() []string {
 	if unseen := s.Metrics.Unseen; len(unseen) > 0 {
 		notes = append(notes, "The model never saw these labels, so their documents count as wrong: "+output.Excerpt(strings.Join(unseen, ", "), 300))
 	}
-	if absent := len(s.Metrics.Classes) - len(s.Classes); absent > 0 {
-		notes = append(notes, fmt.Sprintf("The model also answered with %s that no test document has. Macro-F1 counts each of those as 0, and so is %.3f. Over the %s of the test documents it is %.3f.",
-			output.Count(absent, "class"), s.Metrics.MacroF1, output.Count(len(s.Classes), "class"), s.OwnMacroF1()))
-	}
+	notes = append(notes, evaluate.AbsentClasses(s.Metrics))
 	if n := len(slices.DeleteFunc(slices.Clone(s.Answers), func(a Answer) bool { return a.Confidence > 0 })); n > 0 {
 		notes = append(notes, fmt.Sprintf("The model had no evidence on %s. No answer counts as a wrong one.", output.Count(n, "document")))
 	}
 	if s.Info.MultiLabel {
 		notes = append(notes, "Documents have several labels. Accuracy asks for exactly the right set; the confidence curves, the map and the mistakes are about the best label.")
 	}
-	return notes
+	return said(notes...)
 }
 
 func joined(labels []string) string {

@@ -105,7 +105,7 @@ func TestMistakesAreWrongAnswersMostConfidentFirst(t *testing.T) {
 func TestVerdictDoesNotFlatterAModelThatMissesARareClass(t *testing.T) {
 	fruit := slices.Repeat(labelled("fruit: apple"), 98)
 	for want, test := range map[string][]corpora.Document{
-		"right on 98.0% of 100 test documents, which is no better than always answering the largest class (98.0%)": slices.Concat(
+		"right on 98.0% of 100 test documents, which is no better than always answering their largest class (98.0%)": slices.Concat(
 			fruit, labelled("vehicle: apple", "vehicle: apple")),
 		`It finds no document of 1 class: "vehicle"`: slices.Concat(fruit, labelled("vehicle: apple")),
 		"is not clearly better than":                 slices.Concat(fruit, labelled("vehicle: truck")),

@@ -141,7 +141,7 @@ func (s *Study) overall() string {
 	case s.Interval.Low <= baseline:
 		judgement = "not clearly better than"
 	}
-	return fmt.Sprintf("The model is right on %s of %s, which is %s always answering the largest class (%s).",
+	return fmt.Sprintf("The model is right on %s of %s, which is %s always answering their largest class (%s).",
 		share, documents, judgement, output.Share(baseline))
 }
 
@@ -168,7 +168,8 @@ func (s *Study) withholding() string {
 func (s *Study) weakClasses() string {
 	var missed, weakest, sentences []string
 	// The mean is that of the classes that it finds at all, so that one that it misses hides no other.
-	mean := meanF1(slices.DeleteFunc(slices.Clone(s.Classes), func(c Class) bool { return c.Recall == 0 }))
+	found := slices.DeleteFunc(slices.Clone(s.Metrics.Classes), func(c metrics.ClassMetrics) bool { return c.Recall == 0 })
+	mean, _ := evaluate.OwnMacroF1(classifier.Metrics{Classes: found})
 	for _, c := range s.Classes {
 		switch {
 		case c.Unseen:
