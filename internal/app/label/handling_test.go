@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/doccls/doccls/corpora"
@@ -36,11 +39,20 @@ func savesWhatWasTypedUnlessItAbbreviates(t *testing.T, browser *chromium.Browse
 	for _, c := range [][2]string{
 		{"not spam", "not spam"}, {"spam", "spam"}, {"tf", "transfer_fee"}, {"Transfer Fee", "transfer_fee"}, {"trans", "transfer_fee"},
 		{"fee", "fee"}, {"Finance", "Finance"}, {"C#", "C#"}, {"t1", "t1"}, {"mp1", "mp1"}, {"not 1", "not 1"}, {"1", "1"},
+		{"spam19", "spam19"}, {"transfer1", "transfer1"},
 	} {
 		id := p.text("id")
 		want[p.text("text")] = c[1]
 		p.press("c" + c[0] + kb.Enter)
 		p.shows("saved", "Saved “"+c[1]+"” for "+id)
+	}
+	// The keys after a digit that picks are dated like it, so that the test's pace never parts them.
+	want[p.text("text")] = "transfer_fee"
+	p.press("ctf")
+	now := input.TimeSinceEpoch(time.Now().Unix())
+	for _, key := range []string{"1", "2", kb.Enter} {
+		p.Check(chromedp.Do(p.Context, chromedp.KeyEvent(key, func(k *input.DispatchKeyEventParams) { k.Timestamp = now })))
+		p.Until(idle)
 	}
 	d.wantStored(want)
 }
@@ -63,6 +75,14 @@ func aDoubleClickAnswersOnce(t *testing.T, browser *chromium.Browser) {
 	doubleClick("#option-12")
 	doubleClick("#back")
 	p.shows("text", first)
+
+	// Two taps, which no one counts, at one time and a finger's width apart.
+	want[first] = "class 01"
+	at, now := p.Centre("#choices button + button"), input.TimeSinceEpoch(time.Now().Add(time.Hour).Unix())
+	for _, x := range []float64{at.X, at.X + 20} {
+		p.Check(chromedp.Do(p.Context, chromedp.MouseClickXY(x, at.Y, func(m *input.DispatchMouseEventParams) { m.Timestamp = now })))
+		p.Until(idle)
+	}
 	d.wantStored(want)
 }
 
@@ -84,7 +104,9 @@ func controlsStayPutAndNotesCoverNothing(t *testing.T, browser *chromium.Browser
 			}
 		}
 		p.shows("error", "not saved")
-		p.Until(`(box => box('notes').bottom <= box('id').top && box('reading').height > 40 && box('forward').bottom <= innerHeight)(
+		p.press("c")
+		p.Until(`(box => box('notes').bottom <= box('id').top && box('reading').height > 40 && box('forward').bottom <= innerHeight &&
+			(box('picker').top >= box('document').bottom || box('picker').left >= box('document').right))(
 			id => document.getElementById(id).getBoundingClientRect())`)
 	}
 }
@@ -140,6 +162,7 @@ func labelsHitAfterHit(t *testing.T, browser *chromium.Browser) {
 		docs[i].Key = "bank.jsonl:" + text
 	}
 	docs[7].Text, docs[50].Fields[0].Text, docs[90].Text, docs[99].Text = "my Bank (x)", "a banker", "river bank", "bank it"
+	docs[3].ID, docs[3].Key = "bank.zip/bank/3.txt", "bank/3.txt"
 	d := openDesk(t, inTemp(t), docs, nil).addClasses("rare")
 	p := openTab(t, browser, d.serve(), chromium.Wide)
 	wantMarked := func(selector string, want ...string) {

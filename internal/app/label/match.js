@@ -24,13 +24,14 @@ function wayOf(name, typed) {
 //
 // A class is meant if what is typed abbreviates it: "bill" stands for "billing", but "spam"
 // may be a class beside "not spam" and "spam filter". A class is keyed if a digit may pick it,
-// which must not be part of a name, as in "q1", "tier 2", or "mp4" beside "mp3".
+// which must not be part of a name, as in "q1", "tier 2", "mp4" beside "mp3", or "covid19" beside
+// "covid". So digits pick only after initials, or where there is a choice to make.
 export function matchClasses(classes, typed) {
   const goesOn = (c, pattern) => spaced(c.name).startsWith(spaced(typed)) && pattern.test(fold(c.name).slice(fold(typed).length));
-  const digits = /^\p{L}.*\p{L}$/u.test(typed) && !classes.some(c => goesOn(c, /^\d/));
-  return classes.map(c => ({...c, way: wayOf(c.name, typed.trim())})).filter(c => c.way !== undefined)
-    .sort((a, b) => a.way - b.way).slice(0, 200)
-    .map(c => ({...c, meant: c.way <= initials || goesOn(c, /^[\p{L}_]/u), keyed: digits && c.way <= wordStarts}));
+  const matches = classes.map(c => ({...c, way: wayOf(c.name, typed.trim())})).filter(c => c.way !== undefined).sort((a, b) => a.way - b.way);
+  const choice = matches.some(c => c.way === initials) || matches[0]?.way > respelled && matches[1]?.way <= wordStarts;
+  const digits = choice && /^\p{L}.*\p{L}$/u.test(typed) && !classes.some(c => goesOn(c, /^\d/));
+  return matches.slice(0, 200).map(c => ({...c, meant: c.way <= initials || goesOn(c, /^[\p{L}_]/u), keyed: digits && c.way <= wordStarts}));
 }
 
 // marked returns a text as nodes, with a mark on each of a search's words.

@@ -106,7 +106,7 @@ function showCard(c) {
     c.choices.length ? 'Press a number, or add a class.' : 'Press C and type a name for this kind of document.');
   say('skip-text', c?.label ? 'Unlabel' : 'Skip');
   $('hunt').hidden = !hunt;
-  if (hunt) say('hunted', `${counted(hunt.ahead.length, 'hit')} left${hunt.words && ` for “${hunt.words}”`}. Forward passes one.`);
+  if (hunt) say('hunted', `${counted(hunt.ahead.length, 'hit')} left${hunt.words && ` for “${hunt.words}”`}.`);
   $('other').disabled = $('skip').disabled = !c;
   $('back').disabled = place === 0;
   $('forward').disabled = place === trail.length && !hunt && (!c || !!c.why && !c.skipped && (!c.label || c.given));
@@ -193,7 +193,7 @@ function likeliestFirst() {
 
 function listClasses(typed) {
   const options = classOptions(likeliestFirst(), typed, c => answer(c.name)), name = typed.trim();
-  const note = 'Type a name or its initials. Enter picks, and after two letters so does a digit.';
+  const note = 'Type a name or initials, then Enter or a digit.';
   if (!name || isClass(name)) return {note, options};
   return {note, selected: 1 + options.findIndex(option => option.meant), options: [
     {text: `Add “${name}”`, detail: 'a new class, for this document', run: () => answer(name, true)}, ...options,
@@ -255,12 +255,12 @@ $('find').onclick = () => {
 };
 
 // The second click of a double click is lost, since it would hit what the first has brought
-// up and nobody has seen. A touch screen may not count its taps, so they are timed too.
+// up and nobody has seen. A touch screen may not count its taps, so they are timed too, and a finger strays.
 let lastClick;
 addEventListener('click', event => {
   if (!event.detail) return; // It is a key's.
   const again = event.detail > 1 ||
-    event.timeStamp - lastClick?.timeStamp < 300 && Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < 10;
+    event.timeStamp - lastClick?.timeStamp < 400 && Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < 30;
   const repeats = event.target.closest('[data-repeats]')?.contains(lastClick?.target ?? null);
   lastClick = event;
   if (again && !repeats) event.stopPropagation();
@@ -282,12 +282,18 @@ function pageKey(event) {
 }
 
 let lastKey;
+// Digits and an Enter that come hard on a digit that has picked a class are the rest of what
+// was being typed, and no answer for the next document.
+let typingUntil = 0;
 // A key that opens the picker is not typed into it, even if its character is sent apart.
 addEventListener('keypress', event => lastKey?.defaultPrevented && event.preventDefault());
 addEventListener('keydown', event => {
   lastKey = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if ($('picker').open) pickerKey(event);
+  if ($('picker').open) {
+    typingUntil = /^\d$/.test(event.key) ? event.timeStamp + 500 : 0;
+    pickerKey(event);
+  } else if (event.timeStamp < typingUntil && /^(\d|Enter)$/.test(event.key)) event.preventDefault();
   else pageKey(event);
 });
 addEventListener('pagehide', () => post('leave', {tab}, {keepalive: true}));

@@ -2,6 +2,7 @@ package label
 
 import (
 	"context"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -99,7 +100,7 @@ func match(doc corpora.Document, words []string) (where corpora.Field, at int, o
 		}
 	}
 	if !numbered.MatchString(doc.ID) {
-		folded = append(folded, fold(doc.Key))
+		folded = append(folded, fold(path.Base(doc.Key)))
 	}
 	for n, word := range words {
 		i := slices.IndexFunc(folded, func(text string) bool { return strings.Contains(text, word) })
