@@ -81,9 +81,9 @@ func heatMaps(m classifier.Metrics) confusion {
 		return heatMap{labels, cells, rows, columns, counts}
 	}
 	if maxLabelled < len(labels) && len(labels) <= maxOverview {
-		p := newPlot("Answer", "Truth")
-		mapOf(shown, false).addTo(p, nil)
-		out.Overview = render(p, 480, 480, "overview", "Confusion matrix of all classes")
+		p, all := newPlot("Answer", "Truth"), mapOf(shown, false)
+		all.addTo(p, nil)
+		out.Overview = render(p, 480, vg.Length(80+400*len(all.rows)/len(shown)), "overview", "Confusion matrix of all classes")
 	}
 	draw := func(classes, letters, room int) labelledMap {
 		if len(labels) > classes {
