@@ -121,6 +121,15 @@ def test_a_notebook_shows_progress_and_ctrl_c_ends_the_training(model, monkeypat
     assert children() == before
 
 
+def test_ctrl_c_ends_a_prediction_where_a_signal_does_not_end_a_read():
+    slow = doccls.Classifier("subsequence(5)", threads=1).fit(["ab" * 200, "cd" * 200], [0, 1])
+    signal.siginterrupt(signal.SIGINT, False)  # as importing Polars leaves it
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        slow.predict(["abcd" * 2500] * 2000)  # far longer than a test may take
+    assert slow.predict(["abab"]).tolist() == [0]
+
+
 def test_an_interrupted_request_leaves_no_reply_for_the_next(model, test, monkeypatch):
     want = model.answers(test.text[:1])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

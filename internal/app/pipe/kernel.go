@@ -57,10 +57,8 @@ func (s *Session) gram(ctx context.Context, r *request) (reply, error) {
 	if err != nil || j.y != nil && len(j.y) == 0 {
 		return reply{arrays: [][]byte{nil}}, err
 	}
-	report, stop := s.reporting()
-	defer stop()
 	opts := j.options()
-	opts.Progress = func(done, total int) { report(classifier.Progress{Stage: "comparing", Done: done, Total: total}) }
+	opts.Progress = func(done, total int) { s.report(classifier.Progress{Stage: "comparing", Done: done, Total: total}) }
 	k, err := j.fit(ctx)
 	if err != nil {
 		return reply{}, err
@@ -105,8 +103,6 @@ func (s *Session) fitMap(ctx context.Context, r *request) (reply, error) {
 	if _, explicit := expr.Explicit(j.node); !explicit || expr.ReadsVector(j.node) || len(expr.Embeddings(j.node)) > 0 {
 		return reply{}, parameterError{"kernel", fmt.Errorf("%v has no explicit map of n-grams; use doccls.gram", j.node)}
 	}
-	_, stop := s.reporting()
-	defer stop()
 	k, err := j.fit(ctx)
 	if err != nil {
 		return reply{}, err

@@ -63,6 +63,11 @@ type Session struct {
 	out    *bufio.Writer
 	models map[int]*model
 	maps   map[int]*explicitMap
+
+	// mu guards these, and out while the session is busy.
+	mu        sync.Mutex
+	busy, due bool
+	latest    classifier.Progress
 }
 
 // Serve answers requests until its input ends.
@@ -84,8 +89,9 @@ func (s *Session) Serve(ctx context.Context, input io.Reader, output io.Writer) 
 			return nil // The client gave up while it was writing.
 		}
 		go watch()
+		s.setBusy(true)
 		answer, err := s.handle(ctx, r)
-		if ctx.Err() != nil {
+		if s.setBusy(false); ctx.Err() != nil {
 			return nil
 		}
 		if err != nil {
@@ -158,39 +164,33 @@ func (s *Session) handle(ctx context.Context, r *request) (reply, error) {
 	return reply{}, fmt.Errorf("%w: %q of %d", errProtocol, r.Verb, r.Object)
 }
 
-// beat is how often a client hears of long work, also if that has come no further:
-// on Windows, Python sees Ctrl-C only between two reads.
+// beat is how often a client hears of long work, also if that has come no further.
+// On Windows, and wherever Polars has been imported, Python sees Ctrl-C only between two reads.
 const beat = 200 * time.Millisecond
 
-// reporting sends the latest progress at each beat, until stop is called.
-func (s *Session) reporting() (report func(classifier.Progress), stop func()) {
-	var (
-		mu     sync.Mutex
-		latest classifier.Progress
-		sender sync.WaitGroup
-	)
-	done := make(chan struct{})
-	sender.Go(func() {
-		for ticks := time.Tick(beat); ; {
-			select {
-			case <-done:
-				return
-			case <-ticks:
-			}
-			mu.Lock()
-			notice := fmt.Appendf(nil, "[%q,%d,%d]", cmp.Or(latest.Stage, "reading"), latest.Done, latest.Total)
-			mu.Unlock()
-			_ = frame.Write(s.out, frame.Progress, notice)
-			_ = s.out.Flush() // The reply will meet any error too.
-		}
-	})
-	report = func(p classifier.Progress) {
-		mu.Lock()
-		defer mu.Unlock()
-		latest = p
+func (s *Session) report(p classifier.Progress) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.latest = p
+}
+
+// setBusy leaves a pulse that is due alone, since a timer for each request would slow short ones.
+func (s *Session) setBusy(busy bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.busy, s.latest = busy, (classifier.Progress{}); busy && !s.due {
+		s.due = true
+		time.AfterFunc(beat, s.pulse)
 	}
-	return report, func() {
-		close(done)
-		sender.Wait()
+}
+
+// pulse sends the latest progress, and comes again for as long as the session is busy.
+func (s *Session) pulse() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.due = s.busy; s.busy {
+		_ = frame.Write(s.out, frame.Progress, fmt.Appendf(nil, "[%q,%d,%d]", cmp.Or(s.latest.Stage, "reading"), s.latest.Done, s.latest.Total))
+		_ = s.out.Flush() // The reply will meet any error too.
+		time.AfterFunc(beat, s.pulse)
 	}
 }

@@ -46,7 +46,10 @@ func TestARequestThatMakesNoSenseGetsAFaultAndTheSessionGoesOn(t *testing.T) {
 	go func() { _ = new(Session).Serve(t.Context(), in, out) }()
 	ask := func(request []byte) (r reply) {
 		_, _ = requests.Write(request)
-		_, head, _ := frame.Read(replies, nil)
+		key, head, _ := frame.Read(replies, nil)
+		for key == frame.Progress {
+			key, head, _ = frame.Read(replies, nil)
+		}
 		if key, _, err := frame.Read(replies, nil); key != frame.End || err != nil || json.Unmarshal(head, &r) != nil {
 			t.Fatalf("got %q and then key %d, %v", head, key, err)
 		}

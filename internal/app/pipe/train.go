@@ -36,19 +36,17 @@ func (s *Session) train(ctx context.Context, r *request) (reply, error) {
 	if err != nil {
 		return reply{}, r.blame(err, docs)
 	}
-	report, stop := s.reporting()
-	defer stop()
 	// Opened here, an encoder that cannot be had is its parameter's fault.
 	for _, e := range [][2]string{{"embed", opts.Embed}, {"teacher", opts.Teacher}} {
 		if e[1] == "" {
 			continue
 		}
-		report(classifier.Progress{Stage: "fetching the encoder"})
+		s.report(classifier.Progress{Stage: "fetching the encoder"})
 		if _, err := embedding.Open(ctx, embedding.Identity{Name: e[1]}); err != nil {
 			return reply{}, parameterError{e[0], err}
 		}
 	}
-	if opts.Progress = report; s.BeforeTraining != nil {
+	if opts.Progress = s.report; s.BeforeTraining != nil {
 		s.BeforeTraining(opts.Memory)
 	}
 	m, err := classifier.Train(ctx, corpora.Slice(docs["X"]), opts)
