@@ -229,6 +229,7 @@ func TestAModelThatCannotBeHadSaysWhatToDo(t *testing.T) {
 		wantError(t, tryOpen(t, Identity{Name: name}), "no such folder", "english, multilingual")
 	}
 	wantError(t, tryOpen(t, Identity{Name: "models/mine", Checksum: "1-00"}), "no such folder", "put the encoder's folder back")
+	wantError(t, tryOpen(t, Identity{Name: "testdata/digests.py"}), "it is a file")
 	wantError(t, tryOpen(t, Identity{Name: tinyName, Revision: "../main"}), "commit")
 	t.Setenv("HF_HUB_OFFLINE", "true")
 	err := tryOpen(t, Identity{Name: "english"})
@@ -236,7 +237,7 @@ func TestAModelThatCannotBeHadSaysWhatToDo(t *testing.T) {
 		t.Errorf("got %v after %d requests", err, h.requests.Load())
 	}
 	t.Setenv("HF_HUB_OFFLINE", "0")
-	wantError(t, tryOpen(t, Identity{Name: "owner/unknown"}), "owner/unknown", "404", "check that this is the name")
+	wantError(t, tryOpen(t, Identity{Name: "owner/unknown"}), "no such folder", "owner/unknown", "404", "check that this is the name")
 	t.Setenv("HF_TOKEN", "")
 	wantError(t, tryOpen(t, Identity{Name: tinyName}), "401", "HF_TOKEN")
 	h.Close()

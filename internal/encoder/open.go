@@ -95,6 +95,8 @@ func locate(want Identity) (s *source, err error) {
 	case isFolder && (want.Revision == "" || want.Checksum != ""):
 		s.folder = want.Name
 		return s, nil
+	case err == nil && want.Revision == "":
+		return nil, errors.New("it is a file; give the folder that holds all of the model's files")
 	case want.Revision == "" && want.Checksum != "":
 		return nil, errors.New("there is no such folder; put the encoder's folder back, or train again")
 	case !hub.IsName(want.Name):
@@ -109,6 +111,9 @@ func (s *source) fetch(ctx context.Context, report hub.Report, names ...string) 
 		return nil
 	}
 	err := s.repo.Fetch(ctx, report, names...)
+	if err != nil && s.repo.Commit() == "" { // A mistyped path may look like a name on the hub.
+		err = fmt.Errorf("there is no such folder, and %w", err)
+	}
 	return cmp.Or(ctx.Err(), err)
 }
 

@@ -24,7 +24,7 @@ class DataError(Error, ValueError):
 
 
 class ModelError(Error, ValueError):
-    """A file or a pickle is no model, is damaged, or is from a newer release."""
+    """A file or a pickle is no model, is damaged or is from a newer release, or its encoder cannot be had."""
 
     __module__ = "doccls"
 

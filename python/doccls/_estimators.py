@@ -106,7 +106,7 @@ class _Model(Fitted):
         e = next(self._ask({"verb": "explain", "label": label, "top": int(top)}, docs)).result
 
         def phrases(key: str) -> list[Phrase]:
-            return [Phrase(p["text"], p["value"], p.get("field", "")) for p in e[key]]
+            return [Phrase(p["text"], p["value"], p.get("field", ""), _kind_of(p)) for p in e[key]]
 
         answer = classes.get(e["label"]), e["confidence"], e["score"], e["bias"], e.get("reason")
         sides = phrases("for"), phrases("against"), phrases("contributions")
@@ -115,6 +115,13 @@ class _Model(Fitted):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model's file, which the command reads too. It appears whole, and replaces only a model."""
         self._opened().ask({"verb": "save", "path": os.path.abspath(path)})
+
+
+def _kind_of(part: dict[str, Any]) -> str:
+    """In the command's JSON a phrase names its kind, and a contribution has a switch for each."""
+    return str(
+        part.get("kind", "encoder" if "encoder" in part else "support vector" if "support_vector" in part else "")
+    )
 
 
 def _documents(X: Texts, groups: Iterable[object] | None, times: Iterable[object] | None) -> Documents:

@@ -12,6 +12,8 @@ class Phrase(NamedTuple):
     text: str
     value: float
     field: str = ""
+    kind: str = ""
+    """It is "encoder" or "support vector" where the text names one, and "" for words."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,7 +48,7 @@ class Explanation:
             html.append(f'<p style="white-space:pre-wrap">{heading}{marked}</p>')
         for side, phrases in (("For", self.supporting), ("Against", self.opposing)):
             if phrases:
-                listed = ", ".join(f"{escape(phrase.text)} ({phrase.value:+.3g})" for phrase in phrases)
+                listed = ", ".join(escape(f"{p.kind} {p.text} ({p.value:+.3g})".lstrip()) for p in phrases)
                 html.append(f"<p><b>{side}:</b> {listed}</p>")
         # The classes keep a notebook from typesetting what lies between two dollar signs.
         return '<div class="tex2jax_ignore mathjax_ignore">' + "".join(html) + "</div>"

@@ -7,6 +7,7 @@ import sys
 import weakref
 from collections.abc import Sequence
 
+from ._errors import ModelError
 from ._frames import Bytes
 from ._process import EndedError, Process, Reply, Request
 
@@ -63,7 +64,11 @@ class _Worker:
             self.process.ask({"verb": "open " + held.kind, "object": held.number}, [held.file])
             self.opened[held.number] = weakref.ref(held)
         request["object"] = held.number
-        return self.process.ask(request, arrays)
+        try:
+            return self.process.ask(request, arrays)
+        except ModelError:  # Its encoder was not found, and the next try may be in other surroundings.
+            self.process.close()
+            raise
 
 
 _idle: queue.LifoQueue[_Worker]

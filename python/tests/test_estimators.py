@@ -127,6 +127,7 @@ def test_files_that_are_no_models_are_neither_loaded_nor_replaced(model, tmp_pat
     ("name", "value"),
     [
         ("kernel", "rbf"),
+        ("kernel", 'embed("./no-such-folder")'),
         ("kernel", ["words(1)", "words(2)"]),
         ("c", 0),
         ("c", -1),
@@ -191,19 +192,37 @@ def test_names_of_classes_add_to_the_labels_or_stand_in_for_them(train):
     assert named.predict(["my password", "the invoice"]).tolist() == [10, 5]
 
 
-def test_an_encoder_helps_as_a_kernel_and_as_a_teacher(train, test, monkeypatch):
+@pytest.fixture
+def few(train):
+    return train.groupby("label").head(3)
+
+
+@pytest.fixture
+def embedded(few, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    few = train.groupby("label").head(3)
     try:
-        embedded = doccls.Classifier(embed="english").fit(few.text, few.label)
+        return doccls.Classifier(embed="english").fit(few.text, few.label)
     except doccls.ParameterError as error:
         if "HF_HUB_OFFLINE" not in str(error):
             raise
         pytest.skip("needs the encoder, which go test ./internal/encoder -run Named -download fetches")
+
+
+def test_an_encoder_helps_as_a_kernel_and_as_a_teacher(embedded, few, train, test):
     taught = doccls.Classifier(classes=sorted(set(train.label)), teacher="english").fit([], [], unlabelled=train.text)
     plain = doccls.Classifier().fit(few.text, few.label).score(test.text, test.label)
     for helped in (embedded, taught):
         assert pickle.loads(pickle.dumps(helped)).score(test.text, test.label) > plain + 0.15
+
+
+def test_a_model_lacks_its_encoder_only_until_that_can_be_found(embedded, monkeypatch, tmp_path):
+    with monkeypatch.context() as patch, pytest.raises(doccls.ModelError, match="not in the cache"):
+        patch.setenv("HF_HUB_CACHE", str(tmp_path))
+        copy = pickle.loads(pickle.dumps(embedded))
+        copy.predict(["my parcel"])
+    e = copy.explain("my parcel")
+    assert [parts[0].kind for parts in (e.supporting, e.contributions)] == ["encoder"] * 2
+    assert "encoder english (+" in e._repr_html_()
 
 
 def test_an_explanation_adds_up_and_keeps_markup_as_text(model):

@@ -11,6 +11,7 @@ import (
 	"github.com/doccls/doccls/config"
 	"github.com/doccls/doccls/internal/app/flags"
 	"github.com/doccls/doccls/internal/base/setting"
+	"github.com/doccls/doccls/internal/kernel/embedding"
 	"github.com/doccls/doccls/internal/kernel/expr"
 )
 
@@ -35,26 +36,27 @@ func (e parameterError) Unwrap() error { return e.error }
 // A fileError is a failure to write a file.
 type fileError struct{ error }
 
-// faultOf words an error for a Python program or, with asFlags, for Spark's command line.
-func faultOf(err error, asFlags bool) *fault {
+// faultOf words a request's error for a Python program, or for Spark's command line.
+func faultOf(err error, r *request) *fault {
 	f := &fault{Kind: "data", Message: inPython(err)}
 	_, unwritten := errors.AsType[fileError](err)
 	_, unread := errors.AsType[*fs.PathError](err)
+	_, noEncoder := errors.AsType[embedding.Error](err)
 	if e, ok := errors.AsType[parameterError](err); ok {
 		f.Parameter = e.key
-	} else if _, ok := errors.AsType[*expr.Error](err); ok {
+	} else if _, ok := errors.AsType[*expr.Error](err); ok || noEncoder && r.Object == 0 {
 		f.Parameter = "kernel"
 	} else if e, ok := errors.AsType[*setting.Error](err); ok && len(e.Settings) > 0 {
 		f.Parameter = parameterOf(e.Settings[len(e.Settings)-1].Option)
 	}
 	name := f.Parameter
-	if asFlags {
+	if r.Verb == "annotate" {
 		f.Message, name = flags.Message(err), "--"+strings.ReplaceAll(name, "_", "-")
 	}
 	switch {
 	case errors.Is(err, errProtocol):
 		f.Kind = "process"
-	case errors.Is(err, classifier.ErrNotModel), errors.Is(err, classifier.ErrDamaged), errors.Is(err, classifier.ErrNewerRelease):
+	case noEncoder && r.Object != 0, errors.Is(err, classifier.ErrNotModel), errors.Is(err, classifier.ErrDamaged), errors.Is(err, classifier.ErrNewerRelease):
 		f.Kind = "model"
 	case f.Parameter != "":
 		if f.Kind = "parameter"; !slices.Contains(word.FindAllString(f.Message, -1), name) {

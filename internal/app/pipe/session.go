@@ -95,7 +95,7 @@ func (s *Session) Serve(ctx context.Context, input io.Reader, output io.Writer) 
 			return nil
 		}
 		if err != nil {
-			answer = reply{Fault: faultOf(err, r.Verb == "annotate")}
+			answer = reply{Fault: faultOf(err, r)}
 		}
 		if err := s.send(answer); err != nil {
 			return err

@@ -30,6 +30,11 @@ type Encoder struct {
 // the checksum, where those are given.
 type Opener func(ctx context.Context, want Identity) (*Encoder, error)
 
+// An Error says why an encoder cannot be opened.
+type Error struct{ error }
+
+func (e Error) Unwrap() error { return e.error }
+
 // Opening takes a while, so the process keeps each encoder that it has opened.
 var process struct {
 	sync.Mutex
@@ -59,7 +64,7 @@ func Open(ctx context.Context, want Identity) (*Encoder, error) {
 	}
 	e, err := process.open(ctx, want)
 	if err != nil {
-		return nil, err
+		return nil, Error{err}
 	}
 	process.opened = append(process.opened, e)
 	return e, nil
