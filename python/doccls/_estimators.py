@@ -4,7 +4,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NotRequired, Self, TypedDict
 
@@ -18,9 +18,9 @@ from ._explanation import Explanation, Phrase
 from ._fitted import Fitted, Verbosity
 from ._labels import Labels, attach_targets, typed
 from ._pool import Held
-from ._process import Request
+from ._process import Reply, Request
 from ._settings import ClassifierSettings, RegressorSettings
-from ._texts import Documents, Texts, column_names, is_list, is_missing, items, spell
+from ._texts import Documents, Texts, column_names, is_list, spell
 from ._work import run, settings
 
 
@@ -60,21 +60,18 @@ class _Model(Fitted):
     summary_: dict[str, Any]
     """The JSON of `doccls train` or, for a loaded model, of `doccls inspect`."""
 
-    def _train(self, docs: Documents, validation: Documents | None, unlabelled: Texts | None) -> list[str]:
-        """Fit the model, and return its labels."""
+    def _train(self, docs: Documents, validation: Documents | None, unlabelled: Documents | None) -> Reply:
         if docs.is_table and (outcome := docs.outcome.get("outcome")) in docs.text_names:
             message = f"X has the column {outcome!r}, which is y's name, so the model may just read its answer"
             warnings.warn(message, TrainingWarning, stacklevel=3)
-        tables = [docs] if validation is None else [docs, validation]
-        if unlabelled is not None:
-            tables.append(Documents.like(unlabelled, docs.text_names, role="unlabelled"))
         request: Request = {"verb": "train", "settings": self._settings(), "numbers": isinstance(self, Regressor)}
-        reply = run(request, tables, self.verbose)
+        return run(request, [table for table in (docs, validation, unlabelled) if table is not None], self.verbose)
+
+    def _keep(self, reply: Reply, docs: Documents) -> None:
         held = Held(self._kind, bytes(reply.arrays[0]))
         self._adopt(held, held.ask({"verb": "describe"}).result)
         self._remember_columns(docs)
         self.summary_ = {key: value for key, value in reply.result.items() if key not in ("model", "skipped")}
-        return list(self.summary_["labels"])
 
     def _adopt(self, held: Held, description: dict[str, Any]) -> None:
         self._held = held
@@ -114,7 +111,7 @@ class _Model(Fitted):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model's file, which the command reads too. It appears whole, and replaces only a model."""
-        self._opened().ask({"verb": "save", "path": os.path.abspath(path)})
+        self._opened().ask({"verb": "save"}, [os.fsencode(os.path.abspath(path))])
 
 
 def _kind_of(part: dict[str, Any]) -> str:
@@ -166,16 +163,23 @@ class Classifier(Verbosity, ClassifierSettings, ClassifierMixin, _Model):
         validate
             a pair (X, y) to calibrate confidence on, in place of held-out rows
         """
-        docs, validation = _documents(X, groups, times), None
+        docs, validation, pile = _documents(X, groups, times), None, None
+        if unlabelled is not None and not len(docs) and not docs.text_names:  # Only the pile has columns to name.
+            pile = Documents.whole(unlabelled, "unlabelled")
+            docs = replace(pile, role="X", columns=[(name, []) for name, _ in pile.columns])
+        elif unlabelled is not None:
+            pile = Documents.like(unlabelled, docs.text_names, role="unlabelled")
         labels = Labels.attach(docs, y)
         if validate is not None:
             validation, truth = _validation(validate, docs)
             Labels.attach(validation, truth)
-        self._arrange(labels, self._train(docs, validation, unlabelled))
+        reply = self._train(docs, validation, pile)
+        labels.cover(reply.result["labels"], self.classes if isinstance(self.classes, Mapping) else ())
+        self._keep(reply, docs)
+        self._arrange(labels, list(reply.result["labels"]))
         return self
 
     def _arrange(self, labels: Labels, names: list[str]) -> None:
-        labels.cover(names)
         position = {name: i for i, name in enumerate(labels.names)}
         self.classes_: NDArray[Any] = labels.classes
         self._form, self._dtype = labels.form, labels.dtype
@@ -226,8 +230,8 @@ class Classifier(Verbosity, ClassifierSettings, ClassifierMixin, _Model):
         self._opened()
         if self._form != "lists":
             return float(super().score(X, y, sample_weight))
-        truth = [set(row) if is_list(row) else set() if is_missing(row) else {row} for row in items(y, "y")]
-        right = [set(answer) == labels for answer, labels in zip(self.predict(X), truth, strict=True)]
+        truth = Labels(self.classes_, self._form).lists_of(y)
+        right = [set(answer) == set(labels) for answer, labels in zip(self.predict(X), truth, strict=True)]
         return float(np.average(right, weights=None if sample_weight is None else np.asarray(sample_weight, float)))
 
     def answers(
@@ -249,8 +253,8 @@ class Classifier(Verbosity, ClassifierSettings, ClassifierMixin, _Model):
         top
             also list so many of the most probable classes
         """
-        least: object = min_confidence
-        if isinstance(min_confidence, Mapping):
+        least: object = None if min_confidence is None else spell(min_confidence)
+        if min_confidence is not None and hasattr(min_confidence, "items"):
             least = [f"{spell(label)}={confidence}" for label, confidence in min_confidence.items()]
         thresholds = settings({"min_confidence": least, "precision": precision})
         rows = self._answers({"verb": "answers", "settings": thresholds, "top": int(top)}, X)
@@ -293,7 +297,7 @@ class Regressor(Verbosity, RegressorSettings, RegressorMixin, _Model):
         if validate is not None:
             validation, truth = _validation(validate, docs)
             attach_targets(validation, truth)
-        self._train(docs, validation, None)
+        self._keep(self._train(docs, validation, None), docs)
         return self
 
     def predict(self, X: Texts) -> NDArray[np.float64]:

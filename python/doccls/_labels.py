@@ -30,18 +30,18 @@ class Labels:
     def attach(cls, docs: Documents, y: Any) -> Self:
         """Give the documents their labels."""
         y, outcome = _flatten(y)
-        names = column_names(y)
-        is_matrix = names is not None or is_sparse(y) or getattr(y, "ndim", 1) > 1
-        rows = [] if is_matrix else items(y, "y")
-        if is_matrix or _are_indicators(rows):
-            labels, offsets, codes = cls._of_matrix(rows or y, names)
+        rows = [] if _is_matrix(y) else items(y, "y")
+        if _is_matrix(y) or _are_indicators(rows):
+            labels, offsets, codes = cls._of_matrix(rows or y)
         elif any(map(is_list, rows)):
-            lists = [list(row) if is_list(row) else [] if is_missing(row) else [row] for row in rows]
-            classes, codes = _number([label for row in lists for label in row], None)
-            labels, offsets = cls(classes, "lists"), np.array([0, *accumulate(map(len, lists))])
+            lists = _lists(rows)
+            offsets = np.array([0, *accumulate(map(len, lists))])
+            classes, codes = _number([label for row in lists for label in row], offsets, None)
+            labels = cls(classes, "lists")
         else:
-            classes, codes = _number(rows, np.asarray(y).dtype if hasattr(y, "dtype") else None)
-            labels, offsets = cls(classes, "one"), np.arange(len(rows) + 1)
+            offsets = np.arange(len(rows) + 1)
+            classes, codes = _number(rows, offsets, np.asarray(y).dtype if hasattr(y, "dtype") else None)
+            labels = cls(classes, "one")
         docs.check_length("y", len(offsets) - 1)
         if len(set(labels.names)) < len(labels.classes):
             raise DataError("two classes of y are spelled alike")
@@ -50,10 +50,10 @@ class Labels:
         return labels
 
     @classmethod
-    def _of_matrix(cls, y: Any, names: list[Any] | None) -> tuple[Self, NDArray[Any], NDArray[Any]]:
+    def _of_matrix(cls, y: Any) -> tuple[Self, NDArray[Any], NDArray[Any]]:
         from scipy import sparse
 
-        dense = None if is_sparse(y) else np.asarray(y)
+        names, dense = column_names(y), None if is_sparse(y) else np.asarray(y)
         cells = y.tocsr().data if dense is None else dense
         if not _is_binary(set(cells.flat) if cells.dtype == object else np.unique(cells)) or (
             dense is not None and dense.ndim != 2
@@ -67,16 +67,27 @@ class Labels:
     @property
     def names(self) -> list[str]:
         """Return the classes as the model spells them."""
-        return [spell(label).encode(errors="replace").decode() for label in self.classes.tolist()]
+        return [spell(label) for label in self.classes.tolist()]
 
-    def cover(self, names: Sequence[str]) -> None:
-        """Add the classes that a model has and y had not."""
+    def cover(self, names: Sequence[str], described: Iterable[object]) -> None:
+        """Add the classes that a model has and y had not, in the type of y's, or else of those described."""
         own = self.names
         if more := sorted(set(names) - set(own)):
             if self.form in ("matrix", "sparse"):
                 raise DataError(f"classes names {more[0]!r}, for which y has no column")
-            are_text = bool(own) and isinstance(self.classes.tolist()[0], str)
-            self.classes = typed([*own, *more], str if are_text else None)
+            like = next(iter(self.classes.tolist() or described), None)
+            self.classes = typed([*own, *more], str if isinstance(like, str) else None)
+            if like is not None and not isinstance(like, str) and self.classes.dtype == object:
+                raise DataError(f"classes adds {more}, which cannot stand beside labels such as {like!r}")
+
+    def lists_of(self, y: Any) -> list[list[Any]]:
+        """Return each row's labels. Those of a matrix are its columns' names, or numbers."""
+        if not _is_matrix(y):
+            return _lists(items(y, "y"))
+        columns, offsets, codes = self._of_matrix(y)
+        if set(columns.names).isdisjoint(self.names):
+            raise DataError(f"y's columns are {columns.names[:12]}, and none is among the classes {self.names[:12]}")
+        return list(Labels(columns.classes, "lists").shape(offsets, codes))
 
     def shape(self, offsets: NDArray[np.int64], positions: NDArray[np.intp]) -> Any:
         """Return each row's classes, given by position, in the form that y had."""
@@ -135,6 +146,14 @@ def _flatten(y: Any) -> tuple[Any, str]:
     return y, name_of(y)
 
 
+def _is_matrix(y: object) -> bool:
+    return column_names(y) is not None or is_sparse(y) or getattr(y, "ndim", 1) > 1
+
+
+def _lists(rows: list[Any]) -> list[list[Any]]:
+    return [list(row) if is_list(row) else [] if is_missing(row) else [row] for row in rows]
+
+
 def _are_indicators(rows: list[Any]) -> bool:
     """Tell whether lists are the rows of a matrix: of one length, with nothing but 0 and 1."""
     if not rows or not all(is_list(row) and len(row) == len(rows[0]) > 1 for row in rows):
@@ -146,12 +165,12 @@ def _is_binary(cells: Iterable[Any]) -> bool:
     return all(not is_missing(cell) and cell in (0, 1) for cell in cells)
 
 
-def _number(labels: list[Any], dtype: np.dtype[Any] | None) -> tuple[NDArray[Any], NDArray[Any]]:
+def _number(labels: list[Any], offsets: NDArray[Any], dtype: np.dtype[Any] | None) -> tuple[NDArray[Any], NDArray[Any]]:
     """Return the classes in order, and each label's position among them."""
     try:
         distinct = set(labels)
         if any(map(is_missing, distinct)):
-            row = next(row for row, label in enumerate(labels) if is_missing(label))
+            row = np.searchsorted(offsets, list(map(is_missing, labels)).index(True), "right") - 1
             raise DataError(f"y contains NaN or None, first in row {row}; give such rows as unlabelled, or drop them")
         classes = sorted(distinct)
     except TypeError:

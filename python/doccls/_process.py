@@ -38,7 +38,6 @@ class Request(TypedDict, total=False):
     tables: list[Table]
     numbers: bool
     trimmed: bool
-    path: str
     label: str
     top: int
 

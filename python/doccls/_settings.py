@@ -4,7 +4,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
-PROTOCOL = 2
+PROTOCOL = 3
 
 # The flags that the Spark driver passes on, each with its value's name and its help.
 SPARK_CLASSIFY = {

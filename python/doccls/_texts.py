@@ -1,6 +1,7 @@
 """Turns what a caller gives as X into columns of text."""
 
 import numbers
+import os
 import sys
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
@@ -27,7 +28,8 @@ def is_missing(value: object) -> bool:
 def spell(value: object) -> str:
     """Return a label or a cell as the command reads it from a table."""
     if isinstance(value, str):
-        return str.__str__(value)
+        # Half a surrogate pair becomes U+FFFD, as it does in JSON.
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, bool | np.bool_):
@@ -158,11 +160,23 @@ class Documents:
         return table | self.outcome, arrays + self.outcome_arrays
 
     def _encode_cell(self, cell: object, row: int) -> bytes:
+        if isinstance(cell, str):
+            try:
+                return cell.encode()
+            except UnicodeEncodeError:
+                return spell(cell).encode()
         if is_missing(cell):
             return b""
-        if is_list(cell) or isinstance(cell, Mapping) or hasattr(cell, "__fspath__"):
-            raise DataError(f"row {row} of {self.role} holds a {type(cell).__name__}; give each text as one string")
-        return spell(cell).encode(errors="replace")
+        if isinstance(cell, bytes):
+            try:
+                return cell.decode().encode()
+            except UnicodeDecodeError:
+                raise DataError(f"row {row} of {self.role} holds bytes that are not UTF-8; decode them first") from None
+        if not isinstance(cell, numbers.Number) and (
+            isinstance(cell, Iterable | os.PathLike) or type(cell).__str__ is object.__str__
+        ):
+            raise DataError(f"row {row} of {self.role} is of type {type(cell).__name__}; give each text as a string")
+        return spell(cell).encode()
 
 
 def _open(X: Any, role: str) -> tuple[list[str] | None, Callable[[str], list[Any]]]:

@@ -1,6 +1,5 @@
 """Long work, which gets a process of its own: Ctrl-C ends that, and its memory goes with it."""
 
-import os
 import sys
 import time
 import warnings
@@ -10,22 +9,32 @@ from typing import TextIO
 from ._errors import ParameterError, TrainingWarning
 from ._frames import Bytes
 from ._process import Process, Reply, Request
-from ._texts import Documents, spell
+from ._texts import Documents, is_missing, spell
 
 
 def settings(parameters: Mapping[str, object]) -> dict[str, list[str]]:
     """Return the parameters that were given, as their flags would take them."""
     spelled = {}
     for name, value in parameters.items():
-        if name == "classes" and isinstance(value, str | os.PathLike):
-            raise ParameterError("classes must be a list of names, or a dict of descriptions by name", name)
-        if name == "classes" and isinstance(value, Mapping):
-            spelled[name] = [f"{spell(label)}: {text}" if text else spell(label) for label, text in value.items()]
+        if name == "classes" and value is not None:
+            spelled[name] = _class_lines(value)
         elif isinstance(value, Iterable) and not isinstance(value, str | bytes):
             spelled[name] = [spell(item) for item in value]
         elif value is not None:
             spelled[name] = [spell(value)]
     return spelled
+
+
+def _class_lines(classes: object) -> list[str]:
+    if not isinstance(classes, Iterable) or isinstance(classes, str | bytes):
+        raise ParameterError("classes must be a list of names, or a dict of descriptions by name", "classes")
+    if any(map(is_missing, names := list(classes))):
+        raise ParameterError("classes has NaN or None for a name", "classes")
+    if not isinstance(classes, Mapping):
+        return list(map(spell, names))
+    if cut := [name for name in map(spell, names) if ": " in name + " "]:
+        raise ParameterError(f"classes has the name {cut[0]!r}, which would end at its colon", "classes")
+    return [spell(name) + ("" if is_missing(text) or not text else f": {text}") for name, text in classes.items()]
 
 
 def run(request: Request, tables: Sequence[Documents], verbose: bool | None) -> Reply:

@@ -1,6 +1,7 @@
 """What fit takes, and what a fitted model gives."""
 
 import pickle
+import sys
 import warnings
 
 import numpy as np
@@ -95,6 +96,12 @@ def test_a_pickle_holds_the_models_file(model, test, tmp_path):
     assert pickle.loads(pickled).answers(test.text) == model.answers(test.text)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file's name that is not UTF-8")
+def test_a_model_is_saved_under_the_name_given(model, tmp_path):
+    model.save(tmp_path / "caf\udce9")
+    assert [path.name for path in tmp_path.iterdir()] == ["caf\udce9"]
+
+
 def test_the_first_format_of_pickles_opens():
     """They were fitted to "late parcel" and "wrong bill"."""
     classifier, regressor, vectorizer = pickle.loads((ROOT / "python/tests/format1.pickle").read_bytes())
@@ -147,6 +154,8 @@ def test_files_that_are_no_models_are_neither_loaded_nor_replaced(model, tmp_pat
         ("embed", "./no-such-folder"),
         ("teacher", "english"),
         ("classes", "classes.txt"),
+        ("classes", ["bug", np.nan]),
+        ("classes", {"topic: rain": "wet weather"}),
     ],
 )
 def test_a_wrong_parameter_is_named(name, value, train):
@@ -158,7 +167,15 @@ def test_a_wrong_parameter_is_named(name, value, train):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("min_confidence", 80), ("min_confidence", {"x": 0.5}), ("precision", 1), ("top", -1)]
+    ("name", "value"),
+    [
+        ("min_confidence", 80),
+        ("min_confidence", {"x": 0.5}),
+        ("min_confidence", pd.Series({"x": 0.5})),
+        ("min_confidence", [0.9, 0.1]),
+        ("precision", 1),
+        ("top", -1),
+    ],
 )
 def test_a_wrong_threshold_is_named(name, value, model):
     with pytest.raises(doccls.ParameterError, match=name):
@@ -190,6 +207,18 @@ def test_names_of_classes_add_to_the_labels_or_stand_in_for_them(train):
     assert list(fitted.classes_) == [*sorted(set(train.label)), "weather"]
     named = doccls.Classifier(classes={10: "password login", 5: "invoice refund"}).fit([], [])
     assert named.predict(["my password", "the invoice"]).tolist() == [10, 5]
+    named.set_params(classes={"10": "password login", "5": np.nan}).fit([], [])
+    with pytest.raises(doccls.DataError, match=r"classes adds \['other'\]"):
+        named.set_params(classes=["other"]).fit(train.text, train.label.factorize()[0])
+    assert named.predict(["my password"]).tolist() == ["10"]
+    assert named._held.file == doccls.Classifier(classes=["10: password login", "5"]).fit([], [])._held.file
+
+
+def test_with_no_x_the_unlabelled_table_names_the_columns(train):
+    table = pd.DataFrame({"subject": train.text.str[:20], "body": train.text})
+    fitted = doccls.Classifier(classes=sorted(set(train.label))).fit([], [], unlabelled=table)
+    assert list(fitted.feature_names_in_) == ["subject", "body"]
+    assert fitted.summary_["guessed"] > 0
 
 
 @pytest.fixture

@@ -1,11 +1,13 @@
 """X and y as people really have them."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from conftest import demo
+from conftest import command, demo
 from scipy import sparse
 from sklearn.exceptions import DataConversionWarning
 from sklearn.preprocessing import MultiLabelBinarizer
@@ -95,6 +97,16 @@ def test_rows_with_no_text_keep_their_places(train, test):
     assert len(fitted.predict(pd.Series([np.nan, np.nan]))) == 2
 
 
+def test_half_a_surrogate_pair_is_what_the_command_makes_of_it(tmp_path):
+    rows = [{"text": "cut \ud83d here \ud83d", "label": "a\ud83d"}, {"text": "why? \ud83d\ude00", "label": "b"}]
+    (tmp_path / "t.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    command("train", tmp_path / "t.jsonl", "--kernel=chars(2)", "-o", tmp_path / "command.model")
+    fitted = doccls.Classifier("chars(2)").fit([row["text"] for row in rows], [row["label"] for row in rows])
+    fitted.save(tmp_path / "ours")
+    assert (tmp_path / "ours").read_bytes() == (tmp_path / "command.model").read_bytes()
+    assert fitted.explain("cut", label="a\ud83d").label == "a\ud83d"
+
+
 def test_no_rows_give_no_answers(model):
     assert (model.predict([]).shape, model.predict_proba([]).shape, model.answers([])) == ((0,), (0, 4), [])
 
@@ -119,6 +131,17 @@ def test_several_labels_come_back_in_the_form_that_they_had(train, test):
         assert sparse.issparse(got) == sparse.issparse(form)
         np.testing.assert_array_equal(got.toarray() if sparse.issparse(got) else got, want)
         assert fitted.score(test.text, binarizer.transform(tagged(test))) == lists.score(test.text, tagged(test))
+
+
+def test_a_loaded_model_is_scored_against_the_matrix_that_it_learned(train, tmp_path):
+    binarizer = MultiLabelBinarizer()
+    y = binarizer.fit_transform(tagged(train))
+    for form in (y, pd.DataFrame(y, columns=binarizer.classes_).iloc[:, ::-1]):
+        fitted = doccls.Classifier().fit(train.text, form)
+        fitted.save(tmp_path / "m")
+        assert doccls.load(tmp_path / "m").score(train.text, form) == fitted.score(train.text, form) > 0.9
+    with pytest.raises(doccls.DataError, match="none is among the classes"):
+        doccls.load(tmp_path / "m").score(train.text, y)
 
 
 def test_a_label_that_no_row_has_keeps_its_column(train, test):
@@ -170,7 +193,11 @@ def test_columns_are_found_by_name(train, test):
         (np.ones((2, 3)), ["a", "b"], "matrix of numbers"),
         (sparse.eye(2), ["a", "b"], "matrix of numbers"),
         (pd.DataFrame({"n": [1, 2]}), ["a", "b"], "has no text"),
-        ([["two", "words"], ["more"]], ["a", "b"], "row 0 of X holds a list"),
+        ([["two", "words"], ["more"]], ["a", "b"], "row 0 of X is of type list"),
+        (["x", pl.Series(["y"])], ["a", "b"], "row 1 of X is of type Series"),
+        (["x", object()], ["a", "b"], "row 1 of X is of type object"),
+        (["é".encode(), "é".encode("latin-1")], ["a", "b"], "row 1 of X holds bytes that are not UTF-8"),
+        (["x", "y"], [["a", "b"], [None]], "NaN or None, first in row 1"),
         (pd.DataFrame([["x", "y"]], columns=["t", "t"]), ["a"], "one name"),
         (["x", "y"], ["a"], "inconsistent numbers of samples: 2 and 1"),
         (["x", "y"], None, "requires y"),

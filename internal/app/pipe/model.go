@@ -75,8 +75,9 @@ func (m *model) describe(context.Context, *request) (reply, error) {
 	}{inspect.Describe(m.info), append([]string{}, m.expected.Fields...)})
 }
 
+// save takes its path as an array, since a file's name need not be UTF-8.
 func (m *model) save(_ context.Context, r *request) (reply, error) {
-	if err := (outfile.File{Path: r.Path, Kinds: []outfile.Kind{outfile.Model}}).Copy(m); err != nil {
+	if err := (outfile.File{Path: string(r.next()), Kinds: []outfile.Kind{outfile.Model}}).Copy(m); err != nil {
 		return reply{}, fileError{err}
 	}
 	return reply{}, nil

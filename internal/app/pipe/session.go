@@ -15,7 +15,7 @@ import (
 )
 
 // Protocol changes whenever the Python package must change with the binary.
-const Protocol = 2
+const Protocol = 3
 
 // A request is what its first piece says, and the arrays that follow.
 type request struct {
@@ -33,7 +33,6 @@ type request struct {
 	Numbers bool
 	// Trimmed says that Spark's rows were a table's.
 	Trimmed bool
-	Path    string
 	Label   string
 	Top     int
 
