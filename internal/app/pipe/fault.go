@@ -44,7 +44,7 @@ func faultOf(err error, r *request) *fault {
 	_, noEncoder := errors.AsType[embedding.Error](err)
 	if e, ok := errors.AsType[parameterError](err); ok {
 		f.Parameter = e.key
-	} else if _, ok := errors.AsType[*expr.Error](err); ok || noEncoder && r.Object == 0 {
+	} else if _, ok := errors.AsType[*expr.Error](err); ok || noEncoder && modelVerbs[r.Verb] == nil {
 		f.Parameter = "kernel"
 	} else if e, ok := errors.AsType[*setting.Error](err); ok && len(e.Settings) > 0 {
 		f.Parameter = parameterOf(e.Settings[len(e.Settings)-1].Option)
@@ -56,7 +56,7 @@ func faultOf(err error, r *request) *fault {
 	switch {
 	case errors.Is(err, errProtocol):
 		f.Kind = "process"
-	case noEncoder && r.Object != 0, errors.Is(err, classifier.ErrNotModel), errors.Is(err, classifier.ErrDamaged), errors.Is(err, classifier.ErrNewerRelease):
+	case noEncoder && f.Parameter == "", errors.Is(err, classifier.ErrNotModel), errors.Is(err, classifier.ErrDamaged), errors.Is(err, classifier.ErrNewerRelease):
 		f.Kind = "model"
 	case f.Parameter != "":
 		if f.Kind = "parameter"; !slices.Contains(word.FindAllString(f.Message, -1), name) {
