@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed" // for the page
 	"fmt"
-	"html/template"
 	"io"
 	"strconv"
 	"strings"
@@ -127,13 +126,7 @@ var page string
 
 // WritePage writes the report as HTML.
 func (r Report) WritePage(w io.Writer) error {
-	t, err := template.New("page").Funcs(template.FuncMap{
-		"policy":    func() string { return web.FilePolicy },
-		"style":     func() template.CSS { return template.CSS(web.Style) },
-		"share":     output.Share,
-		"thousands": output.Thousands[int],
-		"line":      output.Line,
-	}).Parse(page)
+	t, err := web.Template("page").Parse(page)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"strings"
 
 	"github.com/doccls/doccls/internal/app/web"
 	"github.com/doccls/doccls/internal/base/output"
@@ -84,15 +83,9 @@ var files embed.FS
 func (p Page) Write(w io.Writer) error {
 	// The templates are parsed here and not at start-up, which other commands
 	// would pay for.
-	page, err := template.New("page.html").Funcs(template.FuncMap{
-		"policy":      func() string { return web.FilePolicy },
-		"style":       func() template.CSS { return template.CSS(web.Style) },
-		"share":       output.Share,
+	page, err := web.Template("page.html").Funcs(template.FuncMap{
 		"size":        output.Size,
-		"thousands":   output.Thousands[int],
 		"count":       output.Count,
-		"line":        output.Line,
-		"label":       label,
 		"pValue":      output.PValue,
 		"seconds":     func(s float64) string { return fmt.Sprintf("%.2f s", s) },
 		"next":        func(i int) int { return i + 1 },
@@ -108,10 +101,4 @@ func (p Page) Write(w io.Writer) error {
 		return err
 	}
 	return page.Execute(w, p)
-}
-
-// label lets a long name break where its parts meet.
-func label(name string) template.HTML {
-	breaks := strings.NewReplacer(".", ".<wbr>", "_", "_<wbr>", "/", "/<wbr>", ":", ":<wbr>")
-	return template.HTML("<bdi>" + breaks.Replace(template.HTMLEscapeString(output.Line(name))) + "</bdi>")
 }

@@ -16,9 +16,6 @@ var Style string
 //go:embed dom.js
 var Script string
 
-// FilePolicy is for a page that is one file: its own styles, and nothing else.
-const FilePolicy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
-
 const servedPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self' data:; " +
 	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
