@@ -34,6 +34,19 @@ func TestEveryVerbTakesAModelWithAnEncoder(t *testing.T) {
 	}
 }
 
+func TestAnExplanationNamesTheFieldThatAnEncoderRead(t *testing.T) {
+	withSamples(t)
+	thesaurus.Use(t, "1")
+	noError(t, os.WriteFile("t.csv", []byte("subject,text,label\nbill,invoice,a\nparcel,courier,b\n"), 0o600))
+	invoke(t, exitDone, "train", "t.csv", "-o", "m", "--kernel", `field("subject", embed("e"))`)
+	mentions(t, invoke(t, exitDone, "explain", "m", "t.csv").stdout, "from the encoder \"e\" in \"subject\"\n")
+}
+
+func TestAnUnknownEncoderIsNoTextsFault(t *testing.T) {
+	withSamples(t)
+	mentions(t, invoke(t, exitFailed, "kernel", `embed("English")`, "a", "b").stderr, `doccls: encoder "English"`)
+}
+
 func TestClassNamesAloneMakeAModelOfUnknownAccuracy(t *testing.T) {
 	withSamples(t)
 	const clean = "billing: invoices and refunds\nlost_parcel\n"

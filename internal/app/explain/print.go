@@ -79,11 +79,21 @@ func (e Explanation) sources() (text string) {
 	rest := e.Score - e.Bias
 	for _, c := range e.Parts {
 		if c.Encoder {
-			text, rest = text+fmt.Sprintf("%s from the encoder %q, ", e.share(c.Value), c.Text), rest-c.Value
+			text, rest = text+fmt.Sprintf("%s from the encoder %q%s, ", e.share(c.Value), c.Text, inField(c.Field)), rest-c.Value
 		}
 	}
 	e.Parts = slices.DeleteFunc(slices.Clone(e.Parts), func(c classifier.Contribution) bool { return c.Encoder })
+	if len(e.Parts) == 0 && text != "" {
+		return strings.TrimSuffix(text, ", ")
+	}
 	return fmt.Sprintf("%sand %s from %s", text, e.share(rest), output.Count(len(e.Parts), e.kind()))
+}
+
+func inField(field string) string {
+	if field == "" {
+		return ""
+	}
+	return fmt.Sprintf(" in %q", field)
 }
 
 // amount words a regression's value, finely enough for one n-gram's part in it.
@@ -161,7 +171,7 @@ func (e Explanation) sides() *output.Table {
 		if p.Kind == "" {
 			p.Text = Quote(p.Field, output.Excerpt(p.Text, 40))
 		} else if mixed || p.Kind == "encoder" {
-			p.Text = p.Kind + " " + p.Text
+			p.Text = p.Kind + " " + p.Text + inField(p.Field)
 		}
 		return []output.Cell{output.Text(p.Text), output.Number(p.Value, e.share(p.Value))}
 	}

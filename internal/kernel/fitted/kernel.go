@@ -129,10 +129,10 @@ func Classes(docs []document.Document) (labels []string, classes [][]int32) {
 	return labels, classes
 }
 
-// named puts the input's ID before err, if it is a document that has one.
+// named puts the input's ID before err, if it is a document that has one and may be at fault.
 func named[T any](x T, err error) error {
 	doc, _ := any(x).(document.Document)
-	if err == nil || doc.ID == "" {
+	if _, ofEncoder := errors.AsType[embedding.Error](err); err == nil || doc.ID == "" || ofEncoder {
 		return err
 	}
 	return fmt.Errorf("%s: %w", doc.ID, err)
