@@ -84,7 +84,7 @@ func TestGroupsAndTheLatestAreHeldOutInEveryFormat(t *testing.T) {
 		data, group, time string
 		unasked           bool
 	}{
-		{"t.csv", "thread", "sent", true}, {"days.csv", "Thread", "sent", false}, {"t.jsonl", "thread", "sent", false},
+		{"t.csv", "thread", "sent", true}, {"days.csv", "Thread", "sent", true}, {"t.jsonl", "thread", "sent", false},
 		{"t.parquet", "thread", "sent", true}, {"t.xlsx", "thread", "sent", true}, {"mail", "to", "date", true},
 	} {
 		if got := train("train", c.data).Latest; strings.EqualFold(got.Column, c.time) != c.unasked {
