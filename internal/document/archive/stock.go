@@ -39,11 +39,15 @@ func IsStockName(name string) bool {
 		stem = strings.TrimSuffix(stem, ext)
 	}
 	words := strings.FieldsFunc(serial().ReplaceAllString(stem, ""), func(r rune) bool { return !unicode.IsLetter(r) })
-	return !slices.ContainsFunc(words, func(word string) bool {
-		// Names such as HPSCAN and ScannedImage have no gap.
-		glued := strings.Fields(strings.NewReplacer("scanned", " ", "scan", " ").Replace(word))
-		return !isStockWord(word) && (len(glued) != 1 || len(glued[0]) < 2 || !isStockWord(glued[0]))
-	})
+	return !slices.ContainsFunc(words, func(word string) bool { return !isStockWord(word) && !isGluedToScan(word) })
+}
+
+var unscan = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("scanned", " ", "scan", " ") })
+
+// isGluedToScan knows words such as hpscan and scannedimage, which have no gap.
+func isGluedToScan(word string) bool {
+	rest := strings.Fields(unscan().Replace(word))
+	return len(rest) == 1 && len(rest[0]) >= 2 && isStockWord(rest[0])
 }
 
 func isStockWord(word string) bool {
