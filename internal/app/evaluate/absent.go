@@ -5,11 +5,12 @@ import (
 
 	"github.com/doccls/doccls/classifier"
 	"github.com/doccls/doccls/internal/base/output"
+	"github.com/doccls/doccls/internal/train/metrics"
 )
 
 // OwnMacroF1 returns the mean F1 of the classes that some document has, and their number.
-func OwnMacroF1(m classifier.Metrics) (mean float64, classes int) {
-	for _, c := range m.Classes {
+func OwnMacroF1(all []metrics.ClassMetrics) (mean float64, classes int) {
+	for _, c := range all {
 		if c.Support > 0 {
 			mean, classes = mean+c.F1, classes+1
 		}
@@ -19,7 +20,7 @@ func OwnMacroF1(m classifier.Metrics) (mean float64, classes int) {
 
 // AbsentClasses says how the classes that no document has lower macro-F1, or is "" if there are none.
 func AbsentClasses(m classifier.Metrics) string {
-	mean, own := OwnMacroF1(m)
+	mean, own := OwnMacroF1(m.Classes)
 	if own == len(m.Classes) {
 		return ""
 	}

@@ -35,7 +35,7 @@ type Class struct {
 
 // OwnMacroF1 is the mean F1 of the classes that some document has.
 func (s *Study) OwnMacroF1() float64 {
-	mean, _ := evaluate.OwnMacroF1(s.Metrics)
+	mean, _ := evaluate.OwnMacroF1(s.Metrics.Classes)
 	return mean
 }
 

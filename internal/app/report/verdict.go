@@ -169,7 +169,7 @@ func (s *Study) weakClasses() string {
 	var missed, weakest, sentences []string
 	// The mean is that of the classes that it finds at all, so that one that it misses hides no other.
 	found := slices.DeleteFunc(slices.Clone(s.Metrics.Classes), func(c metrics.ClassMetrics) bool { return c.Recall == 0 })
-	mean, _ := evaluate.OwnMacroF1(classifier.Metrics{Classes: found})
+	mean, _ := evaluate.OwnMacroF1(found)
 	for _, c := range s.Classes {
 		switch {
 		case c.Unseen:
