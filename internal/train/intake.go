@@ -74,16 +74,14 @@ func (in *intake) read(ctx context.Context, docs iter.Seq2[document.Document, er
 		return d, skipped, nil
 	}
 	d.named = len(named)
+	var doubts []error
 	if len(d.docs) > d.named {
-		d.timeline, err = timelineOf(d.docs[d.named:], in.job.Schema.Time)
+		doubts, err = d.timeline.read(d.docs[d.named:], in.job.Schema.Time)
 	}
 	if err = cmp.Or(err, d.GroupBy(in.job.Schema.Group)); err != nil {
 		return nil, nil, err
 	}
-	if d.timeline.doubt != nil {
-		skipped = append(skipped, d.timeline.doubt)
-	}
-	return d, skipped, d.Embed(ctx, encoders, in.job.Stage("encoding"))
+	return d, append(skipped, doubts...), d.Embed(ctx, encoders, in.job.Stage("encoding"))
 }
 
 func (in *intake) encodeWaiting(ctx context.Context, encoders embedding.Set) error {

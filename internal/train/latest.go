@@ -18,21 +18,20 @@ import (
 type timeline struct {
 	column string
 	times  []float64
-	// doubt says why dates that nobody named are not used.
-	doubt error
 }
 
-// timelineOf reads the times in a column, or without one those that it finds.
-func timelineOf(docs []document.Document, column string) (timeline, error) {
+// read takes the times from a column, or without one those that it finds. It warns of dates that it cannot use.
+func (t *timeline) read(docs []document.Document, column string) (warnings []error, err error) {
 	if column != "" {
-		times, err := document.Times(docs, column)
-		return timeline{column: column, times: times}, err
+		t.column = column
+		t.times, err = document.Times(docs, column)
+		return nil, err
 	}
-	times, column, doubt := document.FindTimes(docs)
-	if doubt != nil {
-		doubt = fmt.Errorf("the model was not tested on the latest documents, so it may do worse than expected: %w", doubt)
+	var doubt error
+	if t.times, t.column, doubt = document.FindTimes(docs); doubt != nil {
+		warnings = append(warnings, fmt.Errorf("the model was not tested on the latest documents, so it may do worse than expected: %w", doubt))
 	}
-	return timeline{column, times, doubt}, nil
+	return warnings, nil
 }
 
 // leastLatest is the fewest latest documents that are worth a fit.
